@@ -1,0 +1,11 @@
+//! An OpenGL lab that shows what happens to every sample of every pixel under MSAA.
+//!
+//! The product's interface is its command line and its files, so this library exports the
+//! program and nothing else.
+
+mod scene;
+
+/// Runs the program with the process's arguments.
+pub fn run() -> std::process::ExitCode {
+    0.into()
+}

@@ -1,0 +1,154 @@
+//! Viewpoints, and the matrices that they give.
+
+use glam::camera::rh::{proj::opengl, view::look_to_mat4};
+use glam::{Mat4, Quat, Vec3};
+
+use super::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// The vertical field of view, in radians.
+    Perspective { fov_y: f32 },
+    /// Half the height of the view, in scene units.
+    Orthographic { half_height: f32 },
+}
+
+/// A place to look from, as a scene or a model file gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub name: String,
+    pub eye: Vec3,
+    /// A unit vector.
+    pub forward: Vec3,
+    pub up: Vec3,
+    pub lens: Lens,
+    /// Width over height. A narrower frame widens the view rather than crop it.
+    pub aspect: Option<f32>,
+    /// The clip planes. One that is not given is fitted to the scene.
+    pub near: Option<f32>,
+    pub far: Option<f32>,
+    /// How far ahead the point to orbit around lies; by default, level with the scene's centre.
+    pub pivot: Option<f32>,
+}
+
+/// A move away from a viewpoint. It has no units, so it means the same for a model of any size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// Degrees around the viewpoint's upright axis.
+    pub yaw: f32,
+    /// Degrees upwards.
+    pub pitch: f32,
+    /// Multiplies the distance to the pivot.
+    pub distance: f32,
+    /// Moves the pivot, in multiples of its distance from the viewpoint.
+    pub pan: Vec3,
+}
+
+/// The matrices of one picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub view: Mat4,
+    pub projection: Mat4,
+}
+
+impl Viewpoint {
+    /// A perspective view of `target`, with `fov_y` in degrees, composed for a 16:9 frame.
+    pub fn looking_at(eye: Vec3, target: Vec3, fov_y: f32) -> Self {
+        Self {
+            name: String::new(),
+            eye,
+            forward: (target - eye).normalize(),
+            up: Vec3::Y,
+            lens: Lens::Perspective { fov_y: fov_y.to_radians() },
+            aspect: Some(16.0 / 9.0),
+            near: None,
+            far: None,
+            pivot: Some(eye.distance(target)),
+        }
+    }
+
+    /// A three-quarter view from just far enough for `bounds` to fit a frame of this aspect.
+    pub fn framing(bounds: Bounds, aspect: f32) -> Self {
+        const FOV_Y: f32 = 35.0;
+        const MARGIN: f32 = 1.06;
+        let back = Vec3::new(0.5, 0.35, 1.0).normalize();
+        let turn = look_to_mat4(Vec3::ZERO, -back, Vec3::Y);
+        let slope = (FOV_Y / 2.0).to_radians().tan() / MARGIN;
+        let needed = bounds.corners().map(|corner| {
+            let p = turn.transform_vector3(corner - bounds.centre());
+            p.z + (p.x.abs() / aspect).max(p.y.abs()) / slope
+        });
+        let distance = needed.into_iter().fold(1.2 * bounds.radius(), f32::max);
+        let eye = bounds.centre() + back * distance;
+        Self { aspect: None, ..Self::looking_at(eye, bounds.centre(), FOV_Y) }
+    }
+
+    pub fn camera(&self, orbit: Orbit, bounds: Bounds, aspect: f32) -> Camera {
+        let reach = self.pivot.unwrap_or_else(|| {
+            (bounds.centre() - self.eye).dot(self.forward).max(0.1 * bounds.radius())
+        });
+        let upright = if self.up.y > 0.1 { Vec3::Y } else { self.up };
+        let right = self.forward.cross(self.up).normalize();
+        let turn = Quat::from_axis_angle(upright, orbit.yaw.to_radians())
+            * Quat::from_axis_angle(right, -orbit.pitch.to_radians());
+        let forward = turn * self.forward;
+        let shift = (self.forward - forward * orbit.distance + orbit.pan) * reach;
+        let view = look_to_mat4(self.eye + shift, forward, turn * self.up);
+
+        // The viewpoint's own planes hold only while the camera is where its author put it.
+        let (near, far) = self.fitted_planes(view, bounds);
+        let (near, far) = match shift == Vec3::ZERO {
+            true => (self.near.unwrap_or(near), self.far.unwrap_or(far)),
+            false => (near, far),
+        };
+        let far = if far > near { far } else { near + bounds.radius() };
+        let widen = self.aspect.map_or(1.0, |own| (own / aspect).max(1.0));
+        let projection = match self.lens {
+            Lens::Perspective { fov_y } => {
+                opengl::perspective(2.0 * ((fov_y / 2.0).tan() * widen).atan(), aspect, near, far)
+            }
+            Lens::Orthographic { half_height } => {
+                let y = half_height * widen * orbit.distance;
+                opengl::orthographic(-y * aspect, y * aspect, -y, y, near, far)
+            }
+        };
+        Camera { view, projection }
+    }
+
+    /// Planes that hug the scene, which keeps depth precise at any scale.
+    fn fitted_planes(&self, view: Mat4, bounds: Bounds) -> (f32, f32) {
+        let seen = Bounds::around(bounds.corners().map(|p| view.transform_point3(p)));
+        let slack = 0.02 * bounds.radius();
+        let (near, far) = (-seen.max.z - slack, -seen.min.z + slack);
+        match self.lens {
+            Lens::Perspective { .. } => (near.max(far.max(slack) / 1000.0), far),
+            Lens::Orthographic { .. } => (near, far),
+        }
+    }
+}
+
+impl Camera {
+    pub fn world_to_clip(&self) -> Mat4 {
+        self.projection * self.view
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn framing_keeps_any_box_in_view_at_any_scale() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let still = Orbit { yaw: 0.0, pitch: 0.0, distance: 1.0, pan: Vec3::ZERO };
+        for _ in 0..200 {
+            let scale = 10f32.powi(rng.i32(-5..6));
+            let mut point = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * scale;
+            let bounds = Bounds::around([point(), point()]);
+            let aspect = 0.4 + 2.0 * rng.f32();
+            let camera = Viewpoint::framing(bounds, aspect).camera(still, bounds, aspect);
+            let seen = bounds.corners().map(|p| camera.world_to_clip().project_point3(p));
+            assert!(seen.iter().all(|p| p.abs().max_element() < 1.0), "{bounds:?}: {seen:?}");
+        }
+    }
+}
