@@ -1,0 +1,75 @@
+//! Settings that are one of a few named values.
+
+/// What panels, flags and files need to know of such a setting.
+pub trait Choice: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+
+    /// Its name in files and on the command line.
+    fn name(self) -> &'static str;
+
+    /// One sentence that says what it does, or what to look for.
+    fn about(self) -> &'static str;
+
+    /// Its place in [`Self::ALL`], which is how shaders know it.
+    fn index(self) -> i32 {
+        Self::ALL.iter().take_while(|&&other| other != self).count() as i32
+    }
+}
+
+/// Declares a [`Choice`] from lines of `Variant = "name": "about",`.
+macro_rules! choice {
+    ($(#[$meta:meta])* $kind:ident { $($variant:ident = $name:literal: $about:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum $kind {
+            $(#[doc = $about] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl $crate::settings::Choice for $kind {
+            const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            fn about(self) -> &'static str {
+                match self { $(Self::$variant => $about,)* }
+            }
+        }
+    };
+}
+pub(crate) use choice;
+
+/// Declares a table of the settings file from lines of `key: Type = default,`, each optionally
+/// followed by `=> RANGE`. This is the one place that a setting is declared.
+macro_rules! section {
+    ($(#[$meta:meta])* $kind:ident {
+        $($(#[doc = $doc:literal])* $key:ident: $type:ty = $default:expr $(=> $range:expr)?,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $kind {
+            $($(#[doc = $doc])* pub $key: $type,)*
+        }
+
+        impl Default for $kind {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+
+        impl $kind {
+            /// The first key whose value is outside its range, and why.
+            pub fn out_of_range(&self) -> Option<(&'static str, String)> {
+                $($(if !$range.contains(&self.$key) {
+                    let (low, high) = $range.into_inner();
+                    let why = format!("is {}, but must be from {low} to {high}", self.$key);
+                    return Some((stringify!($key), why));
+                })?)*
+                None
+            }
+        }
+    };
+}
+pub(crate) use section;

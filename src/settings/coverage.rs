@@ -1,0 +1,92 @@
+//! The coverage view's heatmaps, and the rules that shape a mask.
+
+use super::{choice, section};
+
+choice! {
+    /// Where a pixel holds several masks, the first three show the one with the fewest bits.
+    Heatmap {
+        Covered = "covered": "How many samples the pixel's smallest fragment covers.",
+        Mask = "mask": "A colour for each value of gl_SampleMaskIn.",
+        Bit = "bit": "Whether one chosen bit of the mask is set.",
+        Fragments = "fragments": "How many fragments still own a sample of the pixel.",
+        Removed = "removed": "The bits that post-depth coverage took out of the raster mask.",
+        Surviving = "surviving": "How many samples that fragment still owns, after discard, alpha-to-coverage and overdraw.",
+        Invocations = "invocations": "How often the fragment shader ran in the pixel, hidden fragments included.",
+        Color = "color": "The colour buffer, with every rule applied.",
+        Depth = "depth": "The depth buffer, with every rule applied.",
+    }
+}
+
+choice! {
+    Order {
+        AsGiven = "as-given": "Objects are drawn in the scene's own order.",
+        FrontToBack = "front-to-back": "Near objects go first, so post-depth coverage trims what lies behind them.",
+        BackToFront = "back-to-front": "Far objects go first: nothing hides them yet, so their masks stay whole.",
+    }
+}
+
+choice! {
+    StencilPattern {
+        Off = "off": "No stencil test.",
+        Stripes = "stripes": "Slanted stripes fail the stencil test; post-depth masks show their edges as if they were geometry.",
+        OddSamples = "odd-samples": "Every odd sample fails the stencil test, so a full pixel reads 0x5 at 4x, but only with post-depth coverage.",
+    }
+}
+
+choice! {
+    Shading {
+        PerPixel = "per-pixel": "One invocation for each fragment sees all the samples that it covers.",
+        MinRate = "min-rate": "glMinSampleShading splits a fragment into invocations; each covered bit appears in exactly one.",
+        PerSample = "per-sample": "Reading gl_SampleID runs the shader for each sample, and each run sees only its own bit.",
+    }
+}
+
+choice! {
+    AlphaRule {
+        Test = "test": "discard keeps or drops the whole fragment, so cut-out edges get no anti-aliasing.",
+        ToCoverage = "to-coverage": "Alpha becomes a share of the samples after the shader has run: soft edges, and a dither.",
+        Sharpened = "sharpened": "Alpha is rescaled to cross from 0 to 1 in one pixel, which gives crisp, smooth edges.",
+    }
+}
+
+choice! {
+    SubPixel {
+        Off = "off": "No fine pattern.",
+        Once = "once": "A fine pattern evaluated once for each invocation: MSAA does nothing for its moire.",
+        Loop = "loop": "One invocation evaluates the pattern at each bit of its mask, as per-sample shading would.",
+    }
+}
+
+section! {
+    Coverage {
+        show: Heatmap = Heatmap::Covered,
+        /// For the `bit` heatmap.
+        bit: u32 = 0 => 0..=31,
+        /// Lays the heatmap over the shaded picture, which shows through where all is as usual.
+        overlay: bool = true,
+        /// `layout(early_fragment_tests)`, which post-depth coverage implies.
+        early_tests: bool = false,
+        order: Order = Order::AsGiven,
+        /// A depth pre-pass for everything, then `GL_EQUAL`.
+        prepass: bool = false,
+        /// With early tests, a pre-pass for cut-out materials, which write depth wrongly without.
+        cutout_prepass: bool = true,
+        stencil_pattern: StencilPattern = StencilPattern::Off,
+        shading: Shading = Shading::PerPixel,
+        /// For `min-rate` shading.
+        rate: f32 = 0.5 => 0.0..=1.0,
+        /// `GL_SAMPLE_MASK`.
+        sample_mask: Option<u32> = None,
+        /// `GL_SAMPLE_COVERAGE`; off at 1, unless inverted.
+        sample_coverage: f32 = 1.0 => 0.0..=1.0,
+        invert_coverage: bool = false,
+        /// Writes `gl_SampleMask[0] = gl_SampleMaskIn[0] & keep`.
+        keep: Option<u32> = None,
+        alpha: AlphaRule = AlphaRule::Test,
+        /// Interpolates inside the covered samples rather than at the pixel's centre.
+        centroid: bool = false,
+        /// From the pixel's lower left, one for each sample. Empty for the driver's own.
+        sample_positions: Vec<[f32; 2]> = vec![],
+        sub_pixel: SubPixel = SubPixel::Off,
+    }
+}

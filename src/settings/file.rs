@@ -1,0 +1,113 @@
+//! Settings as TOML: whole files, and single values by their dotted keys.
+
+use toml::{Table, Value};
+
+use super::Settings;
+
+/// The newest format that this build reads, and the one that it writes.
+const VERSION: i64 = 1;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingsError(pub String);
+
+impl Settings {
+    /// A key that is left out has its default.
+    pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
+        let parsed = text.parse::<Table>();
+        let mut table =
+            parsed.map_err(|error| SettingsError(error.to_string().trim_end().into()))?;
+        match table.remove("version") {
+            None | Some(Value::Integer(1..=VERSION)) => Self::from_table(table),
+            Some(other) => Err(SettingsError(format!(
+                "these settings are of version {other}, and this samplescope reads up to version \
+                 {VERSION}; a newer one may open them"
+            ))),
+        }
+    }
+
+    /// Every key, so that the file means the same if a default ever changes.
+    pub fn to_toml(&self) -> Result<String, SettingsError> {
+        let body = toml::to_string(self).map_err(|error| SettingsError(error.to_string()))?;
+        Ok(format!("version = {VERSION}\n{body}"))
+    }
+
+    /// Sets one key from text as a user types it: a TOML value, a bare word, `on` or `off`, or
+    /// nothing at all for the default. On an error, nothing changes.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), SettingsError> {
+        let typed = match text {
+            "" => return self.set_value(key, None),
+            "on" => Some(Value::Boolean(true)),
+            "off" => Some(Value::Boolean(false)),
+            _ => text.parse::<Value>().ok(),
+        };
+        let word = Some(Value::String(text.to_owned()));
+        match typed {
+            // `off` is also a choice's name, and `12` can be a file's.
+            Some(value) => (self.set_value(key, Some(value)))
+                .or_else(|error| self.set_value(key, word).map_err(|_| error)),
+            None => self.set_value(key, word),
+        }
+    }
+
+    /// Sets one key, or with `None` restores its default. On an error, nothing changes.
+    pub fn set_value(&mut self, key: &str, value: Option<Value>) -> Result<(), SettingsError> {
+        let mut root = self.to_table()?;
+        let (table, last) = match key.split_once('.') {
+            None => (&mut root, key),
+            Some((section, last)) => {
+                match root.entry(section).or_insert_with(|| Table::new().into()) {
+                    Value::Table(table) => (table, last),
+                    _ => return Err(SettingsError(format!("`{section}` has no keys inside it"))),
+                }
+            }
+        };
+        match value {
+            Some(value) => drop(table.insert(last.to_owned(), value)),
+            None => drop(table.remove(last)),
+        }
+        *self = Self::from_table(root)?;
+        Ok(())
+    }
+
+    /// Every key that has a value, dotted, in the file's order.
+    pub fn entries(&self) -> Result<Vec<(String, Value)>, SettingsError> {
+        let flatten = |(key, value): (String, Value)| match value {
+            Value::Table(table) => {
+                table.into_iter().map(|(k, v)| (format!("{key}.{k}"), v)).collect()
+            }
+            value => vec![(key, value)],
+        };
+        Ok(self.to_table()?.into_iter().flat_map(flatten).collect())
+    }
+
+    /// Through text, which keeps an `f32` as short as it was typed.
+    fn to_table(&self) -> Result<Table, SettingsError> {
+        let mut table: Table = self.to_toml()?.parse().expect("the TOML writer's own output");
+        table.remove("version");
+        Ok(table)
+    }
+
+    fn from_table(table: Table) -> Result<Self, SettingsError> {
+        let settings: Self = table.try_into().map_err(|error| explain(&error))?;
+        settings.validate().map(|()| settings)
+    }
+}
+
+/// Serde says "unknown field `a`, expected one of `b`, `c`"; this adds which is nearest.
+fn explain(error: &toml::de::Error) -> SettingsError {
+    let message = error.message();
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let wrong = quoted.next().filter(|_| message.starts_with("unknown"));
+    let nearest = wrong.and_then(|wrong| {
+        quoted.max_by(|a, b| {
+            strsim::jaro_winkler(wrong, a).total_cmp(&strsim::jaro_winkler(wrong, b))
+        })
+    });
+    let whole =
+        error.to_string().trim_end().replace('\n', " ").replace("unknown field", "unknown key");
+    SettingsError(match nearest {
+        Some(nearest) => format!("{whole}. Did you mean `{nearest}`?"),
+        None => whole,
+    })
+}

@@ -1,0 +1,160 @@
+//! The settings of the stencil view and of the user's shader.
+
+use std::path::PathBuf;
+
+use super::{choice, section};
+
+choice! {
+    /// The incoming value is on the left: `less` passes if it is less than the stored one.
+    Compare {
+        Never = "never": "Nothing passes.",
+        Less = "less": "Passes where the new value is less than the stored one.",
+        Equal = "equal": "Passes where the two values are equal.",
+        LessEqual = "less-equal": "Passes where the new value is at most the stored one.",
+        Greater = "greater": "Passes where the new value is greater than the stored one.",
+        NotEqual = "not-equal": "Passes where the two values differ.",
+        GreaterEqual = "greater-equal": "Passes where the new value is at least the stored one.",
+        Always = "always": "Everything passes.",
+    }
+}
+
+choice! {
+    StencilOp {
+        Keep = "keep": "Leaves the stored value.",
+        Zero = "zero": "Stores 0.",
+        Replace = "replace": "Stores the reference: the only operation that uses an exported value.",
+        Increment = "increment": "Adds 1, up to 255.",
+        IncrementWrap = "increment-wrap": "Adds 1; 255 becomes 0.",
+        Decrement = "decrement": "Subtracts 1, down to 0.",
+        DecrementWrap = "decrement-wrap": "Subtracts 1; 0 becomes 255.",
+        Invert = "invert": "Flips every bit.",
+    }
+}
+
+choice! {
+    /// `shaders/stencil/ids.glsl` knows these by their order.
+    IdSource {
+        Object = "object": "Each object has an ID, from 1 to 255 and round again.",
+        Material = "material": "Each material has an ID.",
+        Triangle = "triangle": "Each triangle has an ID.",
+        Texture = "texture": "IDs come from the mask texture, which the brush paints.",
+        Rings = "rings": "Rings that travel outwards with time.",
+        Cells = "cells": "Cells that drift with time.",
+        Noise = "noise": "Smooth noise from 0 to 255, for a dissolve.",
+        Wave = "wave": "A level that sweeps across the frame with time, for a dissolve.",
+        Sample = "sample": "A different ID for each sample of a pixel.",
+    }
+}
+
+choice! {
+    Mapping {
+        Screen = "screen": "The texture or pattern is stretched over the frame.",
+        Surface = "surface": "The texture or pattern lies on the surfaces.",
+    }
+}
+
+choice! {
+    StencilMethod {
+        Export = "export": "One draw writes every ID through gl_FragStencilRefARB.",
+        BitPlanes = "bit-planes": "IDs go to an integer attachment, and eight passes copy a bit each.",
+        PerId = "per-id": "IDs go to an integer attachment, and one pass copies each ID.",
+    }
+}
+
+choice! {
+    Tests {
+        Late = "late": "The tests run after the shader, so they can use what it exports.",
+        Early = "early": "The tests run before the shader, so the export is ignored and the fixed reference is stored.",
+        PostDepth = "post-depth": "Post-depth coverage implies early tests, so it too makes the driver ignore the export.",
+    }
+}
+
+choice! {
+    StencilShow {
+        Ids = "ids": "The stencil buffer, with a colour for each ID.",
+        Passed = "passed": "The samples where the second draw passed the stencil test.",
+        Dissolve = "dissolve": "Where the second draw passes, the scene dissolves into its blueprint.",
+        Classes = "classes": "One draw tags each sample with its material class.",
+        Tagged = "tagged": "One lighting pass for each class, run only on its own samples.",
+        Branching = "branching": "The same lighting from one shader that branches, for comparison.",
+    }
+}
+
+section! {
+    /// A line painted on the ID mask.
+    Stroke {
+        id: u8 = 255,
+        /// As a share of the mask's height.
+        radius: f32 = 0.04 => 0.0..=1.0,
+        /// From 0,0 at the mask's top left to 1,1.
+        points: Vec<[f32; 2]> = vec![],
+    }
+}
+
+section! {
+    Stencil {
+        show: StencilShow = StencilShow::Ids,
+        /// Without export, `export` becomes `bit-planes`.
+        method: StencilMethod = StencilMethod::Export,
+        source: IdSource = IdSource::Object,
+        mapping: Mapping = Mapping::Screen,
+        /// An image whose red channel holds the IDs, in place of the built-in mask.
+        mask_file: Option<PathBuf> = None,
+        /// Added to every ID. Only the low eight bits are kept: 300 gives 44, and -1 gives 255.
+        offset: i32 = 0 => -65536..=65536,
+        /// Fragments with an ID below this, before the offset, are discarded.
+        discard_below: u8 = 0,
+        operation: StencilOp = StencilOp::Replace,
+        write_mask: u8 = 0xFF,
+        /// What the buffer holds before the draw.
+        clear: u8 = 0,
+        tests: Tests = Tests::Late,
+        /// The fixed reference, which early tests use in place of the export.
+        reference: u8 = 1,
+        /// Shows only this ID.
+        isolate: Option<u8> = None,
+        /// Marks in white the pixels whose samples hold several IDs.
+        mark_mixed: bool = false,
+        strokes: Vec<Stroke> = vec![],
+    }
+}
+
+section! {
+    /// A full-screen draw that exports a value of its own and tests it against the buffer.
+    SecondDraw {
+        /// The `passed` and `dissolve` pictures turn it on by themselves.
+        on: bool = false,
+        /// It has no geometry, so `object`, `material` and `triangle` all give 1.
+        source: IdSource = IdSource::Wave,
+        offset: i32 = 0 => -65536..=65536,
+        compare: Compare = Compare::Greater,
+        read_mask: u8 = 0xFF,
+        on_pass: StencilOp = StencilOp::Keep,
+        on_fail: StencilOp = StencilOp::Keep,
+        write_mask: u8 = 0xFF,
+    }
+}
+
+choice! {
+    ShaderShow {
+        Auto = "auto": "The colour if the shader writes one, or else the stencil buffer or the masks.",
+        Color = "color": "The colour that the shader wrote, without tone mapping.",
+        Mask = "mask": "The masks that the shader was given.",
+        Depth = "depth": "The depth buffer.",
+        Stencil = "stencil": "The stencil buffer.",
+    }
+}
+
+section! {
+    UserShader {
+        show: ShaderShow = ShaderShow::Auto,
+        /// The GLSL itself. Without it, the first example.
+        source: Option<String> = None,
+        /// Where `source` was read from; the window reads it again when it is saved.
+        file: Option<PathBuf> = None,
+        depth_test: bool = true,
+        operation: StencilOp = StencilOp::Replace,
+        /// The fixed reference, for a shader that exports none.
+        reference: u8 = 1,
+    }
+}
