@@ -3,7 +3,9 @@
 //! The product's interface is its command line and its files, so this library exports the
 //! program and nothing else.
 
+mod gpu;
 mod scene;
+mod settings;
 
 /// Runs the program with the process's arguments.
 pub fn run() -> std::process::ExitCode {

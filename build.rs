@@ -1,0 +1,6 @@
+//! `include_dir!` cannot tell Cargo which files it read.
+
+fn main() {
+    println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=assets");
+}

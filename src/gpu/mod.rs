@@ -1,0 +1,118 @@
+//! The only place that calls OpenGL, and so the only place with `unsafe`.
+//!
+//! Everything above describes its work as a [`Pass`] and hands it to [`Gpu::run`].
+//!
+//! Every GL call here leans on one invariant, which the safety comments call "the context is
+//! current": a context is made current when it is created, [`Gl`] is not `Send`, a thread holds
+//! one context at a time, and every GL object keeps its `Gl` alive.
+#![allow(unsafe_code)]
+
+mod buffer;
+mod caps;
+mod context;
+mod functions;
+mod headless;
+mod pass;
+mod program;
+mod readback;
+mod run;
+mod shader;
+mod state;
+#[cfg(test)]
+mod tests;
+mod texture;
+mod window;
+
+pub use buffer::{Attribute, AttributeKind, Buffer, Stream, VertexArray};
+pub use caps::{Caps, Driver, Extension, FormatCounts, Limits, SAMPLE_COUNTS};
+pub use headless::{Device, devices};
+pub use pass::{Batch, Clear, DrawCommand, Input, Pass, Rect, Targets, Work};
+pub use readback::Samples;
+pub use shader::{Shader, Source, Stage};
+pub use state::{Blend, Compare, Cull, DepthTest, Multisample, State, StencilOp, StencilTest};
+pub use texture::{Filter, Format, Shape, Texture, TextureDesc};
+pub use window::GlWindow;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use context::Gl;
+use glow::HasContext;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    /// No display, no driver, or no OpenGL 4.5.
+    #[error("{0}")]
+    NoContext(String),
+    #[error("the driver ran out of memory; lower the size or the sample count")]
+    OutOfMemory,
+    #[error("{shader} does not compile:\n{log}")]
+    Compile { shader: String, log: String },
+    #[error("{0}")]
+    Limit(String),
+    #[error("OpenGL error: {0}")]
+    Driver(String),
+}
+
+pub type Result<T, E = GpuError> = std::result::Result<T, E>;
+
+/// A current OpenGL 4.5 context, what it can do, and its caches.
+pub struct Gpu {
+    gl: Rc<Gl>,
+    caps: Caps,
+    programs: RefCell<HashMap<Shader, Rc<program::Program>>>,
+    pool: RefCell<texture::Pool>,
+    no_vertices: VertexArray,
+}
+
+impl Gpu {
+    fn new(gl: Rc<Gl>) -> Result<Self> {
+        let gpu = Self {
+            caps: Caps::read(&gl),
+            no_vertices: VertexArray::new(&gl, &[], None)?,
+            programs: RefCell::default(),
+            pool: RefCell::default(),
+            gl,
+        };
+        gpu.check()?;
+        Ok(gpu)
+    }
+
+    pub fn caps(&self) -> &Caps {
+        &self.caps
+    }
+
+    /// For `egui_glow`, which makes its own calls.
+    pub fn glow(&self) -> Arc<glow::Context> {
+        self.gl.glow.clone()
+    }
+
+    /// Fails if the driver has reported an error, or undefined behaviour, since the last check.
+    pub fn check(&self) -> Result<()> {
+        self.gl.check()
+    }
+
+    /// Waits until all work so far is done.
+    pub fn finish(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.finish() }
+    }
+
+    /// How many textures, buffers, programs, framebuffers and vertex arrays exist, as the driver
+    /// itself tells.
+    #[cfg(test)]
+    pub fn live_objects(&self) -> usize {
+        self.gl.live_objects()
+    }
+}
+
+/// This thread's context. A test with no context fails.
+#[cfg(test)]
+pub fn for_test() -> Rc<Gpu> {
+    thread_local! {
+        static GPU: Rc<Gpu> = Rc::new(Gpu::headless(None).expect("tests need OpenGL 4.5"));
+    }
+    GPU.with(Rc::clone)
+}

@@ -1,0 +1,269 @@
+//! A pass as data: a shader variant, the whole state, the targets and the work.
+
+use std::fmt;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Buffer, Cull, DepthTest, Shader, State, Texture, VertexArray};
+
+/// Pixels in GL's coordinates: from the lower left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Rect {
+    pub fn whole([width, height]: [u32; 2]) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    /// The same pixels counted from the other of top and bottom, in a frame this high.
+    pub fn flipped(self, frame_height: u32) -> Self {
+        Self { y: frame_height - self.y - self.height, ..self }
+    }
+}
+
+/// The value of a uniform, a sampler, an image or a block.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Int(i32),
+    Uint(u32),
+    Float(f32),
+    Int4([i32; 4]),
+    /// The vector kinds hold one vector or an array of them.
+    Vec2(Vec<[f32; 2]>),
+    Vec3(Vec<[f32; 3]>),
+    Vec4(Vec<[f32; 4]>),
+    Mat4([f32; 16]),
+    /// For a sampler or an image. Of a depth-stencil texture, the depth.
+    Texture(Texture),
+    /// The stencil of a depth-stencil texture. One pass cannot read both.
+    Stencil(Texture),
+    Buffer(Buffer),
+}
+
+macro_rules! input_from {
+    ($($value:ident: $kind:ty => $input:expr,)*) => {
+        $(impl From<$kind> for Input {
+            fn from($value: $kind) -> Self {
+                $input
+            }
+        })*
+    };
+}
+
+input_from! {
+    v: i32 => Input::Int(v),
+    v: u32 => Input::Uint(v),
+    v: bool => Input::Int(v.into()),
+    v: f32 => Input::Float(v),
+    v: Rect => Input::Int4([v.x, v.y, v.width, v.height].map(|n| n as i32)),
+    v: glam::Vec2 => Input::Vec2(vec![v.into()]),
+    v: glam::Vec3 => Input::Vec3(vec![v.into()]),
+    v: glam::Vec4 => Input::Vec4(vec![v.into()]),
+    v: glam::Mat4 => Input::Mat4(v.to_cols_array()),
+    v: &Texture => Input::Texture(v.clone()),
+    v: &Buffer => Input::Buffer(v.clone()),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Targets {
+    /// By the shader's output location. An output with no texture is dropped.
+    pub colors: Vec<Option<Texture>>,
+    pub depth_stencil: Option<Texture>,
+    /// Which layer, of layered textures.
+    pub layer: u32,
+    /// Positions for the samples, from the pixel's lower left. Needs `GL_ARB_sample_locations`.
+    pub sample_locations: Option<Vec<[f32; 2]>>,
+}
+
+impl Targets {
+    pub fn new(colors: &[Option<&Texture>], depth_stencil: Option<&Texture>) -> Self {
+        let colors = colors.iter().map(|color| color.cloned()).collect();
+        Self { colors, depth_stencil: depth_stencil.cloned(), ..Self::default() }
+    }
+
+    pub fn color(texture: &Texture) -> Self {
+        Self::new(&[Some(texture)], None)
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.colors.iter().flatten().chain(&self.depth_stencil)
+    }
+}
+
+/// Something reset before a pass does its work. The scissor applies to attachments.
+#[derive(Clone, Debug)]
+pub enum Clear {
+    /// Every colour target: integer ones to zero, the others to this.
+    Colors([f32; 4]),
+    Depth(f32),
+    Stencil(u8),
+    /// Both at once, which is much faster than one after the other.
+    DepthStencil(f32, u8),
+    Buffer(Buffer),
+    /// An integer image, to zero.
+    Image(Texture),
+}
+
+/// GL's `DrawElementsIndirectCommand`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct DrawCommand {
+    pub indices: u32,
+    pub instances: u32,
+    pub first_index: u32,
+    pub first_vertex: u32,
+    pub first_instance: u32,
+}
+
+/// Commands that share their state, and so go in one draw call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Batch {
+    pub commands: Range<u32>,
+    pub cull: Cull,
+    /// Replaces the pass's depth test.
+    pub depth: Option<DepthTest>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    /// Only the clears; the shader is not used.
+    Nothing,
+    /// One triangle over the whole target. It is clipped, so it may have a seam, but it touches
+    /// each sample once.
+    Fullscreen,
+    /// Triangles from this range of vertices. With no array, the shader has only `gl_VertexID`.
+    Triangles {
+        vertices: Option<VertexArray>,
+        range: Range<u32>,
+    },
+    /// Indexed triangles, one `glMultiDrawElementsIndirect` a batch.
+    Batches {
+        vertices: VertexArray,
+        commands: Buffer,
+        batches: Vec<Batch>,
+    },
+    Dispatch([u32; 2]),
+    /// The group counts are the buffer's first three words.
+    DispatchIndirect(Buffer),
+    /// `glBlitFramebuffer` from this texture to the colour target; the shader is not used.
+    Resolve(Texture),
+}
+
+/// Everything about one step of a frame. It inherits nothing, so it can be run again, alone or
+/// changed, at any time.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub label: String,
+    pub shader: Shader,
+    pub inputs: Vec<(&'static str, Input)>,
+    pub state: State,
+    pub targets: Targets,
+    pub clears: Vec<Clear>,
+    pub work: Work,
+}
+
+impl Pass {
+    pub fn new(label: impl Into<String>, shader: Shader, targets: Targets, work: Work) -> Self {
+        let (inputs, clears, state) = Default::default();
+        Self { label: label.into(), shader, inputs, state, targets, clears, work }
+    }
+
+    /// A pass that runs no shader.
+    pub fn fixed(label: impl Into<String>, targets: Targets, work: Work) -> Self {
+        Self::new(label, Shader { stages: vec![], defines: Default::default() }, targets, work)
+    }
+
+    /// Sets the uniform or block `name`, replacing any earlier value.
+    pub fn input(mut self, name: &'static str, value: impl Into<Input>) -> Self {
+        self.inputs.retain(|(given, _)| *given != name);
+        self.inputs.push((name, value.into()));
+        self
+    }
+
+    pub fn inputs(self, inputs: &[(&'static str, Input)]) -> Self {
+        inputs.iter().fold(self, |pass, (name, value)| pass.input(name, value.clone()))
+    }
+
+    pub fn define(self, name: &'static str, value: impl ToString) -> Self {
+        Self { shader: self.shader.define(name, value), ..self }
+    }
+
+    pub fn flag(self, name: &'static str) -> Self {
+        self.flag_if(name, true)
+    }
+
+    pub fn flag_if(self, name: &'static str, on: bool) -> Self {
+        Self { shader: self.shader.flag_if(name, on), ..self }
+    }
+
+    pub fn state(self, state: State) -> Self {
+        Self { state, ..self }
+    }
+
+    pub fn clear(mut self, clear: Clear) -> Self {
+        self.clears.push(clear);
+        self
+    }
+
+    pub fn draw_calls(&self) -> u32 {
+        match &self.work {
+            Work::Fullscreen | Work::Triangles { .. } => 1,
+            Work::Batches { batches, .. } => batches.len() as u32,
+            _ => 0,
+        }
+    }
+}
+
+/// Everything but the shader, as the GL calls that an engine would make.
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "// {}", self.label)?;
+        for (location, texture) in self.targets.colors.iter().enumerate() {
+            if let Some(texture) = texture {
+                writeln!(f, "// output {location}: {texture:?}")?;
+            }
+        }
+        if let Some(texture) = &self.targets.depth_stencil {
+            writeln!(f, "// depth and stencil: {texture:?}")?;
+        }
+        if let Some(locations) = &self.targets.sample_locations {
+            writeln!(f, "// glFramebufferSampleLocationsfvARB: {locations:?}")?;
+        }
+        let texts = self.shader.texts();
+        for (name, input) in &self.inputs {
+            if texts.iter().any(|(_, text)| text.contains(name)) {
+                writeln!(f, "// {name} = {input:?}")?;
+            }
+        }
+        for clear in &self.clears {
+            writeln!(f, "// clear {clear:?}")?;
+        }
+        write!(f, "{}", self.state)?;
+        match &self.work {
+            Work::Nothing => Ok(()),
+            Work::Fullscreen => writeln!(f, "glDrawArrays(GL_TRIANGLES, 0, 3);"),
+            Work::Triangles { range, .. } => {
+                writeln!(f, "glDrawArrays(GL_TRIANGLES, {}, {});", range.start, range.len())
+            }
+            Work::Batches { batches, .. } => batches.iter().try_for_each(|batch| {
+                let verb = if batch.cull.back_faces { "glEnable" } else { "glDisable" };
+                let winding = if batch.cull.clockwise { "GL_CW" } else { "GL_CCW" };
+                writeln!(f, "{verb}(GL_CULL_FACE); glFrontFace({winding});")?;
+                if let Some(depth) = batch.depth {
+                    writeln!(f, "{depth} // for this draw only")?;
+                }
+                let (offset, count) = (batch.commands.start as usize * size_of::<DrawCommand>(), batch.commands.len());
+                writeln!(f, "glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (void *){offset}, {count}, 0);")
+            }),
+            Work::Dispatch([x, y]) => writeln!(f, "glDispatchCompute({x}, {y}, 1);"),
+            Work::DispatchIndirect(_) => writeln!(f, "glDispatchComputeIndirect(0);"),
+            Work::Resolve(source) => writeln!(f, "glBlitFramebuffer(...); // from {source:?}"),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Reading textures back, sample by sample.
+
+use bytemuck::Pod;
+
+use super::{Buffer, Format, Gpu, Input, Pass, Rect, Result, Shader, Targets, Texture, Work};
+
+/// A value for every sample of a block of pixels. The first row is the top one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Samples<T> {
+    pub size: [u32; 2],
+    pub samples: u32,
+    pub values: Vec<T>,
+}
+
+impl<T> Samples<T> {
+    /// One pixel's samples, counting from the block's top left.
+    pub fn at(&self, x: u32, y: u32) -> &[T] {
+        let first = (y as usize * self.size[0] as usize + x as usize) * self.samples as usize;
+        &self.values[first..][..self.samples as usize]
+    }
+
+    pub fn pixels(&self) -> std::slice::ChunksExact<'_, T> {
+        self.values.chunks_exact(self.samples as usize)
+    }
+
+    pub fn map<U>(self, change: impl FnMut(T) -> U) -> Samples<U> {
+        let values = self.values.into_iter().map(change).collect();
+        Samples { size: self.size, samples: self.samples, values }
+    }
+}
+
+impl Gpu {
+    /// The first channel of an integer texture.
+    pub fn read_uint(&self, texture: &Texture, rect: Rect) -> Result<Samples<u32>> {
+        self.read(texture.into(), rect)
+    }
+
+    pub fn read_stencil(&self, texture: &Texture, rect: Rect) -> Result<Samples<u8>> {
+        Ok(self.read::<u32>(Input::Stencil(texture.clone()), rect)?.map(|value| value as u8))
+    }
+
+    pub fn read_depth(&self, texture: &Texture, rect: Rect) -> Result<Samples<f32>> {
+        self.read(texture.into(), rect)
+    }
+
+    pub fn read_color(&self, texture: &Texture, rect: Rect) -> Result<Samples<[f32; 4]>> {
+        self.read(texture.into(), rect)
+    }
+
+    /// The first `size_of::<T>() / 4` channels of a texture, each as 32 bits.
+    pub fn read<T: Pod>(&self, source: Input, rect: Rect) -> Result<Samples<T>> {
+        /// The least that `GL_MAX_SHADER_STORAGE_BLOCK_SIZE` can be.
+        const BAND_BYTES: usize = 1 << 24;
+        let samples = source_of(&source).desc().samples();
+        let row = (rect.width * samples) as usize;
+        let band_rows = ((BAND_BYTES / (row * size_of::<T>())) as u32).clamp(1, rect.height);
+        let buffer = self.storage(band_rows as usize * row * size_of::<T>())?;
+        let mut values = Vec::with_capacity(row * rect.height as usize);
+        for done in (0..rect.height).step_by(band_rows as usize) {
+            let height = band_rows.min(rect.height - done);
+            let band = Rect { y: rect.y + rect.height - done - height, height, ..rect };
+            self.run(&Pass::copy_samples(source.clone(), band, size_of::<T>() / 4, &buffer, 0))?;
+            values.append(&mut buffer.read(0..row * height as usize));
+        }
+        self.check()?;
+        Ok(Samples { size: [rect.width, rect.height], samples, values })
+    }
+
+    /// All of a single-sample `GL_RGBA8` texture, top row first.
+    pub fn read_rgba8(&self, texture: &Texture) -> Result<Vec<u8>> {
+        let desc = texture.desc();
+        let mut bytes = vec![0u8; desc.bytes() as usize];
+        let (name, size) = (texture.raw().0.get(), bytes.len().min(i32::MAX as usize) as i32);
+        let into = bytes.as_mut_ptr().cast();
+        // SAFETY: the context is current, and GL writes no more than `size` bytes.
+        unsafe {
+            (self.gl.extra.get_texture)(name, 0, glow::RGBA, glow::UNSIGNED_BYTE, size, into)
+        };
+        self.check()?;
+        Ok(bytes.rchunks_exact(desc.size[0] as usize * 4).collect::<Vec<_>>().concat())
+    }
+}
+
+fn source_of(source: &Input) -> &Texture {
+    match source {
+        Input::Texture(texture) | Input::Stencil(texture) => texture,
+        other => unreachable!("only textures have samples, not {other:?}"),
+    }
+}
+
+impl Pass {
+    /// Copies `channels` words of each sample in `rect`, top row first, into a buffer from word
+    /// `offset` on. Many of these can be run before one wait for the buffer.
+    pub fn copy_samples(
+        source: Input,
+        rect: Rect,
+        channels: usize,
+        into: &Buffer,
+        offset: usize,
+    ) -> Self {
+        let desc = source_of(&source).desc();
+        let integer = desc.format.is_integer() || matches!(source, Input::Stencil(_));
+        debug_assert!(desc.format != Format::Depth32F, "a shadow map needs a shadow sampler");
+        let shader = Shader::compute("gpu/copy_samples.comp")
+            .define("SAMPLES", desc.samples())
+            .flag_if("INTEGER", integer);
+        let groups = [rect.width, rect.height].map(|n| n.div_ceil(8));
+        Self::new("read back", shader, Targets::default(), Work::Dispatch(groups))
+            .input("uSource", source)
+            .input("uRect", rect)
+            .input("uChannels", channels as i32)
+            .input("uOffset", offset as i32)
+            .input("Words", into)
+    }
+}

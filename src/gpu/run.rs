@@ -1,0 +1,265 @@
+//! Running a pass.
+
+use std::time::{Duration, Instant};
+
+use glow::HasContext;
+
+use super::context::Gl;
+use super::state::apply_depth;
+use super::{
+    Clear, DrawCommand, Extension, Format, Gpu, GpuError, Pass, Result, Shape, State, Targets,
+    Texture, VertexArray, Work,
+};
+
+/// What one attachment point of a cached framebuffer holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Attachment {
+    point: u32,
+    pub texture: glow::Texture,
+    layer: Option<u32>,
+}
+
+fn framebuffer(gl: &Gl, targets: &Targets) -> Result<glow::Framebuffer> {
+    let attach = |point, texture: &Texture| Attachment {
+        point,
+        texture: texture.raw(),
+        layer: matches!(texture.desc().shape, Shape::Layers(_)).then_some(targets.layer),
+    };
+    let colors = (glow::COLOR_ATTACHMENT0..).zip(&targets.colors);
+    let depth = targets.depth_stencil.iter().map(|texture| match texture.desc().format {
+        Format::Depth24Stencil8 => attach(glow::DEPTH_STENCIL_ATTACHMENT, texture),
+        _ => attach(glow::DEPTH_ATTACHMENT, texture),
+    });
+    let key: Vec<_> = (colors.clone())
+        .filter_map(|(point, texture)| Some(attach(point, texture.as_ref()?)))
+        .chain(depth)
+        .collect();
+    if let Some(&known) = gl.framebuffers.borrow().get(&key) {
+        return Ok(known);
+    }
+    let outputs: Vec<_> =
+        colors.map(|(point, t)| if t.is_some() { point } else { glow::NONE }).collect();
+    // SAFETY: the context is current, the textures are alive, and glow passes the slice's length.
+    unsafe {
+        let raw = gl.create_named_framebuffer().map_err(GpuError::Driver)?;
+        for &Attachment { point, texture, layer } in &key {
+            match layer {
+                Some(n) => {
+                    gl.named_framebuffer_texture_layer(Some(raw), point, Some(texture), 0, n as i32)
+                }
+                None => gl.named_framebuffer_texture(Some(raw), point, Some(texture), 0),
+            }
+        }
+        gl.named_framebuffer_draw_buffers(Some(raw), &outputs);
+        gl.named_framebuffer_read_buffer(Some(raw), outputs.first().copied().unwrap_or(glow::NONE));
+        let status = gl.check_named_framebuffer_status(Some(raw), glow::FRAMEBUFFER);
+        if status != glow::FRAMEBUFFER_COMPLETE {
+            gl.delete_framebuffer(raw);
+            return Err(GpuError::Driver(format!(
+                "cannot draw to {targets:?} (status {status:#x})"
+            )));
+        }
+        gl.framebuffers.borrow_mut().insert(key, raw);
+        Ok(raw)
+    }
+}
+
+/// Binds a framebuffer of `targets`, with the viewport over all of it.
+pub fn bind_targets(gl: &Gl, targets: &Targets) -> Result<()> {
+    let Some(first) = targets.textures().next() else { return Ok(()) };
+    let [width, height] = first.desc().size;
+    let raw = framebuffer(gl, targets)?;
+    // SAFETY: the context is current, and the framebuffer is alive.
+    unsafe {
+        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(raw));
+        gl.viewport(0, 0, width as i32, height as i32);
+    }
+    Ok(())
+}
+
+impl Gpu {
+    /// Starts a pass. Errors that the driver reports come from the next [`Gpu::check`].
+    pub fn run(&self, pass: &Pass) -> Result<()> {
+        let gl = &self.gl;
+        bind_targets(gl, &pass.targets)?;
+        self.place_samples(&pass.targets);
+        if !pass.clears.is_empty() {
+            State { scissor: pass.state.scissor, ..State::default() }.apply(gl);
+            pass.clears.iter().for_each(|clear| self.clear(clear, &pass.targets));
+        }
+        pass.state.apply(gl);
+        match &pass.work {
+            Work::Nothing => Ok(()),
+            Work::Resolve(source) => self.resolve(source, &pass.targets),
+            _ => {
+                let program = self.program(&pass.shader)?;
+                program.bind(&pass.inputs)?;
+                self.launch(pass);
+                if program.has_side_effects() {
+                    // SAFETY: the context is current.
+                    unsafe { gl.memory_barrier(glow::ALL_BARRIER_BITS) };
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Runs passes `repeats` times over, and gives the wall-clock time of one round.
+    /// `GL_TIME_ELAPSED` is not used: llvmpipe can report a twentieth of the truth.
+    pub fn time(&self, passes: &[Pass], repeats: u32) -> Result<Duration> {
+        self.finish();
+        let start = Instant::now();
+        (0..repeats).flat_map(|_| passes).try_for_each(|pass| self.run(pass))?;
+        self.finish();
+        let elapsed = start.elapsed();
+        self.check().map(|()| elapsed / repeats)
+    }
+
+    /// Runs a pass inside a `GL_SAMPLES_PASSED` query.
+    pub fn samples_passed(&self, pass: &Pass) -> Result<u64> {
+        let gl = &self.gl;
+        // SAFETY: the context is current, and the query is ended before it is read.
+        unsafe {
+            let query = gl.create_query().map_err(GpuError::Driver)?;
+            gl.begin_query(glow::SAMPLES_PASSED, query);
+            let ran = self.run(pass);
+            gl.end_query(glow::SAMPLES_PASSED);
+            let passed = gl.get_query_parameter_u32(query, glow::QUERY_RESULT);
+            gl.delete_query(query);
+            ran.map(|()| passed.into())
+        }
+    }
+
+    /// Binds `target`, or the window, and clears it, with the state that `egui_glow` assumes but
+    /// does not set. `color` is already sRGB-encoded, as all that egui draws is.
+    pub fn begin_ui(&self, target: Option<&Texture>, [r, g, b, a]: [f32; 4]) -> Result<()> {
+        let gl = &self.gl;
+        State::default().apply(gl);
+        // SAFETY: the context is current.
+        unsafe {
+            match target {
+                Some(texture) => bind_targets(gl, &Targets::color(texture))?,
+                None => gl.bind_framebuffer(glow::FRAMEBUFFER, None),
+            }
+            gl.disable(glow::FRAMEBUFFER_SRGB);
+            gl.clear_color(r, g, b, a);
+            gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+        Ok(())
+    }
+
+    fn place_samples(&self, targets: &Targets) {
+        const PROGRAMMABLE_SAMPLE_LOCATIONS: u32 = 0x9342;
+        let multisampled = targets.textures().any(|texture| texture.desc().samples() > 1);
+        let advertised = self.caps.compiles.contains_key(&Extension::SampleLocations);
+        let Some(set) = self.gl.extra.sample_locations.filter(|_| multisampled && advertised)
+        else {
+            return;
+        };
+        let on = targets.sample_locations.is_some();
+        // SAFETY: the context is current, the extension is there, and the pairs are counted.
+        unsafe {
+            (self.gl.extra.framebuffer_parameter)(
+                glow::FRAMEBUFFER,
+                PROGRAMMABLE_SAMPLE_LOCATIONS,
+                on.into(),
+            );
+            if let Some(pairs) = &targets.sample_locations {
+                set(glow::FRAMEBUFFER, 0, pairs.len() as i32, pairs.as_ptr().cast());
+            }
+        }
+    }
+
+    fn clear(&self, clear: &Clear, targets: &Targets) {
+        let gl = &self.gl;
+        // SAFETY: the context is current, and each slice has the values that its buffer takes.
+        unsafe {
+            match clear {
+                Clear::Colors(color) => {
+                    for (index, texture) in (0..).zip(&targets.colors) {
+                        match texture.as_ref().map(|texture| texture.desc().format.is_integer()) {
+                            Some(true) => gl.clear_buffer_u32_slice(glow::COLOR, index, &[0; 4]),
+                            Some(false) => gl.clear_buffer_f32_slice(glow::COLOR, index, color),
+                            None => {}
+                        }
+                    }
+                }
+                Clear::Depth(depth) => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[*depth]),
+                Clear::Stencil(value) => {
+                    gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[(*value).into()])
+                }
+                Clear::DepthStencil(depth, value) => {
+                    gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, *depth, (*value).into());
+                }
+                Clear::Buffer(buffer) => buffer.zero(),
+                Clear::Image(texture) => texture.zero(),
+            }
+        }
+    }
+
+    fn resolve(&self, source: &Texture, targets: &Targets) -> Result<()> {
+        let from = Some(framebuffer(&self.gl, &Targets::color(source))?);
+        let to = Some(framebuffer(&self.gl, targets)?);
+        let [w, h] = source.desc().size.map(|n| n as i32);
+        // SAFETY: the context is current, and both framebuffers are alive.
+        unsafe {
+            self.gl.blit_named_framebuffer(
+                from,
+                to,
+                0,
+                0,
+                w,
+                h,
+                0,
+                0,
+                w,
+                h,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
+        }
+        Ok(())
+    }
+
+    fn launch(&self, pass: &Pass) {
+        let gl = &self.gl;
+        // SAFETY: the context is current and the objects are alive. The indirect pointer is an
+        // offset into the bound buffer. Loaders refuse indices that are out of range.
+        unsafe {
+            let draw = |vertices: Option<&VertexArray>, first: u32, count: usize| {
+                gl.bind_vertex_array(Some(vertices.unwrap_or(&self.no_vertices).raw()));
+                gl.draw_arrays(glow::TRIANGLES, first as i32, count as i32);
+            };
+            match &pass.work {
+                Work::Nothing | Work::Resolve(_) => {}
+                Work::Fullscreen => draw(None, 0, 3),
+                Work::Triangles { vertices, range } => {
+                    draw(vertices.as_ref(), range.start, range.len())
+                }
+                Work::Batches { vertices, commands, batches } => {
+                    gl.bind_vertex_array(Some(vertices.raw()));
+                    gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(commands.raw()));
+                    for batch in batches {
+                        batch.cull.apply(gl);
+                        apply_depth(gl, batch.depth.or(pass.state.depth));
+                        let offset = batch.commands.start as usize * size_of::<DrawCommand>();
+                        let (offset, count) =
+                            (std::ptr::without_provenance(offset), batch.commands.len() as i32);
+                        (gl.extra.multi_draw_indirect)(
+                            glow::TRIANGLES,
+                            glow::UNSIGNED_INT,
+                            offset,
+                            count,
+                            0,
+                        );
+                    }
+                }
+                Work::Dispatch([x, y]) => gl.dispatch_compute(*x, *y, 1),
+                Work::DispatchIndirect(counts) => {
+                    gl.bind_buffer(glow::DISPATCH_INDIRECT_BUFFER, Some(counts.raw()));
+                    gl.dispatch_compute_indirect(0);
+                }
+            }
+        }
+    }
+}

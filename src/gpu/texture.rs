@@ -1,0 +1,315 @@
+//! Owned textures, and the pool that reuses them from frame to frame.
+
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::context::Gl;
+use super::{Gpu, GpuError, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    R8,
+    Rgba8,
+    Srgba8,
+    R16F,
+    Rgba16F,
+    Rgba32F,
+    R8Ui,
+    R16Ui,
+    R32Ui,
+    Rg32Ui,
+    Rgba32Ui,
+    Depth32F,
+    Depth24Stencil8,
+}
+
+impl Format {
+    /// The formats that views multisample. A sample count is offered only if all have it.
+    pub const MULTISAMPLED: [Self; 8] = [
+        Self::R16F,
+        Self::Rgba16F,
+        Self::R8Ui,
+        Self::R16Ui,
+        Self::R32Ui,
+        Self::Rg32Ui,
+        Self::Rgba32Ui,
+        Self::Depth24Stencil8,
+    ];
+
+    /// The narrowest format that holds a mask of this many samples.
+    pub fn for_mask(samples: u32) -> Self {
+        match samples {
+            ..=8 => Self::R8Ui,
+            9..=16 => Self::R16Ui,
+            _ => Self::R32Ui,
+        }
+    }
+
+    /// GL's name for it, its enum, and its bytes per texel.
+    fn facts(self) -> (&'static str, u32, u32) {
+        match self {
+            Self::R8 => ("GL_R8", glow::R8, 1),
+            Self::Rgba8 => ("GL_RGBA8", glow::RGBA8, 4),
+            Self::Srgba8 => ("GL_SRGB8_ALPHA8", glow::SRGB8_ALPHA8, 4),
+            Self::R16F => ("GL_R16F", glow::R16F, 2),
+            Self::Rgba16F => ("GL_RGBA16F", glow::RGBA16F, 8),
+            Self::Rgba32F => ("GL_RGBA32F", glow::RGBA32F, 16),
+            Self::R8Ui => ("GL_R8UI", glow::R8UI, 1),
+            Self::R16Ui => ("GL_R16UI", glow::R16UI, 2),
+            Self::R32Ui => ("GL_R32UI", glow::R32UI, 4),
+            Self::Rg32Ui => ("GL_RG32UI", glow::RG32UI, 8),
+            Self::Rgba32Ui => ("GL_RGBA32UI", glow::RGBA32UI, 16),
+            Self::Depth32F => ("GL_DEPTH_COMPONENT32F", glow::DEPTH_COMPONENT32F, 4),
+            Self::Depth24Stencil8 => ("GL_DEPTH24_STENCIL8", glow::DEPTH24_STENCIL8, 4),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub(super) fn gl(self) -> u32 {
+        self.facts().1
+    }
+
+    pub fn bytes(self) -> u32 {
+        self.facts().2
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::R8Ui | Self::R16Ui | Self::R32Ui | Self::Rg32Ui | Self::Rgba32Ui)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Plain,
+    Multisample(u32),
+    Layers(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    Nearest,
+    /// Trilinear, with a full chain of mipmaps. Coordinates repeat.
+    Mipmaps,
+    /// Bilinear depth comparison, for `sampler2DShadow`.
+    Shadow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextureDesc {
+    pub format: Format,
+    pub size: [u32; 2],
+    pub shape: Shape,
+    pub filter: Filter,
+}
+
+impl TextureDesc {
+    /// A render target; a plain 2D texture for one sample.
+    pub fn target(format: Format, size: [u32; 2], samples: u32) -> Self {
+        let shape = if samples > 1 { Shape::Multisample(samples) } else { Shape::Plain };
+        Self { format, size, shape, filter: Filter::Nearest }
+    }
+
+    pub fn samples(&self) -> u32 {
+        if let Shape::Multisample(samples) = self.shape { samples } else { 1 }
+    }
+
+    /// The size of the first level, before any compression or padding by the driver.
+    pub fn bytes(&self) -> u64 {
+        let depth = match self.shape {
+            Shape::Plain => 1,
+            Shape::Multisample(n) | Shape::Layers(n) => n,
+        };
+        [self.size[0], self.size[1], depth, self.format.bytes()].map(u64::from).iter().product()
+    }
+}
+
+struct Owned {
+    gl: Rc<Gl>,
+    raw: glow::Texture,
+    desc: TextureDesc,
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let mut framebuffers = self.gl.framebuffers.borrow_mut();
+        let using = framebuffers.extract_if(|key, _| key.iter().any(|a| a.texture == self.raw));
+        // SAFETY: the context is current, and this is the last handle to each object.
+        unsafe {
+            using.for_each(|(_, framebuffer)| self.gl.delete_framebuffer(framebuffer));
+            self.gl.delete_texture(self.raw);
+        }
+    }
+}
+
+/// A shared handle; the texture is deleted with the last one.
+#[derive(Clone)]
+pub struct Texture(Rc<Owned>);
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let TextureDesc { format, size: [width, height], shape, .. } = self.desc();
+        write!(f, "{} {width}x{height}", format.name())?;
+        match shape {
+            Shape::Plain => Ok(()),
+            Shape::Multisample(samples) => write!(f, ", {samples} samples"),
+            Shape::Layers(layers) => write!(f, ", {layers} layers"),
+        }
+    }
+}
+
+impl Texture {
+    pub(super) fn allocate(gl: &Rc<Gl>, desc: TextureDesc) -> Result<Self> {
+        let target = match desc.shape {
+            Shape::Plain => glow::TEXTURE_2D,
+            Shape::Multisample(_) => glow::TEXTURE_2D_MULTISAMPLE,
+            Shape::Layers(_) => glow::TEXTURE_2D_ARRAY,
+        };
+        let ([width, height], format) = (desc.size.map(|n| n as i32), desc.format.gl());
+        let levels = match desc.filter {
+            Filter::Mipmaps => width.max(height).max(1).ilog2() as i32 + 1,
+            _ => 1,
+        };
+        let (min, mag, wrap) = match desc.filter {
+            Filter::Nearest => (glow::NEAREST, glow::NEAREST, glow::CLAMP_TO_EDGE),
+            Filter::Mipmaps => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR, glow::REPEAT),
+            Filter::Shadow => (glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE),
+        };
+        // SAFETY: the context is current, and no call passes a pointer.
+        let texture = unsafe {
+            let raw = gl.create_named_texture(target).map_err(GpuError::Driver)?;
+            match desc.shape {
+                Shape::Plain => gl.texture_storage_2d(raw, levels, format, width, height),
+                Shape::Layers(n) => {
+                    gl.texture_storage_3d(raw, levels, format, width, height, n as i32)
+                }
+                Shape::Multisample(n) => {
+                    (gl.extra.texture_storage_multisample)(
+                        raw.0.get(),
+                        n as i32,
+                        format,
+                        width,
+                        height,
+                        1,
+                    );
+                }
+            }
+            let set = |name, value: u32| gl.texture_parameter_i32(raw, name, value as i32);
+            if desc.samples() == 1 {
+                set(glow::TEXTURE_MIN_FILTER, min);
+                set(glow::TEXTURE_MAG_FILTER, mag);
+                set(glow::TEXTURE_WRAP_S, wrap);
+                set(glow::TEXTURE_WRAP_T, wrap);
+            }
+            if desc.filter == Filter::Shadow {
+                set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
+            }
+            Self(Rc::new(Owned { gl: gl.clone(), raw, desc }))
+        };
+        gl.check()?;
+        Ok(texture)
+    }
+
+    pub fn desc(&self) -> TextureDesc {
+        self.0.desc
+    }
+
+    /// GL's name for it, for `egui_glow`. Whoever borrows it must not delete it.
+    pub fn raw(&self) -> glow::Texture {
+        self.0.raw
+    }
+
+    pub fn generate_mipmaps(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.0.gl.generate_texture_mipmap(self.raw()) }
+    }
+
+    /// Only for integer formats.
+    pub(super) fn zero(&self) {
+        let (format, kind) = (glow::RED_INTEGER, glow::UNSIGNED_INT);
+        // SAFETY: the context is current, and null stands for zeros.
+        unsafe {
+            (self.0.gl.extra.clear_texture)(self.raw().0.get(), 0, format, kind, std::ptr::null())
+        }
+    }
+}
+
+/// Render targets, each with the number of frames since it was last in use.
+#[derive(Default)]
+pub struct Pool(Vec<(Texture, u32)>);
+
+fn is_free(texture: &Texture) -> bool {
+    Rc::strong_count(&texture.0) == 1
+}
+
+impl Gpu {
+    /// A texture of its own, with undefined contents.
+    pub fn texture(&self, desc: TextureDesc) -> Result<Texture> {
+        Texture::allocate(&self.gl, desc)
+    }
+
+    /// A plain texture of an eight-bit format. The first row of `bytes` is at v = 0.
+    pub fn upload(&self, desc: TextureDesc, bytes: &[u8]) -> Result<Texture> {
+        let layout = if desc.format == Format::R8 { glow::RED } else { glow::RGBA };
+        assert!(matches!(desc.format, Format::R8 | Format::Rgba8 | Format::Srgba8));
+        assert_eq!(bytes.len() as u64, desc.bytes());
+        let texture = self.texture(desc)?;
+        let [width, height] = desc.size.map(|n| n as i32);
+        let (raw, data) = (texture.raw(), glow::PixelUnpackData::Slice(Some(bytes)));
+        // SAFETY: the context is current, and `bytes` was checked to fill the unpadded level.
+        unsafe {
+            self.gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            self.gl.texture_sub_image_2d(
+                raw,
+                0,
+                0,
+                0,
+                width,
+                height,
+                layout,
+                glow::UNSIGNED_BYTE,
+                data,
+            );
+        }
+        if desc.filter == Filter::Mipmaps {
+            texture.generate_mipmaps();
+        }
+        Ok(texture)
+    }
+
+    /// A render target with undefined contents, which returns to the pool with its last handle.
+    pub fn target(&self, desc: TextureDesc) -> Result<Texture> {
+        let pool = &mut self.pool.borrow_mut().0;
+        if let Some((texture, idle)) = pool.iter_mut().find(|(t, _)| is_free(t) && t.desc() == desc)
+        {
+            *idle = 0;
+            return Ok(texture.clone());
+        }
+        // Targets of another size are unlikely to be wanted again, and may be in the way.
+        pool.retain(|(texture, _)| !is_free(texture) || texture.desc().size == desc.size);
+        let texture = self.texture(desc).or_else(|_| {
+            pool.retain(|(texture, _)| !is_free(texture));
+            self.texture(desc)
+        })?;
+        pool.push((texture.clone(), 0));
+        Ok(texture)
+    }
+
+    /// Frees the targets that no recent frame has used.
+    pub fn age_targets(&self) {
+        const PATIENCE: u32 = 4;
+        self.pool.borrow_mut().0.retain_mut(|(texture, idle)| {
+            *idle = if is_free(texture) { *idle + 1 } else { 0 };
+            *idle <= PATIENCE
+        });
+    }
+}
