@@ -88,3 +88,8 @@ pub struct Image {
     pub height: u32,
     pub rgba: Vec<u8>,
 }
+
+/// Decodes one sRGB channel, from 0 to 1.
+pub fn linear_from_srgb(channel: f32) -> f32 {
+    if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
+}

@@ -1,11 +1,14 @@
 //! What is drawn: meshes, materials, cameras and lights. Nothing here touches OpenGL.
 
+pub mod builtin;
 pub mod camera;
 pub mod lights;
+mod load;
 mod material;
 
 pub use camera::{Lens, Viewpoint};
-pub use material::{Alpha, Image, Material, Texture, TextureUse, Wrap};
+pub use load::{LoadError, Progress, load, read_image};
+pub use material::{Alpha, Image, Material, Texture, TextureUse, Wrap, linear_from_srgb};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
