@@ -1,5 +1,26 @@
 //! Reads model files into a [`Scene`].
+//!
+//! A file is never trusted: every index and length is checked, and every count is held against
+//! [`limits`] before memory is set aside for it.
 
+/// Fails with a formatted cause unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($cause:tt)+) => {
+        match $condition {
+            true => {}
+            false => return Err(format!($($cause)+)),
+        }
+    };
+}
+
+mod files;
+mod gltf;
+mod images;
+mod limits;
+mod obj;
+mod placement;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Image, Scene};
@@ -20,16 +41,80 @@ pub struct LoadError {
     cause: String,
 }
 
+/// The error is a cause: a clause that reads on from the file's name.
+type Outcome<T = ()> = Result<T, String>;
+
 /// Loads a glTF, GLB or OBJ file. What was left out or replaced is in [`Scene::notes`].
 pub fn load(path: &Path, progress: &dyn Fn(Progress)) -> Result<Scene, LoadError> {
-    progress(Progress { stage: "Reading the file", fraction: 0.0 });
-    Err(LoadError { path: path.to_owned(), cause: "no model format is supported yet".to_owned() })
+    read_model(path, progress).map_err(|cause| LoadError { path: path.to_owned(), cause })
 }
 
-/// Reads a PNG, JPEG, WebP, TGA or BMP file.
+/// Reads a PNG, JPEG, WebP, BMP or TGA file.
 pub fn read_image(path: &Path) -> Result<Image, LoadError> {
-    let error =
-        |cause: image::ImageError| LoadError { path: path.to_owned(), cause: cause.to_string() };
-    let image = image::open(path).map_err(error)?.into_rgba8();
-    Ok(Image { width: image.width(), height: image.height(), rgba: image.into_raw() })
+    files::read(path)
+        .and_then(|bytes| images::decode_alone(&bytes, path))
+        .map_err(|cause| LoadError { path: path.to_owned(), cause })
 }
+
+fn read_model(path: &Path, progress: &dyn Fn(Progress)) -> Outcome<Scene> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let read = match extension.to_str() {
+        Some("gltf" | "glb") => gltf::read,
+        Some("obj") => obj::read,
+        _ => return Err("it is not a .gltf, .glb or .obj file".into()),
+    };
+    let mut report = Report { progress, warnings: Vec::new(), left_out: BTreeSet::new() };
+    report.step("Reading the file", 0.0);
+    let mut scene = read(&files::read(path)?, path, &mut report)?;
+    report.step("Done", 1.0);
+    if scene.triangles() == 0 {
+        report.warn("The model has no triangles.".into());
+    }
+    scene.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    scene.notes = report.into_notes();
+    Ok(scene)
+}
+
+/// What a loader has to say besides the scene.
+struct Report<'a> {
+    progress: &'a dyn Fn(Progress),
+    warnings: Vec<String>,
+    left_out: BTreeSet<String>,
+}
+
+impl Report<'_> {
+    const MOST_WARNINGS: usize = 12;
+
+    fn step(&self, stage: &'static str, fraction: f32) {
+        (self.progress)(Progress { stage, fraction });
+    }
+
+    fn warn(&mut self, sentence: String) {
+        self.warnings.push(sentence);
+    }
+
+    /// Names a feature of the file that is not drawn. They all share one note.
+    fn leave_out(&mut self, feature: &str) {
+        self.left_out.insert(feature.to_owned());
+    }
+
+    fn into_notes(self) -> Vec<String> {
+        let mut notes = self.warnings;
+        if notes.len() > Self::MOST_WARNINGS {
+            let rest = notes.drain(Self::MOST_WARNINGS - 1..).count();
+            notes.push(format!("There are {rest} more warnings."));
+        }
+        if !self.left_out.is_empty() {
+            notes.push(format!("Left out: {}.", Vec::from_iter(self.left_out).join(", ")));
+        }
+        notes
+    }
+}
+
+/// The start of a piece of a file's text, short enough for a message or a label.
+fn excerpt(text: &str) -> String {
+    text.chars().take(160).collect()
+}
+
+#[cfg(test)]
+mod tests;

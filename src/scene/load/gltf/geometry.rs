@@ -1,0 +1,236 @@
+//! Decodes primitives straight into the scene's vertices and indices.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::accessor::Accessor;
+use super::document::Document;
+use super::json::Whole;
+use super::layout::{Piece, Topology};
+use super::nodes::Tree;
+use super::{Outcome, Report, compression, pose};
+use crate::scene::load::limits;
+use crate::scene::{Bounds, Mesh, Scene, Vertex};
+
+/// Adds one mesh to the scene for each piece.
+pub fn decode(
+    document: &Document,
+    tree: &Tree,
+    pieces: &[Piece],
+    scene: &mut Scene,
+    report: &Report,
+) -> Outcome {
+    let owners = vertex_owners(pieces);
+    reserve(document, pieces, &owners, scene)?;
+    let total: usize = pieces.iter().map(|piece| piece.triangles).sum();
+    let mut ranges: Vec<std::ops::Range<usize>> = Vec::new();
+    for (piece, owner) in pieces.iter().zip(owners) {
+        report.step("Decoding meshes", 0.2 + 0.4 * scene.indices.len() as f32 / (3 * total) as f32);
+        let mut add = || {
+            let source = Source::open(document, piece)?;
+            let range = match ranges.get(owner) {
+                Some(shared) => shared.clone(),
+                None => source.add_vertices(tree, &mut scene.vertices)?,
+            };
+            source.add_mesh(range.clone(), scene)?;
+            Outcome::Ok(range)
+        };
+        let range = add().map_err(|cause| format!("mesh {}: {cause}", piece.mesh))?;
+        ranges.push(range);
+    }
+    Ok(())
+}
+
+/// For each piece, the first one that has the same vertices. Exporters often give every
+/// material its own indices into one large set.
+fn vertex_owners(pieces: &[Piece]) -> Vec<usize> {
+    let mut first = HashMap::new();
+    let owners =
+        pieces.iter().enumerate().map(|(index, Piece { primitive, pose, uv_sets, .. })| {
+            let draco = primitive.extensions.draco.as_ref().map(|draco| draco.buffer_view);
+            *first
+                .entry((&primitive.attributes, &primitive.targets, draco, pose, uv_sets))
+                .or_insert(index)
+        });
+    owners.collect()
+}
+
+/// Sets aside memory for the counts that real data bears out. Draco's are only claims until it
+/// is decoded.
+fn reserve(document: &Document, pieces: &[Piece], owners: &[usize], scene: &mut Scene) -> Outcome {
+    let (mut claimed, mut vertices, mut triangles) = (0, 0, 0);
+    for (index, piece) in pieces.iter().enumerate() {
+        let positions = piece.primitive.attributes["POSITION"];
+        let count = positions.of(&document.root.accessors, "accessor")?.count.0;
+        let own = if owners[index] == index { count } else { 0 };
+        claimed += own;
+        limits::VERTICES.check(claimed)?;
+        if piece.primitive.extensions.draco.is_none() {
+            Accessor::open_counted(document, positions, &["VEC3"])?;
+            piece
+                .primitive
+                .indices
+                .map(|index| Accessor::open_indices(document, index))
+                .transpose()?;
+            vertices += own;
+            triangles += piece.triangles;
+        }
+    }
+    limits::TRIANGLES.check(triangles)?;
+    limits::reserve(&mut scene.vertices, vertices)?;
+    limits::reserve(&mut scene.indices, 3 * triangles)
+}
+
+/// A piece's data, in accessors or in a Draco mesh.
+struct Source<'a> {
+    document: &'a Document<'a>,
+    piece: &'a Piece<'a>,
+    draco: Option<draco_core::Mesh>,
+    vertex_count: usize,
+}
+
+impl<'a> Source<'a> {
+    fn open(document: &'a Document, piece: &'a Piece) -> Outcome<Self> {
+        let draco = match &piece.primitive.extensions.draco {
+            Some(draco) => {
+                Some(compression::decode_draco(document.view(draco.buffer_view)?, piece.triangles)?)
+            }
+            None => None,
+        };
+        let declared = document.root.accessors[piece.primitive.attributes["POSITION"].0].count.0;
+        let vertex_count = draco.as_ref().map_or(declared, |mesh| mesh.num_points());
+        Ok(Self { document, piece, draco, vertex_count })
+    }
+
+    fn accessor(&self, index: Whole, name: &str, types: &[&str]) -> Outcome<Accessor<'a>> {
+        let accessor = Accessor::open(self.document, index, types)?;
+        let (count, vertices) = (accessor.count, self.vertex_count);
+        ensure!(count == vertices, "{name} has {count} elements for {vertices} vertices");
+        Ok(accessor)
+    }
+
+    fn attribute(&self, name: &str, types: &[&str]) -> Outcome<Option<Accessor<'a>>> {
+        let primitive = self.piece.primitive;
+        let Some(&index) = primitive.attributes.get(name) else { return Ok(None) };
+        let id = primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
+        let (Some(mesh), Some(id)) = (&self.draco, id) else {
+            return self.accessor(index, name, types).map(Some);
+        };
+        let values = mesh.attribute_by_unique_id(id.0 as u32);
+        let values = values.ok_or_else(|| format!("its Draco data has no {name}"))?;
+        let json = index.of(&self.document.root.accessors, "accessor")?;
+        Accessor::over_values(json, types, |width| values.read_f32s(self.vertex_count, width))
+            .map(Some)
+    }
+
+    /// Passes on each vertex's value of an attribute, with the morph targets added.
+    fn read<const N: usize>(
+        &self,
+        name: &str,
+        types: &[&str],
+        mut put: impl FnMut(usize, [f64; N]),
+    ) -> Outcome {
+        let Some(accessor) = self.attribute(name, types)? else { return Ok(()) };
+        let targets = self.piece.primitive.targets.iter().zip(self.piece.pose.weights);
+        let targets = targets.filter_map(|(target, &weight)| Some((*target.get(name)?, weight)));
+        let targets = Vec::from_iter(targets.filter(|&(_, weight)| weight != 0.0));
+        if targets.is_empty() {
+            accessor.for_each(put);
+            return Ok(());
+        }
+        let mut values = accessor.to_vec::<N>();
+        for (index, weight) in targets {
+            let offsets = self.accessor(index, name, types)?.to_vec::<N>();
+            // A colour's alpha is left alone, since a VEC3 target has none.
+            for (value, offset) in values.iter_mut().zip(offsets) {
+                value.iter_mut().zip(offset).take(3).for_each(|(v, o)| *v += weight * o);
+            }
+        }
+        values.into_iter().enumerate().for_each(|(index, value)| put(index, value));
+        Ok(())
+    }
+
+    fn add_vertices(&self, tree: &Tree, all: &mut Vec<Vertex>) -> Outcome<std::ops::Range<usize>> {
+        let first = all.len();
+        limits::VERTICES.check(first + self.vertex_count)?;
+        all.resize(first + self.vertex_count, Vertex::new(Vec3::ZERO, Vec3::ZERO, [0.0; 2]));
+        let vertices = &mut all[first..];
+        // Exporters leave NaN in the normals and coordinates of degenerate triangles.
+        let finite = |value: f64| Some(value as f32).filter(|v| v.is_finite()).unwrap_or(0.0);
+        self.read("POSITION", &["VEC3"], |k, p| vertices[k].position = p.map(|c| c as f32))?;
+        self.read("NORMAL", &["VEC3"], |k, n| vertices[k].normal = n.map(finite))?;
+        for (slot, set) in self.piece.uv_sets.into_iter().enumerate() {
+            self.read(&format!("TEXCOORD_{set}"), &["VEC2"], |k, uv| {
+                vertices[k].uv[slot] = uv.map(finite)
+            })?;
+        }
+        self.read("COLOR_0", &["VEC3", "VEC4"], |k, color| {
+            vertices[k].color = color.map(|c| (c * 65535.0).round() as u16);
+        })?;
+        if let Some((skin, node)) = self.piece.pose.skin {
+            let matrices = pose::joint_matrices(self.document, tree, skin, node)?;
+            pose::skin(vertices, &matrices, &self.joint_sets()?)?;
+        }
+        match vertices.iter().position(|vertex| !Vec3::from(vertex.position).is_finite()) {
+            Some(index) => Err(format!("the position of vertex {index} is not finite")),
+            None => Ok(first..all.len()),
+        }
+    }
+
+    fn joint_sets(&self) -> Outcome<Vec<[Vec<[f64; 4]>; 2]>> {
+        let mut sets = Vec::new();
+        loop {
+            let joints = self.attribute(&format!("JOINTS_{}", sets.len()), &["VEC4"])?;
+            let weights = self.attribute(&format!("WEIGHTS_{}", sets.len()), &["VEC4"])?;
+            let Some((joints, weights)) = joints.zip(weights) else { return Ok(sets) };
+            sets.push([joints.to_vec(), weights.to_vec()]);
+        }
+    }
+
+    fn add_mesh(&self, range: std::ops::Range<usize>, scene: &mut Scene) -> Outcome {
+        let first = scene.indices.len();
+        self.add_indices(&mut scene.indices)?;
+        let (indices, vertices) = (&scene.indices[first..], &scene.vertices[range.clone()]);
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+            return Err(format!(
+                "index {index} is out of range: it has {} vertices",
+                vertices.len()
+            ));
+        }
+        ensure!(!indices.is_empty(), "its Draco data has no triangles");
+        scene.meshes.push(Mesh {
+            first_index: first as u32,
+            triangles: (indices.len() / 3) as u32,
+            first_vertex: range.start as u32,
+            bounds: Bounds::around(indices.iter().map(|&k| vertices[k as usize].position.into())),
+        });
+        Ok(())
+    }
+
+    fn add_indices(&self, all: &mut Vec<u32>) -> Outcome {
+        if let Some(mesh) = &self.draco {
+            all.extend(mesh.faces().iter().flatten().map(|point| point.0));
+            return Ok(());
+        }
+        let Piece { primitive, topology, triangles, .. } = *self.piece;
+        let first = all.len();
+        let corners = if topology == Topology::List { 3 * triangles } else { triangles + 2 };
+        all.extend(0..corners as u32);
+        if let Some(index) = primitive.indices {
+            Accessor::open_indices(self.document, index)?.for_each(|k, [value]| {
+                if let Some(corner) = all.get_mut(first + k) {
+                    *corner = value as u32;
+                }
+            });
+        }
+        if topology != Topology::List {
+            let run = Vec::from_iter(all.drain(first..));
+            all.extend((0..triangles).flat_map(|k| match topology {
+                Topology::Fan => [run[k + 1], run[k + 2], run[0]],
+                _ => [run[k], run[k + 1 + k % 2], run[k + 2 - k % 2]],
+            }));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Decodes a model's images: first all their headers, to refuse what is too large before any
+//! pixel is decoded, and then the pixels, on several threads.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
+
+use super::{Outcome, Report, limits};
+use crate::scene::Image;
+
+/// An image file whose header has been read and accepted.
+pub struct Encoded<'a> {
+    name: String,
+    bytes: Cow<'a, [u8]>,
+    format: ImageFormat,
+    texels: usize,
+}
+
+enum Refusal {
+    Unreadable(String),
+    TooLarge(String),
+}
+
+impl<'a> Encoded<'a> {
+    fn open(name: &str, bytes: Cow<'a, [u8]>) -> Result<Self, Refusal> {
+        // TGA has no signature, so only its name tells.
+        let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(name));
+        let format =
+            format.map_err(|_| Refusal::Unreadable("its format is not supported".into()))?;
+        let mut encoded = Self { name: name.to_owned(), bytes, format, texels: 0 };
+        let (width, height) = encoded.reader().into_dimensions().map_err(|error| match error {
+            ImageError::Limits(_) => Refusal::TooLarge("it is too large to decode".into()),
+            _ => Refusal::Unreadable(error.to_string()),
+        })?;
+        limits::IMAGE_SIDE.check(width.max(height) as usize).map_err(Refusal::TooLarge)?;
+        encoded.texels = width as usize * height as usize;
+        Ok(encoded)
+    }
+
+    fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
+        let mut reader = ImageReader::with_format(Cursor::new(&*self.bytes), self.format);
+        let mut allowed = image::Limits::default();
+        allowed.max_alloc = Some(8 * limits::IMAGE_SIDE.most.pow(2) as u64);
+        reader.limits(allowed);
+        reader
+    }
+
+    fn decode(&self) -> Outcome<RgbaImage> {
+        Ok(self.reader().decode().map_err(|error| error.to_string())?.into_rgba8())
+    }
+}
+
+pub fn decode_alone(bytes: &[u8], path: &Path) -> Outcome<Image> {
+    match Encoded::open(&path.to_string_lossy(), bytes.into()) {
+        Ok(encoded) => encoded.decode().map(into_image),
+        Err(Refusal::Unreadable(cause) | Refusal::TooLarge(cause)) => Err(cause),
+    }
+}
+
+fn into_image(pixels: RgbaImage) -> Image {
+    Image { width: pixels.width(), height: pixels.height(), rgba: pixels.into_raw() }
+}
+
+fn lost(name: &str, cause: &str) -> String {
+    format!("Texture {name:?} is left out: {}.", cause.trim_end_matches('.'))
+}
+
+/// One of the scene's images. MTL keeps its colour and its alpha in two files.
+struct Layers<'a> {
+    color: Option<Encoded<'a>>,
+    alpha: Option<Encoded<'a>>,
+}
+
+impl Layers<'_> {
+    /// The image, white where it cannot be decoded, and any warnings.
+    fn decode(&self) -> (Image, Vec<String>) {
+        let mut warnings = Vec::new();
+        let [color, alpha] = [&self.color, &self.alpha].map(|layer| {
+            let layer = layer.as_ref()?;
+            layer.decode().map_err(|cause| warnings.push(lost(&layer.name, &cause))).ok()
+        });
+        let (width, height) = alpha.as_ref().map_or((1, 1), RgbaImage::dimensions);
+        let mut color =
+            color.unwrap_or_else(|| RgbaImage::from_pixel(width, height, [255; 4].into()));
+        if let Some(alpha) = alpha {
+            color = with_alpha(color, alpha);
+        }
+        (into_image(color), warnings)
+    }
+}
+
+/// Takes alpha from the mask's own alpha or, where that is solid, from its brightness.
+fn with_alpha(color: RgbaImage, mask: RgbaImage) -> RgbaImage {
+    let (width, height) = std::cmp::max(color.dimensions(), mask.dimensions());
+    let [mut color, mask] =
+        [color, mask].map(|image| match image.dimensions() == (width, height) {
+            true => image,
+            false => imageops::resize(&image, width, height, imageops::FilterType::Triangle),
+        });
+    let channel = if mask.pixels().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
+    color.pixels_mut().zip(mask.pixels()).for_each(|(to, from)| to[3] = from[channel]);
+    color
+}
+
+/// The images that a model's materials have asked for.
+#[derive(Default)]
+pub struct Images<'a> {
+    wanted: Vec<Layers<'a>>,
+    texels: usize,
+}
+
+impl<'a> Images<'a> {
+    /// Reads a header. An image that is missing or unreadable is only a warning.
+    pub fn open(
+        &mut self,
+        name: &str,
+        bytes: Outcome<Cow<'a, [u8]>>,
+        report: &mut Report,
+    ) -> Outcome<Option<Encoded<'a>>> {
+        match bytes.map_err(Refusal::Unreadable).and_then(|bytes| Encoded::open(name, bytes)) {
+            Ok(encoded) => {
+                self.texels += encoded.texels;
+                limits::TEXELS.check(self.texels)?;
+                Ok(Some(encoded))
+            }
+            Err(Refusal::Unreadable(cause)) => {
+                report.warn(lost(name, &cause));
+                Ok(None)
+            }
+            Err(Refusal::TooLarge(cause)) => Err(format!("image {name:?} is too large: {cause}")),
+        }
+    }
+
+    /// The index that the image will have in the scene, if there is anything to decode.
+    pub fn want(&mut self, color: Option<Encoded<'a>>, alpha: Option<Encoded<'a>>) -> Option<u32> {
+        (color.is_some() || alpha.is_some()).then(|| {
+            self.wanted.push(Layers { color, alpha });
+            self.wanted.len() as u32 - 1
+        })
+    }
+
+    pub fn decode(self, report: &mut Report) -> Vec<Image> {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
+        let mut images = Vec::new();
+        for batch in self.wanted.chunks(threads) {
+            let done = images.len() as f32 / self.wanted.len() as f32;
+            report.step("Decoding images", 0.6 + 0.4 * done);
+            std::thread::scope(|scope| {
+                let jobs =
+                    Vec::from_iter(batch.iter().map(|layers| scope.spawn(|| layers.decode())));
+                for job in jobs {
+                    let (image, warnings) = job.join().expect("image decoders return errors");
+                    images.push(image);
+                    warnings.into_iter().for_each(|warning| report.warn(warning));
+                }
+            });
+        }
+        images
+    }
+}
