@@ -89,10 +89,13 @@ impl<'a> Accessor<'a> {
     /// Opens an accessor whose count no other accessor vouches for.
     pub fn open_counted(document: &'a Document, index: Whole, types: &[&str]) -> Outcome<Self> {
         let accessor = Self::open(document, index, types)?;
-        if accessor.data.is_none() {
-            limits::UNBACKED.check(accessor.count - accessor.sparse.0.len().min(accessor.count))?;
-        }
+        limits::UNBACKED.check(accessor.unbacked())?;
         Ok(accessor)
+    }
+
+    /// How many elements are zeros that take no room in the file.
+    pub fn unbacked(&self) -> usize {
+        if self.data.is_some() { 0 } else { self.count.saturating_sub(self.sparse.0.len()) }
     }
 
     pub fn open_indices(document: &'a Document, index: Whole) -> Outcome<Self> {

@@ -59,7 +59,7 @@ fn vertex_owners(pieces: &[Piece]) -> Vec<usize> {
 /// Sets aside memory for the counts that real data bears out. Draco's are only claims until it
 /// is decoded.
 fn reserve(document: &Document, pieces: &[Piece], owners: &[usize], scene: &mut Scene) -> Outcome {
-    let (mut claimed, mut vertices, mut triangles) = (0, 0, 0);
+    let (mut claimed, mut unbacked, mut vertices, mut triangles) = (0, 0, 0, 0);
     for (index, piece) in pieces.iter().enumerate() {
         let positions = piece.primitive.attributes["POSITION"];
         let count = positions.of(&document.root.accessors, "accessor")?.count.0;
@@ -67,7 +67,8 @@ fn reserve(document: &Document, pieces: &[Piece], owners: &[usize], scene: &mut 
         claimed += own;
         limits::VERTICES.check(claimed)?;
         if piece.primitive.extensions.draco.is_none() {
-            Accessor::open_counted(document, positions, &["VEC3"])?;
+            unbacked += Accessor::open(document, positions, &["VEC3"])?.unbacked().min(own);
+            limits::UNBACKED.check(unbacked)?;
             piece
                 .primitive
                 .indices
@@ -77,7 +78,6 @@ fn reserve(document: &Document, pieces: &[Piece], owners: &[usize], scene: &mut 
             triangles += piece.triangles;
         }
     }
-    limits::TRIANGLES.check(triangles)?;
     limits::reserve(&mut scene.vertices, vertices)?;
     limits::reserve(&mut scene.indices, 3 * triangles)
 }
