@@ -4,6 +4,7 @@
 //! program and nothing else.
 
 mod gpu;
+mod reference;
 mod scene;
 mod settings;
 

@@ -1,0 +1,86 @@
+//! A whole frame of reference pixels, and its comparison with what a driver drew.
+
+use glam::Vec4;
+
+use super::pixel::Sample;
+use super::{Cull, Grid, Pixel, Rules, Triangle};
+
+pub struct Canvas {
+    grid: Grid,
+    /// The bottom row first.
+    pixels: Vec<Pixel>,
+}
+
+/// How a driver's buffer compares with the prediction.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub samples: usize,
+    /// Samples left out, because the specification allows more than one result.
+    pub open: usize,
+    /// The pixel, from the lower left, and the sample of each difference.
+    pub different: Vec<([u32; 2], usize)>,
+}
+
+impl Canvas {
+    /// With depth 1 and stencil 0.
+    pub fn new(grid: Grid) -> Self {
+        let count = grid.size[0] as usize * grid.size[1] as usize;
+        Self { pixels: vec![Pixel::cleared(grid.positions.len(), 1.0, 0); count], grid }
+    }
+
+    /// Draws the triangle with these corners in clip space.
+    pub fn draw(&mut self, id: u32, corners: [Vec4; 3], cull: Cull, rules: &Rules) {
+        let Some(triangle) = Triangle::new(corners, cull, &self.grid) else { return };
+        for [x, y] in triangle.pixels(&self.grid) {
+            if let Some(coverage) = triangle.cover([x, y], &self.grid) {
+                self.pixels[(y * self.grid.size[0] + x) as usize].draw(id, &coverage, rules);
+            }
+        }
+    }
+
+    pub fn pixel(&self, [x, y]: [u32; 2]) -> &Pixel {
+        &self.pixels[(y * self.grid.size[0] + x) as usize]
+    }
+
+    /// Against each sample's stored `gl_SampleMaskIn`, top row first.
+    pub fn compare_masks(&self, observed: &[u32]) -> Comparison {
+        self.compare(observed, |sample, mask| {
+            sample.rivals.is_empty().then(|| sample.mask.disagreement(mask) == 0)
+        })
+    }
+
+    /// Against a depth buffer, top row first.
+    pub fn compare_depths(&self, observed: &[f32]) -> Comparison {
+        self.compare(observed, |sample, depth| {
+            Some((sample.depth.low..=sample.depth.high).contains(&depth.into()))
+        })
+    }
+
+    /// Against a stencil buffer, top row first.
+    pub fn compare_stencils(&self, observed: &[u8]) -> Comparison {
+        self.compare(observed, |sample, value| {
+            (!sample.stencil_open).then_some(sample.stencil == value)
+        })
+    }
+
+    fn compare<T: Copy>(
+        &self,
+        observed: &[T],
+        agrees: impl Fn(&Sample, T) -> Option<bool>,
+    ) -> Comparison {
+        let ([width, height], count) = (self.grid.size, self.grid.positions.len());
+        assert_eq!(observed.len(), self.pixels.len() * count);
+        let mut comparison = Comparison { samples: observed.len(), ..Comparison::default() };
+        let places = (0..height).rev().flat_map(|y| (0..width).map(move |x| [x, y]));
+        for (place, values) in places.zip(observed.chunks_exact(count)) {
+            for (s, (sample, &value)) in self.pixel(place).samples.iter().zip(values).enumerate() {
+                match agrees(sample, value) {
+                    None => comparison.open += 1,
+                    Some(false) => comparison.different.push((place, s)),
+                    Some(true) => {}
+                }
+            }
+        }
+        comparison
+    }
+}
