@@ -3,6 +3,9 @@
 //! The product's interface is its command line and its files, so this library exports the
 //! program and nothing else.
 
+mod cli;
+mod figure;
+mod files;
 mod gpu;
 mod reference;
 mod scene;
@@ -10,5 +13,5 @@ mod settings;
 
 /// Runs the program with the process's arguments.
 pub fn run() -> std::process::ExitCode {
-    0.into()
+    cli::run()
 }

@@ -81,6 +81,12 @@ impl Settings {
         Ok(self.to_table()?.into_iter().flat_map(flatten).collect())
     }
 
+    /// The entries that do not have their default value.
+    pub fn changes(&self) -> Result<Vec<(String, Value)>, SettingsError> {
+        let defaults = Self::default().entries()?;
+        Ok(self.entries()?.into_iter().filter(|entry| !defaults.contains(entry)).collect())
+    }
+
     /// Through text, which keeps an `f32` as short as it was typed.
     fn to_table(&self) -> Result<Table, SettingsError> {
         let mut table: Table = self.to_toml()?.parse().expect("the TOML writer's own output");

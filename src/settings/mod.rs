@@ -2,14 +2,17 @@
 
 mod choice;
 mod coverage;
+mod figure;
 mod file;
 mod lighting;
+pub mod presets;
 mod stencil;
 #[cfg(test)]
 mod tests;
 
 pub use choice::Choice;
 pub use coverage::{AlphaRule, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel};
+pub use figure::{CompareMode, Comparison, Figure, Ground, Picture, Style, split_assignment};
 pub use file::SettingsError;
 pub use lighting::{
     Deferred, DeferredShow, EdgeTest, Lighting, Oit, Resolve, ResolveFilter, Transparency,
@@ -89,6 +92,9 @@ section! {
         transparency: Transparency = Transparency::default(),
         visibility: Visibility = Visibility::default(),
         shader: UserShader = UserShader::default(),
+        compare: Comparison = Comparison::default(),
+        picture: Picture = Picture::default(),
+        figure: Figure = Figure::default(),
     }
 }
 
@@ -125,6 +131,10 @@ impl Settings {
             ("transparency.", self.transparency.out_of_range()),
             ("visibility.", self.visibility.out_of_range()),
             ("shader.", self.shader.out_of_range()),
+            ("compare.", self.compare.out_of_range()),
+            ("picture.", self.picture.out_of_range()),
+            ("picture.", unless(in_square(&self.picture.center), "center", "must be from 0 to 1")),
+            ("figure.", self.figure.out_of_range()),
         ];
         match problems.into_iter().find_map(|(table, problem)| Some((table, problem?))) {
             Some((table, (key, why))) => Err(SettingsError(format!("`{table}{key}` {why}"))),

@@ -1,0 +1,36 @@
+//! Results go to standard output and messages to standard error. Unlike `println!`, nothing here
+//! panics when the reader has gone.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anstyle::AnsiColor;
+
+use super::{Failure, Result};
+
+/// Writes `text` and ends its last line. Colours are stripped unless a terminal shows them. A
+/// closed pipe is no error, since `head` closes one on purpose.
+pub fn print(text: impl Display) -> Result<()> {
+    let text = text.to_string();
+    let mut out = anstream::stdout().lock();
+    match writeln!(out, "{}", text.trim_end_matches('\n')).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::input(format_args!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn note(text: impl Display) {
+    message("note", AnsiColor::Yellow, text);
+}
+
+pub fn error(text: impl Display) {
+    message("error", AnsiColor::Red, text);
+}
+
+fn message(kind: &str, color: AnsiColor, text: impl Display) {
+    let style = color.on_default().bold();
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {text}");
+}

@@ -1,0 +1,157 @@
+//! The INPUT and SETTINGS arguments that the window and most commands share.
+
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::{Failure, Result};
+use crate::files;
+use crate::scene::builtin;
+use crate::settings::{
+    Choice, CompareMode, Lighting, Oit, Settings, View, presets, split_assignment,
+};
+
+#[derive(Clone, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Settings", args_override_self = true)]
+pub struct SettingsArgs {
+    /// A model (.gltf, .glb, .obj), a settings file (.toml) or a PNG that samplescope wrote
+    #[arg(value_hint = ValueHint::FilePath, help_heading = "Arguments")]
+    input: Option<PathBuf>,
+    /// A stop on the tour
+    #[arg(long, value_name = "NAME", value_parser = preset_names())]
+    pub preset: Option<String>,
+    /// A built-in scene [default: showcase]
+    #[arg(long, value_name = "NAME", value_parser = scene_names())]
+    scene: Option<String>,
+    /// What to show [default: coverage]
+    #[arg(long, value_parser = choices::<View>())]
+    view: Option<View>,
+    /// The rendered frame, whatever the window's size [default: 640x360, or half the viewport]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Samples in a pixel: 1, 2, 4, 8, 16 or 32, if the driver has that count [default: 4]
+    #[arg(long, value_name = "N")]
+    pub samples: Option<u32>,
+    /// Post-depth coverage, emulated where the driver lacks it [default: on]
+    #[arg(long, value_name = "SWITCH", value_parser = switch())]
+    post_depth: Option<bool>,
+    /// Stencil export, emulated where the driver lacks it [default: on]
+    #[arg(long, value_name = "SWITCH", value_parser = switch())]
+    stencil_export: Option<bool>,
+    /// How the deferred view lights its G-buffer [default: packed]
+    #[arg(long, value_name = "METHOD", value_parser = choices::<Lighting>())]
+    lighting: Option<Lighting>,
+    /// How the transparency view composites [default: list]
+    #[arg(long, value_name = "METHOD", value_parser = choices::<Oit>())]
+    oit: Option<Oit>,
+    /// Point lights, placed to suit the scene
+    #[arg(long, value_name = "N")]
+    lights: Option<u32>,
+    /// Your GLSL, for the shader view, which it selects unless --view is given
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    fragment_shader: Option<PathBuf>,
+    /// Act as if the driver lacked an extension; may be repeated
+    #[arg(long, value_name = "NAME")]
+    disable_extension: Vec<String>,
+    /// Show a second picture that differs in this setting; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    compare: Vec<String>,
+    /// Any setting, by its dotted key in the settings file; may be repeated, and is applied last
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl SettingsArgs {
+    /// The defaults, then INPUT, the preset, the flags, and `--set`, each over the one before.
+    pub fn resolve(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        if let Some(input) = &self.input {
+            settings = files::open(input, &settings)?;
+        }
+        if let Some(preset) = self.preset.as_deref().and_then(presets::find) {
+            for (key, value) in preset.settings.changes()? {
+                // These are aimed at the preset's own scene.
+                let aimed = ["camera.", "picture.", "figure.inset"].map(|k| key.starts_with(k));
+                if settings.model.is_none() || !aimed.contains(&true) {
+                    settings.set_value(&key, Some(value))?;
+                }
+            }
+        }
+        let shader_file = settings.shader.file.clone();
+        self.apply_flags(&mut settings);
+        for assignment in &self.set {
+            (split_assignment(assignment).and_then(|(key, text)| settings.set(key, text)))
+                .map_err(|error| Failure::input(format_args!("--set {assignment}: {error}")))?;
+        }
+        let named = self.fragment_shader.is_some() || settings.shader.file != shader_file;
+        if let Some(file) = settings.shader.file.as_ref().filter(|_| named) {
+            settings.shader.source = Some(files::read_text(file)?);
+        }
+        settings.validate()?;
+        settings.side_b()?;
+        Ok(settings)
+    }
+
+    fn apply_flags(&self, settings: &mut Settings) {
+        fn put<T: Copy>(setting: &mut T, flag: Option<T>) {
+            *setting = flag.unwrap_or(*setting);
+        }
+        if let Some(scene) = &self.scene {
+            (settings.scene, settings.model) = (scene.clone(), None);
+        }
+        if let Some(file) = &self.fragment_shader {
+            (settings.shader.file, settings.view) = (Some(file.clone()), View::Shader);
+        }
+        if let Some(size) = self.size {
+            settings.resize(size);
+        }
+        put(&mut settings.view, self.view);
+        put(&mut settings.samples, self.samples);
+        put(&mut settings.post_depth, self.post_depth);
+        put(&mut settings.stencil_export, self.stencil_export);
+        put(&mut settings.deferred.lighting, self.lighting);
+        put(&mut settings.transparency.method, self.oit);
+        put(&mut settings.lights, self.lights);
+        settings.disabled_extensions.extend_from_slice(&self.disable_extension);
+        if !self.compare.is_empty() {
+            let compare = &mut settings.compare;
+            (compare.b, compare.label_a, compare.label_b) = (self.compare.clone(), None, None);
+            if compare.mode == CompareMode::Off {
+                compare.mode = CompareMode::SideBySide;
+            }
+        }
+    }
+}
+
+/// Parses a [`Choice`] by name, and lists its values in `--help` and in completions.
+pub fn choices<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    let values = T::ALL.iter().map(|choice| PossibleValue::new(choice.name()).help(choice.about()));
+    PossibleValuesParser::new(values).try_map(|name| {
+        T::ALL.iter().copied().find(|choice| choice.name() == name).ok_or("no such value")
+    })
+}
+
+fn switch() -> impl TypedValueParser<Value = bool> {
+    PossibleValuesParser::new(["on", "off"]).map(|word| word == "on")
+}
+
+fn scene_names() -> PossibleValuesParser {
+    builtin::ALL.iter().map(|scene| PossibleValue::new(scene.name).help(scene.about)).into()
+}
+
+fn preset_names() -> PossibleValuesParser {
+    let value = |p: &presets::Preset| PossibleValue::new(p.name).help(&p.settings.figure.title);
+    presets::all().iter().map(value).into()
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let size = pair(text, &['x', 'X', '×']).filter(|size| !size.contains(&0));
+    size.ok_or("expected a width and a height of at least 1, such as 1280x720")
+}
+
+/// Two whole numbers, with one of `separators` between them.
+pub fn pair(text: &str, separators: &[char]) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}

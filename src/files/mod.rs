@@ -1,0 +1,118 @@
+//! Opening and saving users' files, for the command line and the window alike.
+
+pub mod png;
+mod write;
+
+pub use write::{Pending, write, write_new};
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::scene::{Progress, Scene, builtin, load};
+use crate::settings::{CameraSettings, Picture, Settings};
+
+pub const MODEL_EXTENSIONS: [&str; 3] = ["gltf", "glb", "obj"];
+/// The most that a settings file or a shader may hold.
+const MAX_TEXT_BYTES: usize = 8 << 20;
+
+/// A sentence that names the file and the cause.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct FileError(pub String);
+
+impl FileError {
+    fn reading(path: &Path, cause: impl Display) -> Self {
+        Self(format!("cannot open {}: {cause}", path.display()))
+    }
+
+    fn writing(path: &Path, cause: impl Display) -> Self {
+        Self(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+type Result<T, E = FileError> = std::result::Result<T, E>;
+
+/// The settings after opening a file. A TOML or PNG file replaces them all; a model takes the
+/// place of the scene in `current`, and is not read until [`load_scene`].
+pub fn open(path: &Path, current: &Settings) -> Result<Settings> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let text = match extension.as_str() {
+        "toml" => read_text(path)?,
+        "png" => png::read_settings(path)?,
+        model if MODEL_EXTENSIONS.contains(&model) => {
+            let mut settings = Settings {
+                model: Some(path.to_owned()),
+                camera: CameraSettings::default(),
+                picture: Picture::default(),
+                ..current.clone()
+            };
+            settings.figure.inset = None;
+            return Ok(settings);
+        }
+        _ => {
+            let kinds = "samplescope opens .gltf, .glb, .obj, .toml and its own .png files";
+            let missing = path.metadata().err().map(|error| format!("{error}; "));
+            return Err(FileError::reading(path, missing.unwrap_or_default() + kinds));
+        }
+    };
+    let mut settings = Settings::from_toml(&text).map_err(|why| FileError::reading(path, why))?;
+    let folder = path.parent().unwrap_or(path);
+    paths_in(&mut settings).for_each(|named| *named = folder.join(&*named));
+    if let (None, Some(file)) = (&settings.shader.source, &settings.shader.file) {
+        settings.shader.source = Some(read_text(file)?);
+    }
+    Ok(settings)
+}
+
+/// The model or the built-in scene that the settings name.
+pub fn load_scene(settings: &Settings, progress: &dyn Fn(Progress)) -> Result<Scene> {
+    match &settings.model {
+        Some(path) if matches!(path.try_exists(), Ok(false)) => Err(FileError(format!(
+            "the model {} was not found. If saved settings name it and it has moved, add \
+             --set model=PATH, or drop the model on the window",
+            path.display()
+        ))),
+        Some(path) => load(path, progress).map_err(|error| FileError(error.to_string())),
+        None => builtin::build(&settings.scene).ok_or_else(|| {
+            let names: Vec<_> = builtin::ALL.iter().map(|scene| scene.name).collect();
+            let (name, names) = (&settings.scene, names.join(", "));
+            FileError(format!("there is no scene `{name}`; the built-in ones are {names}"))
+        }),
+    }
+}
+
+/// The settings as TOML, with absolute paths, so that the file opens wherever it is put.
+pub fn settings_text(settings: &Settings) -> Result<String> {
+    with_absolute_paths(settings).to_toml().map_err(|error| FileError(error.0))
+}
+
+pub fn save_settings(path: &Path, settings: &Settings) -> Result<()> {
+    write(path, settings_text(settings)?.as_bytes())
+}
+
+pub fn with_absolute_paths(settings: &Settings) -> Settings {
+    let mut settings = settings.clone();
+    for path in paths_in(&mut settings) {
+        *path = std::path::absolute(&*path).unwrap_or_else(|_| path.clone());
+    }
+    settings
+}
+
+fn paths_in(settings: &mut Settings) -> impl Iterator<Item = &mut PathBuf> {
+    let Settings { model, stencil, shader, .. } = settings;
+    [model, &mut stencil.mask_file, &mut shader.file].into_iter().flatten()
+}
+
+/// A UTF-8 file of modest size, such as a shader, without its byte-order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    let length = std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_TEXT_BYTES as u64 + 1).read_to_string(&mut text))
+        .map_err(|error| FileError::reading(path, error))?;
+    if length > MAX_TEXT_BYTES {
+        let limit = MAX_TEXT_BYTES >> 20;
+        return Err(FileError::reading(path, format_args!("it is over the limit of {limit} MiB")));
+    }
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

@@ -1,0 +1,78 @@
+//! PNG files that carry their settings and the driver's name, as iTXt chunks.
+
+use std::io::BufReader;
+use std::path::Path;
+
+use png::text_metadata::ITXtChunk;
+
+use super::{FileError, MAX_TEXT_BYTES, Result};
+use crate::gpu::Driver;
+use crate::settings::Settings;
+
+const SETTINGS_KEYWORD: &str = "samplescope settings";
+const DRIVER_KEYWORD: &str = "samplescope driver";
+
+/// An opaque picture: sRGB-encoded RGBA, top row first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bitmap {
+    pub size: [u32; 2],
+    pub rgba: Vec<u8>,
+}
+
+/// One picture as a PNG file's bytes.
+pub fn encode(bitmap: Bitmap, settings: &Settings, driver: &Driver) -> Result<Vec<u8>> {
+    encode_frames(&[bitmap], 0, settings, driver)
+}
+
+/// Pictures of one size, each shown for `delay_ms`, in an endless loop if there are several.
+pub fn encode_frames(
+    frames: &[Bitmap],
+    delay_ms: u16,
+    settings: &Settings,
+    driver: &Driver,
+) -> Result<Vec<u8>> {
+    let texts = [
+        ("Software", concat!("samplescope ", env!("CARGO_PKG_VERSION")).to_owned()),
+        (DRIVER_KEYWORD, format!("{}, OpenGL {}", driver.renderer, driver.version)),
+        (SETTINGS_KEYWORD, super::settings_text(settings)?),
+    ];
+    let mut bytes = Vec::new();
+    let [width, height] = frames.first().map_or([0, 0], |frame| frame.size);
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    let written = || {
+        for (keyword, text) in texts {
+            encoder.add_itxt_chunk(keyword.into(), text)?;
+        }
+        if frames.len() > 1 {
+            encoder.set_animated(frames.len() as u32, 0)?;
+            encoder.set_frame_delay(delay_ms, 1000)?;
+        }
+        let mut writer = encoder.write_header()?;
+        for frame in frames {
+            let pixels = frame.rgba.as_chunks().0.iter();
+            let rgb: Vec<_> = pixels.map(|&[r, g, b, _]| [r, g, b]).collect();
+            writer.write_image_data(rgb.as_flattened())?;
+        }
+        writer.finish()
+    };
+    written().map_err(|error| FileError(format!("cannot encode the PNG: {error}")))?;
+    Ok(bytes)
+}
+
+/// The TOML inside a PNG that samplescope wrote.
+pub(super) fn read_settings(path: &Path) -> Result<String> {
+    let file = std::fs::File::open(path).map_err(|error| FileError::reading(path, error))?;
+    let broken = |error| FileError::reading(path, format_args!("it is not a whole PNG ({error})"));
+    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(broken)?;
+    // An optimiser may have moved the text behind the pixels.
+    reader.finish().map_err(broken)?;
+    let ours = |chunk: &&ITXtChunk| chunk.keyword == SETTINGS_KEYWORD;
+    let mut chunk = reader.info().utf8_text.iter().find(ours).cloned().ok_or_else(|| {
+        let why = "it holds no samplescope settings. Only a PNG that samplescope wrote has them, \
+                   and editors and websites often strip them";
+        FileError::reading(path, why)
+    })?;
+    chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text()).map_err(broken)
+}
