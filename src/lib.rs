@@ -8,6 +8,7 @@ mod figure;
 mod files;
 mod gpu;
 mod reference;
+mod render;
 mod scene;
 mod settings;
 

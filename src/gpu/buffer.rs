@@ -44,7 +44,7 @@ impl Buffer {
     }
 
     /// Whether no other handle exists, so that it can be reused.
-    pub fn is_unshared(&self) -> bool {
+    fn is_unshared(&self) -> bool {
         Rc::strong_count(&self.0) == 1
     }
 
@@ -63,8 +63,8 @@ impl Buffer {
         values
     }
 
-    pub(super) fn zero(&self) {
-        let (name, bytes) = (self.raw().0.get(), self.bytes() as isize);
+    pub(super) fn zero(&self, bytes: usize) {
+        let (name, bytes) = (self.raw().0.get(), bytes as isize);
         let (format, kind) = (glow::RED_INTEGER, glow::UNSIGNED_INT);
         // SAFETY: the context is current, and null stands for zeros.
         unsafe {
@@ -94,6 +94,27 @@ impl Gpu {
     /// A buffer for shaders to fill, with undefined contents.
     pub fn storage(&self, bytes: usize) -> Result<Buffer> {
         self.allocate_buffer(bytes.max(1).next_multiple_of(4), None)
+    }
+
+    /// As [`Self::storage`], for large buffers that every frame wants anew: a few are kept.
+    pub fn pooled_storage(&self, bytes: usize) -> Result<Buffer> {
+        const SPARES: usize = 3;
+        let mut pool = self.buffers.borrow_mut();
+        if let Some(spare) =
+            pool.iter().find(|buffer| buffer.is_unshared() && buffer.bytes() == bytes)
+        {
+            return Ok(spare.clone());
+        }
+        let mut surplus =
+            pool.iter().filter(|buffer| buffer.is_unshared()).count().saturating_sub(SPARES);
+        pool.retain(|buffer| {
+            let oldest = surplus > 0 && buffer.is_unshared();
+            surplus -= usize::from(oldest);
+            !oldest
+        });
+        let buffer = self.storage(bytes)?;
+        pool.push(buffer.clone());
+        Ok(buffer)
     }
 
     fn allocate_buffer(&self, bytes: usize, data: Option<&[u8]>) -> Result<Buffer> {

@@ -50,6 +50,8 @@ pub enum GpuError {
     OutOfMemory,
     #[error("{shader} does not compile:\n{log}")]
     Compile { shader: String, log: String },
+    #[error("a pass gives its shader's `{0}` nothing of the right kind")]
+    Unbound(String),
     #[error("{0}")]
     Limit(String),
     #[error("OpenGL error: {0}")]
@@ -64,6 +66,7 @@ pub struct Gpu {
     caps: Caps,
     programs: RefCell<HashMap<Shader, Rc<program::Program>>>,
     pool: RefCell<texture::Pool>,
+    buffers: RefCell<Vec<Buffer>>,
     no_vertices: VertexArray,
 }
 
@@ -74,6 +77,7 @@ impl Gpu {
             no_vertices: VertexArray::new(&gl, &[], None)?,
             programs: RefCell::default(),
             pool: RefCell::default(),
+            buffers: RefCell::default(),
             gl,
         };
         gpu.check()?;

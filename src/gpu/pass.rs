@@ -106,6 +106,8 @@ pub enum Clear {
     /// Both at once, which is much faster than one after the other.
     DepthStencil(f32, u8),
     Buffer(Buffer),
+    /// Only this many bytes at the buffer's start.
+    Counters(Buffer, usize),
     /// An integer image, to zero.
     Image(Texture),
 }
@@ -210,11 +212,13 @@ impl Pass {
         self.clears.push(clear);
         self
     }
+}
 
+impl Work {
     pub fn draw_calls(&self) -> u32 {
-        match &self.work {
-            Work::Fullscreen | Work::Triangles { .. } => 1,
-            Work::Batches { batches, .. } => batches.len() as u32,
+        match self {
+            Self::Fullscreen | Self::Triangles { .. } => 1,
+            Self::Batches { batches, .. } => batches.len() as u32,
             _ => 0,
         }
     }

@@ -40,7 +40,12 @@ const SAMPLERS: [u32; 7] = [
     glow::UNSIGNED_INT_SAMPLER_2D,
     glow::UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE,
 ];
-const IMAGES: [u32; 3] = [glow::IMAGE_2D, glow::IMAGE_2D_ARRAY, glow::UNSIGNED_INT_IMAGE_2D];
+const IMAGES: [u32; 4] = [
+    glow::UNSIGNED_INT_IMAGE_2D_ARRAY,
+    glow::IMAGE_2D,
+    glow::IMAGE_2D_ARRAY,
+    glow::UNSIGNED_INT_IMAGE_2D,
+];
 
 impl Program {
     pub fn link(gl: &Rc<Gl>, shader: &Shader) -> Result<Self> {
@@ -144,13 +149,13 @@ impl Program {
         // SAFETY: the context is current.
         unsafe { self.gl.use_program(Some(self.raw)) };
         for (name, slot) in &self.slots {
-            let problem = match (inputs.iter().find(|(given, _)| given == name), slot) {
-                (Some((_, input)), _) if self.bind_one(slot, input) => continue,
-                (Some(_), _) => "is of the wrong kind",
-                (None, Slot::Value(_)) if !self.strict => continue,
-                (None, _) => "is given nothing",
-            };
-            return Err(GpuError::Driver(format!("the shader's `{name}` {problem}")));
+            match (inputs.iter().find(|(given, _)| given == name), slot) {
+                (Some((_, input)), _) if self.bind_one(slot, input) => {}
+                (None, Slot::Value(_)) if !self.strict => {}
+                // A driver may list a name that the code never reaches. That must not stop a user.
+                (None, _) if self.strict && !cfg!(debug_assertions) => {}
+                _ => return Err(GpuError::Unbound(name.clone())),
+            }
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl Gpu {
     pub fn read<T: Pod>(&self, source: Input, rect: Rect) -> Result<Samples<T>> {
         /// The least that `GL_MAX_SHADER_STORAGE_BLOCK_SIZE` can be.
         const BAND_BYTES: usize = 1 << 24;
-        let samples = source_of(&source).desc().samples();
+        let samples = source.texture().desc().samples();
         let row = (rect.width * samples) as usize;
         let band_rows = ((BAND_BYTES / (row * size_of::<T>())) as u32).clamp(1, rect.height);
         let buffer = self.storage(band_rows as usize * row * size_of::<T>())?;
@@ -81,10 +81,13 @@ impl Gpu {
     }
 }
 
-fn source_of(source: &Input) -> &Texture {
-    match source {
-        Input::Texture(texture) | Input::Stencil(texture) => texture,
-        other => unreachable!("only textures have samples, not {other:?}"),
+impl Input {
+    /// The texture of an input that is known to be one.
+    pub fn texture(&self) -> &Texture {
+        match self {
+            Self::Texture(texture) | Self::Stencil(texture) => texture,
+            other => unreachable!("only textures have samples, not {other:?}"),
+        }
     }
 }
 
@@ -98,7 +101,7 @@ impl Pass {
         into: &Buffer,
         offset: usize,
     ) -> Self {
-        let desc = source_of(&source).desc();
+        let desc = source.texture().desc();
         let integer = desc.format.is_integer() || matches!(source, Input::Stencil(_));
         debug_assert!(desc.format != Format::Depth32F, "a shadow map needs a shadow sampler");
         let shader = Shader::compute("gpu/copy_samples.comp")

@@ -191,7 +191,8 @@ impl Gpu {
                 Clear::DepthStencil(depth, value) => {
                     gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, *depth, (*value).into());
                 }
-                Clear::Buffer(buffer) => buffer.zero(),
+                Clear::Buffer(buffer) => buffer.zero(buffer.bytes()),
+                Clear::Counters(buffer, bytes) => buffer.zero(*bytes),
                 Clear::Image(texture) => texture.zero(),
             }
         }

@@ -49,6 +49,8 @@ pub struct Orbit {
 pub struct Camera {
     pub view: Mat4,
     pub projection: Mat4,
+    pub near: f32,
+    pub far: f32,
 }
 
 impl Viewpoint {
@@ -112,7 +114,7 @@ impl Viewpoint {
                 opengl::orthographic(-y * aspect, y * aspect, -y, y, near, far)
             }
         };
-        Camera { view, projection }
+        Camera { view, projection, near, far }
     }
 
     /// Planes that hug the scene, which keeps depth precise at any scale.

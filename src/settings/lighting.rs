@@ -77,7 +77,7 @@ section! {
     Resolve {
         filter: ResolveFilter = ResolveFilter::Box,
         /// The whole width of a tent, bell or cubic filter, in pixels.
-        width: f32 = 2.0 => 1.0..=6.0,
+        width: f32 = 3.0 => 1.0..=6.0,
         weighting: Weighting = Weighting::Linear,
     }
 }

@@ -25,7 +25,7 @@ pub use stencil::{
 
 use std::path::PathBuf;
 
-use choice::{choice, section};
+pub(crate) use choice::{choice, section};
 
 /// The frame's size where there is no window to take it from.
 pub const DEFAULT_SIZE: [u32; 2] = [640, 360];

@@ -1,0 +1,17 @@
+// The box resolve, fused into a pass that works out colours for groups of samples.
+#include "common/samples.glsl"
+
+#ifdef KEEP_SAMPLES
+// A layer for each sample, since some drivers have no multisampled images.
+layout(rgba16f) writeonly uniform image2DArray uSampleColors;
+#endif
+
+// Gives the share of the pixel's colour that these samples make up.
+vec3 emit(ivec2 pixel, uint samples, vec3 color) {
+#ifdef KEEP_SAMPLES
+    for (uint left = samples; left != 0u; left &= left - 1u) {
+        imageStore(uSampleColors, ivec3(pixel, findLSB(left)), vec4(color, 1.0));
+    }
+#endif
+    return color * (float(bitCount(samples)) / float(SAMPLES));
+}

@@ -1,0 +1,48 @@
+// The start of every fragment shader that draws the scene.
+#include "common/extensions.glsl"
+#include "common/samples.glsl"
+#define VARYING in
+#include "common/varyings.glsl"
+#include "common/record.glsl"
+#include "common/material.glsl"
+
+// Per-sample shading moves the inputs to the sample; this moves them back.
+#ifdef SHADE_AT_CENTRE
+#define AT(varying) interpolateAtOffset(varying, vec2(0.0))
+#else
+#define AT(varying) varying
+#endif
+
+Surface this_surface(out float alpha) {
+    vec3 position = AT(vPosition);
+    vec4 uv = AT(vTexCoords);
+    Attributes a;
+    a.normal = gl_FrontFacing ? AT(vNormal) : -AT(vNormal);
+    a.face_normal = cross(dFdxFine(position) / uFocus.w, dFdyFine(position) / uFocus.w);
+    a.view_depth = dot(uDepthPlane, vec4(position, 1.0));
+    a.uv = uv;
+    a.uv_dx = dFdxFine(uv);
+    a.uv_dy = dFdyFine(uv);
+    a.color = AT(vColor);
+    a.emissive = vEmissive;
+    a.factors = vFactors;
+    a.material = vIds.y;
+    return surface_of(a, alpha);
+}
+
+// Cuts out by the variant's rule, and gives the alpha that output 0 must have.
+float cut_out(float alpha) {
+    float cutoff = vEmissive.w;
+#if !defined(CUT_OUT)
+    return 1.0;
+#elif defined(SHARPEN_ALPHA)
+    // Alpha now crosses from 0 to 1 within one pixel, wherever it crosses the cut-off.
+    float sharp = (alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5;
+    return cutoff < 0.0 ? 1.0 : clamp(sharp, 0.0, 1.0);
+#elif defined(ALPHA_TO_COVERAGE)
+    return cutoff < 0.0 ? 1.0 : alpha;
+#else
+    if (alpha < cutoff) discard;
+    return 1.0;
+#endif
+}

@@ -1,0 +1,48 @@
+// What a geometry pass keeps of a fragment besides its colour. Outputs go only to the samples
+// that the fragment writes, so each sample ends up describing the fragment that owns it.
+//
+// None of these is output 0: an integer format there would switch alpha-to-coverage off.
+
+#ifdef STORE_MASK
+layout(location = 1) out uint oMask;
+#endif
+#ifdef STORE_OWNER
+layout(location = 2) out uvec2 oOwner; // the triangle and the instance, each plus one
+#endif
+#ifdef STORE_ID
+layout(location = 2) out uint oStencilId;
+#endif
+#ifdef REPLAY
+layout(location = 3) out uvec2 oReplay;
+uniform uint uReplayStamp;
+#endif
+
+uint triangle_index() {
+    return vIds.x + uint(gl_PrimitiveID);
+}
+
+// Gives this fragment its own stencil reference. Without the extension it goes to an integer
+// attachment, with a ninth bit that says "written", to be copied to the stencil buffer later.
+void export_stencil(int value) {
+#if defined(STENCIL_REF)
+    STENCIL_REF = value;
+#elif defined(STORE_ID)
+    oStencilId = 0x100u | uint(value & 0xFF);
+#endif
+}
+
+// Every geometry shader ends with this.
+void record_fragment() {
+#ifdef STORE_MASK
+    oMask = uint(gl_SampleMaskIn[0]);
+#endif
+#ifdef STORE_OWNER
+    oOwner = uvec2(triangle_index(), vIds.z) + 1u;
+#endif
+#ifdef REPLAY
+    oReplay = uvec2(uReplayStamp != 0u ? uReplayStamp : triangle_index() + 1u, gl_SampleMaskIn[0]);
+#endif
+#ifdef REPLAY_WITHOUT_SAMPLE_MASK
+    gl_SampleMask[0] = -1;
+#endif
+}

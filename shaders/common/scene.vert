@@ -1,0 +1,15 @@
+// The vertex shader of every geometry pass.
+#include "common/vertex.glsl"
+#define VARYING out
+#include "common/varyings.glsl"
+
+void main() {
+    vPosition = place(iRows, aPosition);
+    vNormal = turn_normal(iRows, aNormal);
+    vTexCoords = aTexCoords;
+    vColor = aColor * iBaseColor;
+    vEmissive = iEmissive;
+    vFactors = iFactors;
+    vIds = iIds;
+    gl_Position = uWorldToClip * vec4(vPosition, 1.0);
+}

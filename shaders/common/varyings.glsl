@@ -1,0 +1,14 @@
+// What scene.vert hands to a fragment shader. Both stages include this, because some drivers
+// refuse qualifiers that differ between them.
+
+#ifndef INTERPOLATION
+#define INTERPOLATION
+#endif
+
+INTERPOLATION VARYING vec3 vPosition;
+INTERPOLATION VARYING vec3 vNormal;
+INTERPOLATION VARYING vec4 vTexCoords;
+INTERPOLATION VARYING vec4 vColor;
+flat VARYING vec4 vEmissive;
+flat VARYING vec4 vFactors;
+flat VARYING uvec4 vIds; // the draw's first triangle, material, instance, object

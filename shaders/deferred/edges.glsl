@@ -1,0 +1,60 @@
+// Which of a pixel's samples can share one lighting evaluation.
+//
+// A post-depth mask names its fragment. Two fragments that survive in a pixel cannot hold the
+// same one, because the later would have covered the earlier. So samples with equal stored masks
+// are one fragment, even where a later one has taken some of the mask's other bits. Raster masks
+// lack this property: where two surfaces cut through each other, both store a full mask.
+#include "common/samples.glsl"
+#include "deferred/gbuffer.glsl"
+
+uniform USamples uGBuffer;
+uniform USamples uMask;   // the G-buffer itself, unless the masks are emulated or 32 bits wide
+uniform vec2 uThresholds; // a share of the depth, and a cosine
+
+uint masks[SAMPLES];
+
+// Call this first. It gives the samples that hold geometry.
+uint load_masks(ivec2 pixel) {
+    uint drawn = 0u;
+    for (int s = 0; s < SAMPLES; s++) {
+        masks[s] = texelFetch(uMask, pixel, s).x & FULL_MASK;
+        drawn |= uint(masks[s] != 0u) << s;
+    }
+    return drawn;
+}
+
+bool alike(Surface a, Surface b) {
+    bool same = abs(a.view_depth - b.view_depth) <= uThresholds.x * abs(a.view_depth)
+        && dot(a.normal, b.normal) >= uThresholds.y - 1e-6;
+#ifdef MERGED
+    vec3 gap = abs(a.albedo - b.albedo) + abs(a.emissive - b.emissive);
+    same = same && gap.r + gap.g + gap.b + abs(a.roughness - b.roughness) + abs(a.metallic - b.metallic) < 0.06;
+#endif
+    return same;
+}
+
+// Those of `among`, which must hold geometry, that count as one with the lowest of them.
+uint first_group(ivec2 pixel, uint among) {
+    uint lowest = among & (0u - among), group = lowest;
+#ifndef DISCONTINUITY
+    uint mask = 0u; // a select for each sample is cheaper than an indexed array
+    for (int s = 0; s < SAMPLES; s++) mask = lowest == 1u << s ? masks[s] : mask;
+    for (int s = 0; s < SAMPLES; s++) group |= uint(masks[s] == mask) << s;
+#endif
+#if defined(DISCONTINUITY) || defined(MERGED)
+    uint others = among & ~group;
+    if (others != 0u) {
+        Surface leader = unpack_surface(texelFetch(uGBuffer, pixel, findLSB(lowest)));
+        for (; others != 0u; others &= others - 1u) {
+            int s = findLSB(others);
+            if (alike(leader, unpack_surface(texelFetch(uGBuffer, pixel, s)))) group |= 1u << s;
+        }
+    }
+#endif
+    return group & among;
+}
+
+// A pixel of nothing but sky is no edge.
+bool is_edge(ivec2 pixel, uint drawn) {
+    return drawn != 0u && first_group(pixel, drawn) != FULL_MASK;
+}

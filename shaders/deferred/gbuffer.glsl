@@ -1,0 +1,71 @@
+// The G-buffer: 16 bytes a sample, in one RGBA32UI texel.
+//
+//   x  coverage mask 16 | emissive, low 16     (32 samples need a mask attachment as well)
+//   y  roughness 8      | view depth, the top 24 bits of a float
+//   z  normal 2 x 12    | emissive, high 8
+//   w  albedo 3 x 8     | metallic 8
+//
+// View depth is stored, not read from the depth buffer, whose value differs from sample to
+// sample. That is what makes every sample of a fragment light exactly alike.
+#include "common/surface.glsl"
+
+vec2 signs(vec2 v) {
+    return mix(vec2(1.0), vec2(-1.0), lessThan(v, vec2(0.0)));
+}
+
+// The sphere, flattened through an octahedron onto a square. Axes are kept exactly.
+uint pack_normal(vec3 n) {
+    n /= abs(n.x) + abs(n.y) + abs(n.z);
+    vec2 square = n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * signs(n.xy);
+    uvec2 bits = uvec2(square * 2047.0 + 2047.5);
+    return bits.x | bits.y << 12;
+}
+
+vec3 unpack_normal(uint bits) {
+    vec2 square = vec2(bits & 0xFFFu, bits >> 12 & 0xFFFu) / 2047.0 - 1.0;
+    float z = 1.0 - abs(square.x) - abs(square.y);
+    return normalize(vec3(square + min(z, 0.0) * signs(square), z));
+}
+
+// Square roots in 6, 7 and 6 bits, of a shared scale that goes in half stops up to 181.
+const vec3 EMISSIVE_STEPS = vec3(63.0, 127.0, 63.0);
+
+uint pack_emissive(vec3 color) {
+    float scale = clamp(ceil(2.0 * log2(max(max(color.r, color.g), max(color.b, 1e-6)))) + 16.0, 0.0, 31.0);
+    uvec3 bits = uvec3(sqrt(clamp(color * exp2(8.0 - scale / 2.0), 0.0, 1.0)) * EMISSIVE_STEPS + 0.5);
+    return bits.r | bits.g << 6 | bits.b << 13 | uint(scale) << 19;
+}
+
+vec3 unpack_emissive(uint bits) {
+    vec3 root = vec3(bits & 63u, bits >> 6 & 127u, bits >> 13 & 63u) / EMISSIVE_STEPS;
+    return root * root * exp2(float(bits >> 19) / 2.0 - 8.0);
+}
+
+uvec4 pack_surface(Surface s, uint mask) {
+    uint emissive = pack_emissive(s.emissive);
+    return uvec4(
+        (mask & 0xFFFFu) | emissive << 16,
+        ((floatBitsToUint(s.view_depth) + 0x80u) & ~0xFFu) | uint(clamp(s.roughness, 0.0, 1.0) * 255.0 + 0.5),
+        pack_normal(s.normal) | (emissive >> 16) << 24,
+        packUnorm4x8(vec4(sqrt(s.albedo), s.metallic)));
+}
+
+Surface unpack_surface(uvec4 entry) {
+    vec4 paint = unpackUnorm4x8(entry.w);
+    Surface s;
+    s.albedo = paint.rgb * paint.rgb;
+    s.metallic = paint.a;
+    s.normal = unpack_normal(entry.z);
+    s.roughness = float(entry.y & 0xFFu) / 255.0;
+    s.emissive = unpack_emissive(entry.x >> 16 | (entry.z >> 24) << 16);
+    s.view_depth = uintBitsToFloat(entry.y & ~0xFFu);
+    return s;
+}
+
+// The material classes of the stencil view. Class 0 is the sky.
+const int DIELECTRIC = 1, METAL = 2, MIXED = 3, UNLIT = 4;
+
+int class_of(uvec4 entry) {
+    uint metallic = entry.w >> 24;
+    return entry.w == 0xFF000000u ? UNLIT : metallic == 0u ? DIELECTRIC : metallic == 255u ? METAL : MIXED;
+}

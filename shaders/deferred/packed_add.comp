@@ -1,0 +1,18 @@
+// `packed`, step 4: the first entry of each pixel adds them all to its colour. With one writer a
+// pixel, no atomics are needed, and the sum is the same on every run.
+#include "deferred/packed.glsl"
+
+layout(local_size_x = 64) in;
+layout(std430) readonly buffer Lit { vec4 lit[]; };
+layout(rgba32f) uniform image2D uColor;
+
+void main() {
+    uint at = gl_GlobalInvocationID.x;
+    if (at >= extra_count || extras[at].y == UNUSED) return;
+    uint place = extras[at].x;
+    if (at > 0u && extras[at - 1u].x == place) return;
+
+    vec4 color = imageLoad(uColor, unpack_pixel(place));
+    for (; at < extra_count && extras[at].x == place; at++) color += lit[at];
+    imageStore(uColor, unpack_pixel(place), color);
+}

@@ -1,0 +1,18 @@
+// Forward shading: one colour for each fragment, copied to all the samples that it wins.
+#include "common/geometry.glsl"
+#include "common/lighting.glsl"
+
+layout(location = 0) out vec4 oColor;
+layout(r32ui) uniform uimage2D uLayers;
+
+void main() {
+    float alpha;
+    Surface surface = this_surface(alpha);
+#ifdef BLENDED
+    TALLY(uLayers, ivec2(gl_FragCoord.xy), 1);
+#else
+    alpha = cut_out(alpha);
+#endif
+    oColor = vec4(shade(surface, ivec2(gl_FragCoord.xy)), 1.0) * alpha;
+    record_fragment();
+}

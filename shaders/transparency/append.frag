@@ -1,0 +1,56 @@
+// Shades a transparent fragment and adds it to its list.
+//
+// The store is a side effect, which the depth test cannot undo. With late tests, hidden fragments
+// are stored too. With early tests they are not, but a half-hidden one still has its whole raster
+// mask, and bleeds over the opaque edge. Post-depth coverage gives just the visible samples.
+#include "common/geometry.glsl"
+#include "common/lighting.glsl"
+#include "transparency/nodes.glsl"
+
+uniform uint uCapacity;
+uniform Samples uOpaqueDepth;
+layout(r32ui) uniform uimage2D uDropped;
+layout(r32ui) uniform uimage2D uLayers;
+layout(r32ui) uniform uimage2D uMaskBits;
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float alpha;
+    Surface surface = this_surface(alpha);
+    Node node;
+    node.depth = gl_FragCoord.z;
+    node.mask = uint(gl_SampleMaskIn[0]) & FULL_MASK;
+    node.triangle = triangle_index();
+#ifdef PER_SAMPLE
+    int list = gl_SampleID;
+    node.slope = vec2(0.0); // gl_FragCoord is at the sample already
+#else
+    int list = 0;
+    node.slope = vec2(dFdxFine(node.depth), dFdyFine(node.depth));
+#endif
+    record_fragment();
+
+#ifndef REPLAY
+#ifdef TRIM_MASK
+    // Emulates post-depth coverage, by repeating the depth test at the buffer's precision.
+    for (int s = 0; s < SAMPLES; s++) {
+        vec2 depths = vec2(depth_at_sample(node.depth, node.slope, s), texelFetch(uOpaqueDepth, pixel, s).x);
+        depths = round(depths * 16777215.0);
+        if (depths.x >= depths.y) node.mask &= ~(1u << s);
+    }
+#endif
+    if (node.mask == 0u || gl_HelperInvocation) return;
+    TALLY(uLayers, pixel, 1);
+    TALLY(uMaskBits, pixel, bitCount(node.mask));
+
+    uint index = atomicAdd(node_count, 1u);
+    if (index >= uCapacity) {
+        imageAtomicAdd(uDropped, pixel, 1u);
+        return;
+    }
+    vec3 color = shade(surface, pixel) * alpha;
+    node.color = uvec2(packHalf2x16(color.rg), packHalf2x16(vec2(color.b, alpha)));
+    node.next = imageAtomicExchange(uHeads, ivec3(pixel, list), index + 1u);
+    nodes[index] = node;
+#endif
+}

@@ -1,0 +1,41 @@
+// Shades each of a pixel's visible fragments once, weighted by its samples.
+#include "common/emit.glsl"
+#include "common/lighting.glsl"
+#include "visibility/rebuild.glsl"
+
+uniform USamples uOwner;
+// Whatever names a sample's fragment: its post-depth mask or, as raster masks cannot, its triangle.
+uniform USamples uNames;
+layout(location = 0) out vec4 oColor;
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    uint names[SAMPLES], left = 0u;
+    for (int s = 0; s < SAMPLES; s++) {
+        names[s] = texelFetch(uNames, pixel, s).x;
+        left |= uint(names[s] != 0u) << s;
+    }
+#ifdef BARYCENTRICS
+    vec3 color = vec3(0.0);
+#else
+    vec3 color = emit(pixel, FULL_MASK & ~left, background(pixel));
+#endif
+    while (left != 0u) {
+        int first = findLSB(left);
+        uint group = 0u;
+        for (int s = 0; s < SAMPLES; s++) group |= uint(names[s] == names[first]) << s;
+        left &= ~group;
+
+        vec3 weights;
+        Attributes attributes = rebuild(texelFetch(uOwner, pixel, first).xy, pixel, weights);
+#ifdef BARYCENTRICS
+        const mat2x3 BLUE_AND_ORANGE = mat2x3(0.061, 0.376, 1.0, 1.0, 0.305, 0.013);
+        weights = clamp(weights, 0.0, 1.0);
+        color += emit(pixel, group, BLUE_AND_ORANGE * (weights.xy * weights.xy));
+#else
+        float alpha;
+        color += emit(pixel, group, shade(surface_of(attributes, alpha), pixel));
+#endif
+    }
+    oColor = vec4(color, 1.0);
+}

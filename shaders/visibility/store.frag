@@ -1,0 +1,9 @@
+// The visibility buffer: each sample gets its instance, triangle and mask, and nothing else.
+#include "common/geometry.glsl"
+
+void main() {
+    float alpha;
+    this_surface(alpha); // compiled away unless the scene has cut-outs
+    cut_out(alpha);
+    record_fragment();
+}

@@ -1,0 +1,234 @@
+//! From a frame's buffers to its picture. A false-colour picture and its legend are made from the
+//! same list of swatches, so they cannot disagree.
+
+use glam::Vec2;
+
+use super::build::{Build, Tally};
+use super::palette::{self, Rgb};
+use super::stats::{Count, histogram};
+use super::{Frame, Result, Stage};
+use crate::gpu::{Format, Input, Pass, Targets, Texture, TextureDesc};
+
+pub const EDGE_PIXELS: Tally = Tally { uniform: "", key: "edge_pixels", label: "Edge pixels" };
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Legend {
+    pub title: String,
+    pub entries: Vec<LegendEntry>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LegendEntry {
+    /// `None` where the picture shows through.
+    pub color: Option<[u8; 3]>,
+    pub label: String,
+    /// Pixels, or for stencil IDs, samples.
+    pub count: Option<u64>,
+    /// The stencil ID that this entry stands for.
+    pub id: Option<u8>,
+}
+
+impl Legend {
+    /// A fixed key to colours that are not counted.
+    pub(super) fn key(title: &str, entries: &[(Rgb, &str)]) -> Self {
+        let entry = |&(color, label): &(Rgb, &str)| LegendEntry {
+            color: Some(color),
+            label: label.into(),
+            count: None,
+            id: None,
+        };
+        Self { title: title.into(), entries: entries.iter().map(entry).collect(), note: None }
+    }
+}
+
+pub enum Show {
+    /// The frame's colour, tone-mapped.
+    Lit,
+    /// Colours that are not light, and so are not tone-mapped.
+    Plain(Texture, Option<Legend>),
+    Heat(Heat),
+}
+
+/// The colour of the values from `first` up to the next swatch's.
+pub struct Swatch {
+    pub first: u8,
+    pub color: Option<Rgb>,
+    pub label: String,
+}
+
+pub fn swatch(first: u32, color: impl Into<Option<Rgb>>, label: impl ToString) -> Swatch {
+    Swatch { first: first as u8, color: color.into(), label: label.to_string() }
+}
+
+/// Which swatches the legend lists.
+#[derive(Clone, PartialEq)]
+pub enum Listing {
+    All,
+    Present,
+    /// Those present, as stencil IDs.
+    Ids,
+    /// These instead, for a palette too long to list.
+    Instead(Vec<(Rgb, &'static str)>),
+    /// Those present, and no legend at all if that is only the first.
+    Exceptions,
+}
+
+/// An integer texture, shown through a palette over the frame's colour.
+pub struct Heat {
+    pub title: String,
+    pub values: Input,
+    /// In rising order, from 0.
+    pub swatches: Vec<Swatch>,
+    pub listing: Listing,
+    pub note: Option<String>,
+    /// The saturation and brightness of the picture where it shows through.
+    pub backdrop: Vec2,
+    /// For `display/present.frag`.
+    pub defines: Vec<(&'static str, u32)>,
+}
+
+impl Heat {
+    /// The picture is dimmed, so that the layer's colours stand out from it.
+    pub fn new(title: impl Into<String>, values: impl Into<Input>, swatches: Vec<Swatch>) -> Self {
+        let (title, values, backdrop) = (title.into(), values.into(), Vec2::new(0.45, 0.3));
+        Self {
+            title,
+            values,
+            swatches,
+            listing: Listing::All,
+            note: None,
+            backdrop,
+            defines: vec![],
+        }
+    }
+
+    pub fn listing(self, listing: Listing) -> Self {
+        Self { listing, ..self }
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..self }
+    }
+
+    /// Counts from 0 to `usual` show through; the ramp runs from there to `most` and beyond.
+    pub fn of_counts(title: &str, values: &Texture, usual: u32, most: u32) -> Self {
+        let most = most.max(usual + 1);
+        let plain = (0..=usual).map(|n| swatch(n, None, n));
+        let ramp = (usual + 1..=most).map(|n| {
+            let label = if n == most { format!("{n} or more") } else { n.to_string() };
+            swatch(n, palette::step(n - usual - 1, most - usual), label)
+        });
+        Self::new(title, values, plain.chain(ramp).collect()).listing(Listing::Present)
+    }
+
+    /// Flat colours where the picture would show through.
+    pub fn without_picture(mut self) -> Self {
+        for swatch in &mut self.swatches {
+            swatch.color.get_or_insert(if swatch.first == 0 {
+                palette::NOTHING
+            } else {
+                palette::ORDINARY
+            });
+        }
+        self
+    }
+
+    fn palette(&self) -> Vec<u8> {
+        let entry = |value: u8| {
+            let swatch = self.swatches.iter().rfind(|swatch| swatch.first <= value);
+            swatch.and_then(|swatch| swatch.color).map_or([0; 4], |[r, g, b]| [r, g, b, 255])
+        };
+        (0..=255).flat_map(entry).collect()
+    }
+}
+
+impl Build<'_> {
+    /// Runs one of the functions in `display/measure.frag` for every pixel.
+    pub fn measure(
+        &mut self,
+        function: &str,
+        sources: &[(&'static str, &Texture)],
+    ) -> Result<Texture> {
+        let (pass, values) = self.measuring("display/measure.frag", function, sources)?;
+        self.run(Stage::Analysis, pass)?;
+        Ok(values)
+    }
+
+    /// A pass that gives each pixel one number, and the texture that the numbers go to.
+    pub fn measuring(
+        &self,
+        fragment: &'static str,
+        function: &str,
+        sources: &[(&'static str, &Texture)],
+    ) -> Result<(Pass, Texture)> {
+        let values = self.per_pixel(Format::R32Ui)?;
+        let pass =
+            self.screen_pass(&format!("measure: {function}"), fragment, Targets::color(&values));
+        let pass = sources.iter().fold(pass, |pass, &(name, texture)| pass.input(name, texture));
+        Ok((pass.define("MEASURE", function), values))
+    }
+
+    /// How far two colours are apart in each pixel, in 255ths of the picture's range.
+    pub fn difference(&mut self, color: &Texture, reference: &Texture) -> Result<Texture> {
+        let values = self.measure("difference", &[("uColor", color), ("uReference", reference)])?;
+        self.counts.add(
+            "wrong_pixels",
+            "Pixels off by over 1/255",
+            Count::AtLeast(values.clone(), 2),
+        );
+        Ok(values)
+    }
+
+    pub(super) fn present(&mut self, color: &Texture, show: &Show) -> Result<Texture> {
+        let picture = self.per_pixel(Format::Rgba8)?;
+        let pass = self.screen_pass("show", "display/present.frag", Targets::color(&picture));
+        let pass = match show {
+            Show::Lit => pass.input("uColor", color).flag("TONE_MAP"),
+            Show::Plain(plain, _) => pass.input("uColor", plain),
+            Show::Heat(heat) => {
+                let palette = self
+                    .gpu
+                    .upload(TextureDesc::target(Format::Srgba8, [256, 1], 1), &heat.palette())?;
+                let pass =
+                    heat.defines.iter().fold(pass, |pass, (name, value)| pass.define(name, value));
+                pass.flag("TONE_MAP")
+                    .flag("FALSE_COLOR")
+                    .define("SAMPLES", heat.values.texture().desc().samples())
+                    .input("uColor", color)
+                    .input("uValues", heat.values.clone())
+                    .input("uPalette", &palette)
+                    .input("uBackdrop", heat.backdrop)
+            }
+        };
+        self.run(Stage::Display, pass)?;
+        Ok(picture)
+    }
+}
+
+impl Frame {
+    /// The key to a false-colour picture.
+    pub fn legend(&self) -> Result<Option<Legend>> {
+        let heat = match &self.show {
+            Show::Lit => return Ok(None),
+            Show::Plain(_, legend) => return Ok(legend.clone()),
+            Show::Heat(heat) => heat,
+        };
+        if let Listing::Instead(key) = &heat.listing {
+            return Ok(Some(Legend { note: heat.note.clone(), ..Legend::key(&heat.title, key) }));
+        }
+        let bins = histogram(&self.gpu, heat.values.clone(), &[])?.bins;
+        let ends = heat.swatches.iter().skip(1).map(|next| usize::from(next.first)).chain([256]);
+        let entries = heat.swatches.iter().zip(ends).map(|(swatch, end)| LegendEntry {
+            color: swatch.color,
+            label: swatch.label.clone(),
+            count: Some(bins[swatch.first.into()..end].iter().map(|&n| u64::from(n)).sum()),
+            id: (heat.listing == Listing::Ids).then_some(swatch.first),
+        });
+        let entries: Vec<_> =
+            entries.filter(|entry| heat.listing == Listing::All || entry.count > Some(0)).collect();
+        let idle = heat.listing == Listing::Exceptions
+            && entries.iter().all(|entry| entry.color.is_none());
+        Ok((!idle).then(|| Legend { title: heat.title.clone(), entries, note: heat.note.clone() }))
+    }
+}

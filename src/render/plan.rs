@@ -1,0 +1,151 @@
+//! What will really run: settings, held against what the driver can do.
+
+use super::{RenderError, Result};
+use crate::gpu::{Caps, Extension, SAMPLE_COUNTS};
+use crate::settings::{DEFAULT_SIZE, Settings, View, choice};
+
+choice! {
+    /// Something that can run on a fallback.
+    Feature {
+        PostDepth = "post-depth": "Post-depth coverage is emulated: the masks are worked out in a shader, not given by the driver.",
+        StencilExport = "stencil-export": "Stencil export is emulated: passes with a fixed reference write the stencil buffer.",
+    }
+}
+
+/// Where one of the two switches leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Support {
+    Off,
+    Native(Extension),
+    Emulated,
+}
+
+impl Support {
+    pub fn native(self) -> Option<Extension> {
+        if let Self::Native(extension) = self { Some(extension) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub size: [u32; 2],
+    pub samples: u32,
+    /// From the pixel's lower left.
+    pub positions: Vec<[f32; 2]>,
+    /// Whether `positions` are the user's rather than the driver's.
+    pub moved_samples: bool,
+    pub post_depth: Support,
+    pub stencil_export: Support,
+    /// Settings that cannot take effect here, and why.
+    pub notes: Vec<String>,
+    /// The driver, less any disabled extensions.
+    pub caps: Caps,
+}
+
+/// Why this count cannot be used, if it cannot.
+pub fn count_refusal(caps: &Caps, samples: u32) -> Option<String> {
+    if caps.positions.contains_key(&samples) {
+        return None;
+    }
+    let short = caps.formats.iter().find(|format| format.allocated.get(&samples) != Some(&samples));
+    let why = match short.map(|format| (format.format.name(), format.allocated.get(&samples))) {
+        _ if !SAMPLE_COUNTS.contains(&samples) => "it is not one of 1, 2, 4, 8, 16 and 32".into(),
+        Some((_, Some(got))) => format!("asked for {samples} samples, the driver allocates {got}"),
+        Some((format, None)) => {
+            format!("the driver cannot allocate {format} with {samples} samples")
+        }
+        None => "the driver does not list it".into(),
+    };
+    let counts: Vec<_> = caps.counts().iter().map(u32::to_string).collect();
+    Some(format!(
+        "{samples}x is not available: {why}. {} has {}",
+        caps.driver.renderer,
+        counts.join(", ")
+    ))
+}
+
+pub fn plan(settings: &Settings, caps: &Caps) -> Result<Plan> {
+    settings.validate().map_err(|error| RenderError::Refused(error.0))?;
+    let (size, samples) = (settings.size.unwrap_or(DEFAULT_SIZE), settings.samples);
+    if let Some(refusal) =
+        count_refusal(caps, samples).or_else(|| size_refusal(settings, size, caps))
+    {
+        return Err(RenderError::Refused(refusal));
+    }
+    let caps = caps.without(&settings.disabled_extensions);
+    let support = |on, names: &[Extension]| match on {
+        true => caps.working(names).map_or(Support::Emulated, Support::Native),
+        false => Support::Off,
+    };
+    let mut notes = vec![];
+    if let Some([across, down]) = caps.hybrids.get(&samples) {
+        notes.push(format!(
+            "{samples}x is a hybrid on this driver: it is supersampled {across}x{down}, so one \
+             triangle makes several fragments in a pixel, each with a part of the mask."
+        ));
+    }
+    let moved = moved_positions(settings, &caps).unwrap_or_else(|why| {
+        notes.push(format!("The samples are at the driver's own positions: {why}."));
+        None
+    });
+    Ok(Plan {
+        size,
+        samples,
+        moved_samples: moved.is_some(),
+        positions: moved.unwrap_or_else(|| caps.positions[&samples].clone()),
+        post_depth: support(settings.post_depth, &Extension::POST_DEPTH),
+        stencil_export: support(settings.stencil_export, &Extension::STENCIL_EXPORT),
+        notes,
+        caps,
+    })
+}
+
+/// The most that a view's targets take under any of its settings. A test holds real frames to it.
+pub fn most_bytes(settings: &Settings, [width, height]: [u32; 2]) -> u64 {
+    let (per_sample, per_pixel) = match settings.view {
+        View::Shaded | View::Shader => (28, 40),
+        View::Coverage | View::Stencil => (44, 48),
+        View::Deferred | View::Transparency | View::Visibility => (64, 128),
+    };
+    u64::from(width) * u64::from(height) * u64::from(settings.samples * per_sample + per_pixel)
+}
+
+fn size_refusal(settings: &Settings, [width, height]: [u32; 2], caps: &Caps) -> Option<String> {
+    let most = caps.limits.size;
+    if !(1..=most).contains(&width) || !(1..=most).contains(&height) {
+        return Some(format!(
+            "a frame of {width}x{height} is impossible: each side must be from 1 to {most}"
+        ));
+    }
+    let (samples, mib) =
+        (settings.samples, most_bytes(settings, [width, height]).div_ceil(1 << 20));
+    (mib > settings.memory_budget_mib.into()).then(|| {
+        format!(
+            "a frame of {width}x{height} at {samples}x can take {mib} MiB, past the budget of {} MiB. \
+             Lower the size or the count, or raise the budget: --set memory_budget_mib={mib}",
+            settings.memory_budget_mib
+        )
+    })
+}
+
+/// The user's sample positions, on the driver's grid.
+fn moved_positions(settings: &Settings, caps: &Caps) -> Result<Option<Vec<[f32; 2]>>, String> {
+    let wanted = &settings.coverage.sample_positions;
+    if settings.view != View::Coverage || wanted.is_empty() {
+        return Ok(None);
+    }
+    let samples = settings.samples;
+    if caps.working(&[Extension::SampleLocations]).is_none() {
+        return Err(format!("it lacks {}", Extension::SampleLocations.name()));
+    }
+    if samples == 1 || caps.hybrids.contains_key(&samples) {
+        return Err(format!("they cannot be moved at {samples}x"));
+    }
+    if wanted.len() != samples as usize {
+        return Err(format!("{} positions are set, but there are {samples} samples", wanted.len()));
+    }
+    // Finer than four bits, a driver may round again to its rasteriser's grid, unseen.
+    let steps = f32::from(1u8 << caps.limits.sample_location_bits.min(4));
+    let snap = |v: f32| (v * steps).round().min(steps - 1.0) / steps;
+    Ok(Some(wanted.iter().map(|position| position.map(snap)).collect()))
+}

@@ -1,0 +1,114 @@
+//! Every value of every setting renders, with no GL error, and between them they use every shader.
+
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::render::EXAMPLES;
+use crate::settings::*;
+
+fn each<T: Choice>(before: &str, key: &str) -> Vec<String> {
+    T::ALL.iter().map(|value| format!("{before} {key}={}", value.name())).collect()
+}
+
+/// Each choice of each view, one at a time.
+pub fn every_choice() -> Vec<String> {
+    let mut all = [
+        each::<Heatmap>("", "coverage.show"),
+        each::<Order>("coverage.prepass=on coverage.keep=5 coverage.centroid=on", "coverage.order"),
+        each::<StencilPattern>("coverage.overlay=off", "coverage.stencil_pattern"),
+        each::<Shading>("", "coverage.shading"),
+        each::<AlphaRule>("", "coverage.alpha"),
+        each::<SubPixel>("", "coverage.sub_pixel"),
+        each::<ResolveFilter>("view=shaded", "resolve.filter"),
+        each::<Weighting>("view=deferred", "resolve.weighting"),
+        each::<DeferredShow>("view=deferred", "deferred.show"),
+        each::<Lighting>("view=deferred", "deferred.lighting"),
+        each::<EdgeTest>("view=deferred", "deferred.edge_test"),
+        each::<StencilShow>("view=stencil stencil.mark_mixed=on", "stencil.show"),
+        each::<IdSource>(
+            "view=stencil stencil.mapping=surface stencil.discard_below=3",
+            "stencil.source",
+        ),
+        each::<StencilMethod>("view=stencil", "stencil.method"),
+        each::<Tests>("view=stencil", "stencil.tests"),
+        each::<Oit>("view=transparency", "transparency.method"),
+        each::<TransparencyShow>(
+            "view=transparency transparency.budget_mib=0.002",
+            "transparency.show",
+        ),
+        each::<VisibilityShow>("view=visibility", "visibility.show"),
+        each::<ShaderShow>("view=shader", "shader.show"),
+    ]
+    .concat();
+    all.extend(each::<View>("post_depth=off stencil_export=off", "view"));
+    all.extend(each::<View>("without=post-depth without=export", "view"));
+    all
+}
+
+/// Textured cut-outs, glass and plain solids, so that every path has something to draw.
+pub fn mixed_scene() -> Scene {
+    let mut scene = builtin::build("foliage").unwrap();
+    let last = scene.instances.len() - 1;
+    let glass = Material {
+        base_color: [0.2, 0.5, 1.0, 0.5].into(),
+        alpha: crate::scene::Alpha::Blend,
+        ..Material::default()
+    };
+    let material = scene.add_material(glass);
+    let (mesh, transform) = (scene.instances[last].mesh, scene.instances[last].transform);
+    scene.add_object("glass", mesh, material, Mat4::from_translation(Vec3::splat(0.2)) * transform);
+    scene
+}
+
+#[test]
+fn every_choice_renders_and_fits_the_memory_estimate() {
+    const SIZE: [u32; 2] = [48, 27];
+    let renderer = renderer(mixed_scene());
+    let most = *multisampled().last().unwrap();
+    let mut texts = BTreeSet::new();
+    for words in every_choice() {
+        let frame = renderer.render(&settings(SIZE, most, &words), Detail::Samples);
+        let frame = frame.unwrap_or_else(|error| panic!("{words}: {error}"));
+        assert!(frame.has_sample_colors(), "{words}");
+        assert!(frame.stats().unwrap().draw_calls > 0, "{words}");
+        assert!(frame.legend().unwrap().is_none_or(|legend| !legend.title.is_empty()));
+        let estimate = crate::render::plan::most_bytes(&frame.settings, SIZE);
+        // The node pool has a budget of its own.
+        let pooled = frame.settings.view == View::Transparency;
+        assert!(pooled || frame.bytes() <= estimate, "{words}: {} > {estimate}", frame.bytes());
+        texts.extend(
+            frame.steps.iter().flat_map(|step| step.pass.shader.texts()).map(|(_, text)| text),
+        );
+    }
+    assert!(texts.len() > 100);
+}
+
+#[test]
+fn every_view_renders_at_every_count_and_detail_changes_no_pixel() {
+    let renderer = built_in("solids");
+    for samples in gpu::for_test().caps().counts() {
+        for words in each::<View>("", "view") {
+            let settings = settings([33, 19], samples, &words);
+            let [bare, detailed] = [Detail::Bare, Detail::Samples]
+                .map(|detail| renderer.render(&settings, detail).unwrap());
+            assert_eq!(differing(&bare, &detailed, 0), 0, "{samples}x {words}");
+            assert!(
+                bare.pixels().unwrap().chunks(4).collect::<BTreeSet<_>>().len() > 2,
+                "{samples}x {words}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_example_shader_runs() {
+    let renderer = built_in("solids");
+    for example in EXAMPLES {
+        let mut settings = settings([32, 18], 4, "view=shader");
+        settings.shader.source = Some(example.source.into());
+        let frame = renderer
+            .render(&settings, Detail::Counted)
+            .unwrap_or_else(|e| panic!("{}: {e}", example.name));
+        assert!(frame.stats().unwrap().edge_pixels > 0);
+    }
+}
