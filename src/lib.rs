@@ -7,6 +7,7 @@ mod cli;
 mod figure;
 mod files;
 mod gpu;
+mod inspect;
 mod reference;
 mod render;
 mod scene;

@@ -1,4 +1,4 @@
-// Lays the glass over each opaque sample, and resolves.
+// Sorts each sample's nodes, lays them over the opaque sample, and resolves.
 #include "common/emit.glsl"
 #include "transparency/nodes.glsl"
 #include "transparency/weighted.glsl"
@@ -62,26 +62,23 @@ vec4 sorted_glass(ivec2 pixel, int s, uint head, out bool shared_by_all) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-#if defined(WEIGHTED)
-    const bool weighted = true;
-#elif defined(OUT_OF_NODES)
+    bool weighted = false;
+#ifdef OUT_OF_NODES
     // Which of this pixel's fragments were stored is luck, so none of them is used.
-    bool weighted = texelFetch(uDroppedCounts, pixel, 0).x != 0u;
+    weighted = texelFetch(uDroppedCounts, pixel, 0).x != 0u;
     if (weighted) imageStore(uOverflow, pixel, uvec4(2u));
-#else
-    const bool weighted = false;
 #endif
 
     vec3 sum = vec3(0.0);
     vec4 glass = vec4(0.0);
     bool known = false;
     for (int s = 0; s < SAMPLES; s++) {
-#if defined(WEIGHTED) || defined(OUT_OF_NODES)
+#ifdef OUT_OF_NODES
         if (weighted) glass = weighted_glass(pixel, s);
 #endif
-#if defined(PER_SAMPLE)
+#ifdef PER_SAMPLE
         if (!weighted) glass = sorted_glass(pixel, s, imageLoad(uHeads, ivec3(pixel, s)).x, known);
-#elif !defined(WEIGHTED)
+#else
         if (!weighted && !known) glass = sorted_glass(pixel, s, imageLoad(uHeads, ivec3(pixel, 0)).x, known);
 #endif
         sum += emit(pixel, 1u << s, glass.rgb + (1.0 - glass.a) * texelFetch(uOpaque, pixel, s).rgb);

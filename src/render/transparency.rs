@@ -93,7 +93,7 @@ impl Glass {
             }
             Oit::Weighted => {
                 let sums = self.accumulate(build, Replay::Glass(self.draws.clone()))?;
-                self.composite(build, |pass| sums(pass).flag("WEIGHTED"))
+                self.composite(build, "transparency/composite_weighted.frag", sums)
             }
             Oit::List => self.lists(build, false),
             Oit::PerSampleList => self.lists(build, true),
@@ -123,15 +123,15 @@ impl Glass {
         Ok(move |pass: Pass| pass.input("uAccumulated", &colors).input("uWeights", &weights))
     }
 
-    fn composite(&self, build: &mut Build, adjust: impl FnOnce(Pass) -> Pass) -> Result<Colors> {
+    fn composite(
+        &self,
+        build: &mut Build,
+        fragment: &'static str,
+        adjust: impl FnOnce(Pass) -> Pass,
+    ) -> Result<Colors> {
         let emitter = build.emitter(false)?;
         let pass = build
-            .screen_pass(
-                "composite glass",
-                "transparency/composite.frag",
-                Targets::color(&emitter.resolved),
-            )
-            .define("MAX_LAYERS", MAX_LAYERS)
+            .screen_pass("composite glass", fragment, Targets::color(&emitter.resolved))
             .input("uOpaque", &self.opaque);
         build.run(Stage::Transparency, emitter.attach(adjust(pass)))?;
         build.emitted(emitter)
@@ -152,9 +152,10 @@ impl Glass {
             (wanted > capacity).then(|| self.accumulate(build, Replay::No)).transpose()?;
 
         let overflow = build.per_pixel(Format::R32Ui)?;
-        let colors = self.composite(build, |pass| {
+        let colors = self.composite(build, "transparency/composite.frag", |pass| {
             let pass = fallback.iter().fold(pass, |pass, sums| sums(pass).flag("OUT_OF_NODES"));
             pass.flag_if("PER_SAMPLE", per_sample)
+                .define("MAX_LAYERS", MAX_LAYERS)
                 .input("uHeads", &heads)
                 .input("Nodes", &nodes)
                 .input("uDroppedCounts", &dropped)

@@ -1,0 +1,17 @@
+// Lists every fragment that reaches the scissored pixel. No test is on, so these are raster masks.
+#define VARYING in
+#include "common/varyings.glsl"
+#include "common/record.glsl"
+
+uniform ivec4 uRect;
+layout(std430) buffer Found {
+    uvec2 count; // x: all of them, whether or not they fit below
+    uvec2 found[];
+};
+
+void main() {
+    // Mesa 22's llvmpipe lets samples of neighbouring pixels through the scissor.
+    if (gl_HelperInvocation || ivec2(gl_FragCoord.xy) != uRect.xy) return;
+    uint at = atomicAdd(count.x, 1u);
+    if (at < uint(found.length())) found[at] = uvec2(triangle_index(), gl_SampleMaskIn[0]);
+}

@@ -1,0 +1,18 @@
+//! One pixel's history, and a magnified region's samples.
+//!
+//! An invocation sees only one kind of mask, and a frame keeps only the last. So the frame's own
+//! passes are replayed into scratch targets, scissored to the pixels in question.
+
+mod history;
+mod opinion;
+mod outline;
+mod region;
+mod replay;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use history::{Fragment, History, Loss, MOST_FRAGMENTS, Reason, Sample, pixel};
+pub use opinion::*;
+pub use region::{Region, region};
+pub use text::{binary, dots, hex};

@@ -1,0 +1,62 @@
+//! The samples of a block of pixels, for the microscope.
+
+use std::collections::BTreeMap;
+
+use super::outline::{items_near, outline};
+use super::replay::{Mark, Scratch};
+use crate::gpu::{Pass, Rect, Samples};
+use crate::render::{Frame, Replay, Result};
+
+pub struct Region {
+    /// From the frame's top left, and inside the frame.
+    pub rect: Rect,
+    /// The triangle that each sample holds at the end. Glass owns nothing.
+    pub owners: Samples<Option<u32>>,
+    /// The `gl_SampleMaskIn` of each sample's owner, or its emulation; 0 where there is none.
+    pub masks: Samples<u32>,
+    /// Linear, if the frame kept them.
+    pub colors: Option<Samples<[f32; 3]>>,
+    /// Each owner as a polygon, in pixels from the frame's top left.
+    pub outlines: BTreeMap<u32, Vec<[f32; 2]>>,
+}
+
+/// `rect` counts from the frame's top left, and is cut down to the frame.
+pub fn region(frame: &Frame, rect: Rect) -> Result<Region> {
+    let [width, height] = frame.plan.size;
+    let (x, y) = (rect.x.min(width - 1), rect.y.min(height - 1));
+    let rect = Rect {
+        x,
+        y,
+        width: rect.width.clamp(1, width - x),
+        height: rect.height.clamp(1, height - y),
+    };
+    let from_below = rect.flipped(height);
+
+    let marks = final_marks(&Scratch::new(frame, from_below)?)?;
+    let owners = marks.clone().map(|[owner, _]| owner.checked_sub(1));
+    let mut outlines = BTreeMap::new();
+    for &owner in owners.values.iter().flatten() {
+        outlines.entry(owner).or_insert_with(|| outline(frame, owner, from_below));
+    }
+    let masks =
+        frame.masks(from_below)?.unwrap_or_else(|| marks.map(|[_, mask]| mask & frame.full_mask()));
+    Ok(Region { rect, owners, masks, colors: frame.sample_colors(from_below)?, outlines })
+}
+
+/// Replays every solid surface that comes near.
+pub(super) fn final_marks(scratch: &Scratch) -> Result<Samples<Mark>> {
+    let frame = scratch.frame;
+    for step in &frame.steps {
+        match &step.replay {
+            Replay::No | Replay::Glass(_) => {}
+            Replay::Whole => scratch.set_up(&step.pass)?,
+            Replay::Fragments { draws, cutout_depth } => {
+                let near =
+                    frame.scene.draws(&frame.gpu, items_near(frame, &draws.items, scratch.rect))?;
+                scratch
+                    .mark(Pass { work: near.work_with(*cutout_depth), ..step.pass.clone() }, 0)?;
+            }
+        }
+    }
+    scratch.marks()
+}

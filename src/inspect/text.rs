@@ -1,0 +1,144 @@
+//! A pixel's history as text.
+
+use std::fmt;
+
+use super::{Fragment, History};
+use crate::render::Feature;
+use crate::settings::Choice;
+
+/// As many digits as the count needs.
+pub fn hex(mask: u32, samples: u32) -> String {
+    format!("0x{mask:00$X}", samples.div_ceil(4) as usize)
+}
+
+/// Sample 0 is on the right.
+pub fn binary(mask: u32, samples: u32) -> String {
+    format!("{mask:00$b}", samples as usize)
+}
+
+/// In the same order as [`binary`].
+pub fn dots(mask: u32, samples: u32) -> String {
+    binary(mask, samples).replace('1', "●").replace('0', "○")
+}
+
+impl History {
+    fn mask_row(
+        &self,
+        f: &mut fmt::Formatter,
+        label: &str,
+        mask: u32,
+        remark: &str,
+    ) -> fmt::Result {
+        let n = self.samples.len() as u32;
+        let row = format!(
+            "    {label:<11} {}  {}  {}  {remark}",
+            dots(mask, n),
+            binary(mask, n),
+            hex(mask, n)
+        );
+        writeln!(f, "{}", row.trim_end())
+    }
+
+    fn fragment(&self, f: &mut fmt::Formatter, index: usize, fragment: &Fragment) -> fmt::Result {
+        write!(f, "\n{:>2}. triangle {}", index + 1, fragment.triangle)?;
+        if !fragment.object.is_empty() {
+            write!(f, " of {:?}", fragment.object)?;
+        }
+        if fragment.blended {
+            write!(f, ", blended")?;
+        }
+        if fragment.pieces > 1 {
+            write!(f, ", merged from {} pieces", fragment.pieces)?;
+        }
+        writeln!(f)?;
+        let emulated = if self.emulated.contains(&Feature::PostDepth) { "emulated" } else { "" };
+        self.mask_row(f, "raster", fragment.raster_mask, "")?;
+        self.mask_row(f, "post-depth", fragment.post_depth_mask, emulated)?;
+        self.mask_row(f, "written", fragment.written_mask, "")?;
+        self.mask_row(f, "owned", fragment.owned_mask, "")?;
+        for loss in &fragment.lost {
+            self.mask_row(f, "lost", loss.mask, loss.reason.name())?;
+        }
+        let Some(Some(predicted)) = self.opinion.predictions.get(index) else { return Ok(()) };
+        let hex = |mask| hex(mask, self.samples.len() as u32);
+        write!(
+            f,
+            "    predicted   raster {}, post-depth {}",
+            hex(predicted.raster_mask),
+            hex(predicted.post_depth_mask)
+        )?;
+        match (predicted.disagreeing_mask, predicted.open_mask) {
+            (0, 0) => writeln!(f, ": the driver agrees"),
+            (0, open) => writeln!(f, ": the driver agrees, but {} is open", hex(open)),
+            (wrong, _) => writeln!(f, ": THE DRIVER DISAGREES on {}", hex(wrong)),
+        }
+    }
+
+    fn sample_table(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "\nsample  position        triangle  depth       stencil  linear colour")?;
+        let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".into());
+        for (index, sample) in self.samples.iter().enumerate() {
+            let [x, y] = sample.position;
+            let owner = or_dash(sample.owner.map(|owner| owner.to_string()));
+            let stencil = or_dash(sample.stencil.map(|id| id.to_string()));
+            let color = or_dash(sample.color.map(|[r, g, b]| format!("{r:.3} {g:.3} {b:.3}")));
+            writeln!(
+                f,
+                "{index:>6}  {x:.4}, {y:.4}  {owner:>8}  {:.8}  {stencil:>7}  {color}",
+                sample.depth
+            )?;
+        }
+        Ok(())
+    }
+
+    fn node_table(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "\nList nodes, nearest first")?;
+        for node in &self.nodes {
+            let [r, g, b, a] = node.color;
+            let about =
+                format!("depth {:.8}, colour {r:.3} {g:.3} {b:.3}, alpha {a:.3}", node.depth);
+            self.mask_row(f, &format!("tri {}", node.triangle), node.mask, &about)?;
+        }
+        match self.nodes_left_out {
+            0 => Ok(()),
+            more => writeln!(f, "    and {more} more, which do not fit"),
+        }
+    }
+}
+
+impl fmt::Display for History {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [x, y] = self.pixel;
+        writeln!(f, "Pixel {x},{y} at {}x on {}", self.samples.len(), self.renderer)?;
+        match self.fragments.len() {
+            0 => writeln!(f, "No fragment covers it.")?,
+            _ => {
+                writeln!(f, "Its fragments, in draw order. Sample 0 is on the right of each mask.")?
+            }
+        }
+        for (index, fragment) in self.fragments.iter().enumerate() {
+            self.fragment(f, index, fragment)?;
+        }
+        if self.fragments_left_out > 0 {
+            writeln!(f, "\n{} more fragments do not fit in this list.", self.fragments_left_out)?;
+        }
+        self.sample_table(f)?;
+        if !self.nodes.is_empty() {
+            self.node_table(f)?;
+        }
+        for count in &self.opinion.other_counts {
+            let owners: Vec<_> =
+                count.owners.iter().map(|o| o.map_or("-".into(), |t| t.to_string())).collect();
+            writeln!(
+                f,
+                "\nPredicted, not measured, at {}x: triangles {}",
+                count.samples,
+                owners.join(" ")
+            )?;
+        }
+        let emulated = self.emulated.iter().map(|feature| feature.about());
+        emulated
+            .chain(self.opinion.notes.iter().map(String::as_str))
+            .try_for_each(|note| writeln!(f, "\n{note}"))
+    }
+}
