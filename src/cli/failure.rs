@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use crate::files::FileError;
 use crate::gpu::GpuError;
+use crate::render::RenderError;
 use crate::settings::SettingsError;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -37,6 +38,15 @@ impl From<GpuError> for Failure {
         match error {
             GpuError::OutOfMemory | GpuError::Limit(_) => Self::input(error),
             _ => Self::Driver(error.to_string()),
+        }
+    }
+}
+
+impl From<RenderError> for Failure {
+    fn from(error: RenderError) -> Self {
+        match error {
+            RenderError::Gpu(error) => error.into(),
+            RenderError::Refused(why) | RenderError::Shader(why) => Self::Input(why),
         }
     }
 }

@@ -2,15 +2,22 @@
 
 mod completions;
 mod failure;
+mod gallery;
 mod output;
+mod render;
 mod settings;
 
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
 
+use crate::files;
 use crate::gpu::Gpu;
+use crate::render::Renderer;
+use crate::scene::Scene;
+use crate::settings::Settings;
 use failure::{Failure, Result};
 use settings::SettingsArgs;
 
@@ -43,6 +50,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a picture, its counts or its buffers to files
+    Render(render::Args),
+    /// Render every stop on the tour into a folder
+    Gallery(gallery::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -60,6 +71,23 @@ impl Device {
     fn open(self) -> Result<Rc<Gpu>> {
         Ok(Rc::new(Gpu::headless(self.gpu)?))
     }
+
+    /// A renderer for the scene that the settings name, and how long that took to load. Settings
+    /// that the driver cannot meet are refused first, since a load can be long.
+    fn renderer(self, settings: &Settings) -> Result<(Renderer, Duration)> {
+        let gpu = self.open()?;
+        crate::render::plan(settings, gpu.caps())?;
+        let start = Instant::now();
+        let scene = load_scene(settings)?;
+        let load_time = start.elapsed();
+        scene.notes.iter().for_each(output::note);
+        Ok((Renderer::new(gpu, scene)?, load_time))
+    }
+}
+
+fn load_scene(settings: &Settings) -> Result<Scene> {
+    let bar = output::progress("Loading", 100);
+    Ok(files::load_scene(settings, &|now| bar.set_position((now.fraction * 100.0) as u64))?)
 }
 
 pub fn run() -> ExitCode {
@@ -77,6 +105,8 @@ fn dispatch(Cli { command, device, window }: Cli) -> Result<ExitCode> {
         return Err(Failure::input("the input and the settings go after the command's name"));
     }
     match command {
+        Command::Render(args) => render::run(&args, device),
+        Command::Gallery(args) => gallery::run(&args, device),
         Command::Completions(args) => completions::run(&args),
     }
 }

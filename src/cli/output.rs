@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Failure, Result};
 
@@ -19,6 +20,19 @@ pub fn print(text: impl Display) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every report's keys are strings")
+}
+
+/// A bar on standard error, if that is a terminal. It goes away with its last handle.
+pub fn progress(what: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%");
+    ProgressBar::new(steps as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_message(what)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 pub fn note(text: impl Display) {

@@ -1,27 +1,56 @@
-//! Everything that is painted over and around a frame, for the window and for captures alike.
-//!
-//! The parts that need the renderer follow it, with these signatures:
-//!
-//! ```text
-//! // One frame, or the two of a comparison, with their pictures as egui textures.
-//! Shot::take(&egui::Context, &Renderer, &Settings, Detail) -> Result<Shot, RenderError>
-//! shot.frame(Side) -> &Frame                // Side::A, Side::B (A if there is no comparison)
-//! shot.is_current(&Settings) -> bool        // zoom, pan, wipe and [figure] need no new shot
-//! shot.legends() -> &[Legend]               // one, or two if the sides' differ
-//! // Paints picture(s), wipe line, labels, pin and, far enough in, the samples (Detail::Samples).
-//! shot.paint(&Painter, area: Rect, &Settings) -> Vec<Pane { side, area: Rect, placement }>
-//! shows_samples(&Placement) -> bool
-//! legend(&mut Ui, &Legend, isolated: Option<u8>) -> LegendResponse { hovered, clicked: Option<u8> }
-//! pixel_diagram(&Painter, Rect, &History, highlighted: Option<usize>);  fragment_color(triangle)
-//! svg(&Frame, &History) -> String
-//! // Off screen, as settings.figure says (bare or figure); settings.size must be the frame's.
-//! capture(&Renderer, &Settings) -> Result<Bitmap, RenderError>     // files::png::encode saves it
-//! Sweep: FromStr ("camera.yaw=0..360", "samples=1,4");  sweep.frames(&Settings, count) -> Result<Vec<Settings>>
-//! command_line(&Settings) -> Option<String>  // None if it needs a file: command_line_for(&Path)
-//! // Any egui interface into a bitmap, with no display: for the whole window.
-//! Canvas::new(&Rc<Gpu>, egui::Context)?.paint(size, pixels_per_point, |ui| ..) -> Result<Bitmap>
-//! ```
+//! Everything that is painted over and around a frame. It is all painted with egui, on the window
+//! or on a [`Canvas`] off screen, so a capture shows what the window does.
 
+mod canvas;
+mod command;
+mod frames;
+mod legend;
+mod microscope;
+mod page;
 mod placement;
+mod shot;
+mod sweep;
 
+pub use canvas::Canvas;
+pub use command::{command_line, command_line_for};
+pub use frames::{Frames, Side};
+pub use legend::legend;
+pub use microscope::{fragment_color, shows_samples};
 pub use placement::Placement;
+pub use shot::{Pane, Shot};
+pub use sweep::Sweep;
+
+use egui::Color32;
+
+use crate::files::png::Bitmap;
+use crate::render::{Detail, Renderer, Result};
+use crate::settings::{Settings, Style};
+
+/// The bare frame or the figure, as `settings.figure` says. The whole window is for
+/// [`screenshot`](crate::ui::screenshot).
+pub fn capture(renderer: &Renderer, settings: &Settings) -> Result<Bitmap> {
+    Frames::render(renderer, settings, detail_for(settings))?.capture()
+}
+
+/// The least that a capture needs.
+pub fn detail_for(settings: &Settings) -> Detail {
+    let magnified = settings.figure.inset.is_some() || settings.picture.zoom > 1.0;
+    if magnified && settings.figure.style != Style::Bare { Detail::Samples } else { Detail::Bare }
+}
+
+/// 1234567 as 1,234,567.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+fn rgb([r, g, b]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+/// Black or white, whichever can be read on `ground`.
+fn ink_on(ground: Color32) -> Color32 {
+    if ground.intensity() > 0.52 { Color32::BLACK } else { Color32::WHITE }
+}

@@ -1,9 +1,10 @@
 //! Opening and saving users' files, for the command line and the window alike.
 
+pub mod npy;
 pub mod png;
 mod write;
 
-pub use write::{Pending, write, write_new};
+pub use write::{Pending, create_folder, write, write_new};
 
 use std::fmt::Display;
 use std::io::Read;

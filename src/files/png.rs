@@ -19,12 +19,25 @@ pub struct Bitmap {
     pub rgba: Vec<u8>,
 }
 
+impl Bitmap {
+    /// Padded to `size` with the colour of its first pixel: a figure's legend, and so its height,
+    /// can change in the course of an animation.
+    fn rgb(&self, [width, height]: [u32; 2]) -> Vec<[u8; 3]> {
+        let (pixels, opaque) = (self.rgba.as_chunks().0, |&[r, g, b, _]: &[u8; 4]| [r, g, b]);
+        let mut rgb = vec![opaque(&pixels[0]); width as usize * height as usize];
+        for (to, from) in rgb.chunks_mut(width as usize).zip(pixels.chunks(self.size[0] as usize)) {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = opaque(from));
+        }
+        rgb
+    }
+}
+
 /// One picture as a PNG file's bytes.
 pub fn encode(bitmap: Bitmap, settings: &Settings, driver: &Driver) -> Result<Vec<u8>> {
     encode_frames(&[bitmap], 0, settings, driver)
 }
 
-/// Pictures of one size, each shown for `delay_ms`, in an endless loop if there are several.
+/// Pictures that are each shown for `delay_ms`, in an endless loop if there are several.
 pub fn encode_frames(
     frames: &[Bitmap],
     delay_ms: u16,
@@ -37,7 +50,7 @@ pub fn encode_frames(
         (SETTINGS_KEYWORD, super::settings_text(settings)?),
     ];
     let mut bytes = Vec::new();
-    let [width, height] = frames.first().map_or([0, 0], |frame| frame.size);
+    let [width, height] = [0, 1].map(|k| frames.iter().map(|f| f.size[k]).max().unwrap_or(0));
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
@@ -51,9 +64,7 @@ pub fn encode_frames(
         }
         let mut writer = encoder.write_header()?;
         for frame in frames {
-            let pixels = frame.rgba.as_chunks().0.iter();
-            let rgb: Vec<_> = pixels.map(|&[r, g, b, _]| [r, g, b]).collect();
-            writer.write_image_data(rgb.as_flattened())?;
+            writer.write_image_data(frame.rgb([width, height]).as_flattened())?;
         }
         writer.finish()
     };

@@ -77,6 +77,12 @@ fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".samplescope-").make_in(folder, |p| fs::File::create_new(p))
 }
 
+/// With any that it lies in.
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|error| FileError(format!("cannot make the folder {}: {error}", path.display())))
+}
+
 /// Creates or replaces a file.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = Pending::create(path)?;

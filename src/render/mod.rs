@@ -26,7 +26,7 @@ mod visibility;
 pub use display::{Legend, LegendEntry};
 pub use frame::{Dump, Frame, Replay, Stage, Step, differing_pixels};
 pub use geometry::{Draws, GpuScene, Item};
-pub use palette::distinct;
+pub use palette::{distinct, step as ramp_step};
 pub use plan::{Feature, Plan, Support, count_refusal, plan};
 pub use stats::{Figure, Stats};
 pub use transparency::Node;

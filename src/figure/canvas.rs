@@ -1,0 +1,87 @@
+//! Paints egui into a bitmap, with no window.
+
+use std::rc::Rc;
+
+use egui::{ClippedPrimitive, Context, Pos2, RawInput, Rect, Ui, ViewportId};
+
+use super::placement::extent;
+use crate::files::png::Bitmap;
+use crate::gpu::{Format, Gpu, GpuError, TextureDesc};
+use crate::render::{RenderError, Result};
+
+/// A bitmap of this many pixels takes 1 GiB.
+const MOST_PIXELS: u64 = 1 << 28;
+
+pub struct Canvas {
+    gpu: Rc<Gpu>,
+    ctx: Context,
+    painter: egui_glow::Painter,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Rc<Gpu>, ctx: Context) -> Result<Self> {
+        // Dithering would change the frame's own pixels.
+        let painter = egui_glow::Painter::new(gpu.glow(), "", None, false)
+            .map_err(|error| GpuError::Driver(error.to_string()))?;
+        ctx.all_styles_mut(|style| style.animation_time = 0.0);
+        Ok(Self { gpu: gpu.clone(), ctx, painter })
+    }
+
+    /// `show` runs a few times, since egui takes a panel's size from the pass before.
+    pub fn paint(
+        &mut self,
+        size: [u32; 2],
+        pixels_per_point: f32,
+        mut show: impl FnMut(&mut Ui),
+    ) -> Result<Bitmap> {
+        self.check_size(size)?;
+        self.pass(size, pixels_per_point, &mut show);
+        self.pass(size, pixels_per_point, &mut show);
+        let primitives = self.pass(size, pixels_per_point, &mut show);
+        let target = self.gpu.texture(TextureDesc::target(Format::Rgba8, size, 1))?;
+        self.gpu.begin_ui(Some(&target), [0.0, 0.0, 0.0, 1.0])?;
+        self.painter.paint_primitives(size, pixels_per_point, &primitives);
+        Ok(Bitmap { size, rgba: self.gpu.read_rgba8(&target)? })
+    }
+
+    /// One pass that paints nothing, which is enough to measure text.
+    pub(super) fn pass(
+        &mut self,
+        size: [u32; 2],
+        pixels_per_point: f32,
+        show: impl FnMut(&mut Ui),
+    ) -> Vec<ClippedPrimitive> {
+        let mut input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, extent(size) / pixels_per_point)),
+            max_texture_side: Some(self.painter.max_texture_side().min(8192)),
+            ..RawInput::default()
+        };
+        let viewport = input.viewports.entry(ViewportId::ROOT).or_default();
+        viewport.native_pixels_per_point = Some(pixels_per_point);
+        let mut output = self.ctx.run_ui(input, show);
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.set_texture(id, delta));
+        }
+        // The painter frees every texture when it goes.
+        output.textures_delta.clear();
+        self.ctx.tessellate(output.shapes, pixels_per_point)
+    }
+
+    pub(super) fn check_size(&self, [width, height]: [u32; 2]) -> Result<()> {
+        let side = self.gpu.caps().limits.size;
+        if width.max(height) <= side && u64::from(width) * u64::from(height) <= MOST_PIXELS {
+            return Ok(());
+        }
+        Err(RenderError::Refused(format!(
+            "the capture would be {width}x{height}, past the limit of {side} a side or {} million \
+             pixels; lower figure.scale or the size",
+            MOST_PIXELS / 1_000_000
+        )))
+    }
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        self.painter.destroy();
+    }
+}

@@ -1,0 +1,119 @@
+//! The one frame of a picture, or the two of a comparison, and how they join into a bare picture.
+
+use super::page;
+use crate::files::png::Bitmap;
+use crate::render::{Detail, Frame, Legend, LegendEntry, RenderError, Renderer, Result, ramp_step};
+use crate::settings::{CompareMode, Settings, Style, split_assignment};
+
+/// The least difference that each colour of a difference picture stands for.
+const STEPS: [(u8, &str); 5] =
+    [(1, "1 to 3"), (4, "4 to 7"), (8, "8 to 15"), (16, "16 to 31"), (32, "32 or more")];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    A,
+    B,
+}
+
+pub struct Frames {
+    a: Frame,
+    b: Option<Frame>,
+}
+
+impl Frames {
+    pub fn render(renderer: &Renderer, settings: &Settings, detail: Detail) -> Result<Self> {
+        let b = settings.side_b().map_err(|error| RenderError::Refused(error.0))?;
+        let a = renderer.render(settings, detail)?;
+        Ok(Self { a, b: b.map(|b| renderer.render(&b, detail)).transpose()? })
+    }
+
+    /// Without a comparison, both sides are the one frame.
+    pub fn frame(&self, side: Side) -> &Frame {
+        self.b.as_ref().filter(|_| side == Side::B).unwrap_or(&self.a)
+    }
+
+    pub fn sides(&self) -> &'static [Side] {
+        if self.b.is_some() { &[Side::A, Side::B] } else { &[Side::A] }
+    }
+
+    pub fn capture(self) -> Result<Bitmap> {
+        match self.a.settings.figure.style {
+            Style::Bare => self.bare(),
+            Style::Figure | Style::Window => page::paint(self),
+        }
+    }
+
+    /// What to call a side: its label in `settings`, or else the values that set it apart.
+    pub fn label(&self, side: Side, settings: &Settings) -> String {
+        let compare = &settings.compare;
+        let given = if side == Side::A { &compare.label_a } else { &compare.label_b };
+        given.clone().unwrap_or_else(|| {
+            let entries = self.frame(side).settings.entries().unwrap_or_default();
+            let keys = compare.b.iter().filter_map(|change| split_assignment(change).ok());
+            let named = keys.map(|(key, _)| {
+                describe(key, entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1))
+            });
+            let label = named.collect::<Vec<_>>().join(", ");
+            if label.is_empty() { format!("{side:?}") } else { label }
+        })
+    }
+
+    pub(super) fn bitmap(&self, side: Side) -> Result<Bitmap> {
+        let frame = self.frame(side);
+        Ok(Bitmap { size: frame.plan.size, rgba: frame.pixels()? })
+    }
+
+    /// Only the frames' own pixels, with no line or label between them.
+    fn bare(&self) -> Result<Bitmap> {
+        let (a, compare) = (self.bitmap(Side::A)?, &self.a.settings.compare);
+        let width = a.size[0];
+        let (end_of_a, start_of_b) = match compare.mode {
+            CompareMode::Off => return Ok(a),
+            CompareMode::Difference => return Ok(difference(&a, &self.bitmap(Side::B)?).0),
+            CompareMode::SideBySide => (width, 0),
+            CompareMode::Wipe => [(compare.wipe * width as f32).round() as u32; 2].into(),
+        };
+        let b = self.bitmap(Side::B)?;
+        let [row, end, start] = [width, end_of_a, start_of_b].map(|pixels| 4 * pixels as usize);
+        let rows = a.rgba.chunks_exact(row).zip(b.rgba.chunks_exact(row));
+        let rgba = rows.flat_map(|(a, b)| [&a[..end], &b[start..]]).collect::<Vec<_>>().concat();
+        Ok(Bitmap { size: [end_of_a + width - start_of_b, a.size[1]], rgba })
+    }
+}
+
+/// A setting in a few words, such as `8x` or `post-depth off`.
+fn describe(key: &str, value: Option<&toml::Value>) -> String {
+    let value = match value {
+        None => "not set".into(),
+        Some(toml::Value::Boolean(on)) => if *on { "on" } else { "off" }.into(),
+        Some(toml::Value::String(word)) => word.clone(),
+        Some(toml::Value::Integer(mask)) if key.ends_with("mask") || key.ends_with("keep") => {
+            format!("{mask:#X}")
+        }
+        Some(other) => other.to_string(),
+    };
+    match key.rsplit('.').next().unwrap_or(key) {
+        "samples" => format!("{value}x"),
+        "post_depth" => format!("post-depth {value}"),
+        "view" | "show" | "method" => value,
+        name => format!("{} {value}", name.replace('_', " ")),
+    }
+}
+
+/// Where two pictures differ, in false colour over a dim copy of the first.
+pub(super) fn difference(a: &Bitmap, b: &Bitmap) -> (Bitmap, Legend) {
+    let entry =
+        |color, label: &str| LegendEntry { color, label: label.into(), count: Some(0), id: None };
+    let steps = (0..).zip(STEPS).map(|(k, (_, label))| entry(Some(ramp_step(k, 5)), label));
+    let mut entries: Vec<_> = [entry(None, "the same")].into_iter().chain(steps).collect();
+    let mut rgba = Vec::with_capacity(a.rgba.len());
+    for (a, b) in a.rgba.as_chunks::<4>().0.iter().zip(b.rgba.as_chunks::<4>().0) {
+        let gap = a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]));
+        let entry = &mut entries[STEPS.partition_point(|&(least, _)| least <= gap)];
+        entry.count = entry.count.map(|count| count + 1);
+        rgba.extend(entry.color.unwrap_or([a[0] / 9 + a[1] / 5 + a[2] / 20; 3]));
+        rgba.push(u8::MAX);
+    }
+    let note = Some("The largest difference of any channel, in 255ths.".into());
+    (Bitmap { size: a.size, rgba }, Legend { title: "Difference".into(), entries, note })
+}

@@ -1,0 +1,197 @@
+//! The key to a false-colour picture: a table of swatches, or chips where that would be too long.
+
+use std::sync::Arc;
+
+use egui::accesskit::Role;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Color32, CursorIcon, FontId, Galley, Painter, Pos2, Rect, Sense, StrokeKind, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
+};
+
+use super::{grouped, ink_on, rgb};
+use crate::render::{Legend, LegendEntry};
+
+const ROW: f32 = 18.0;
+const SWATCH: f32 = 12.0;
+const LONGEST_LABEL: f32 = 200.0;
+/// A table with more rows than this becomes chips.
+const MOST_ROWS: usize = 9;
+
+/// The colours of text.
+#[derive(Clone, Copy)]
+pub(super) struct Ink {
+    pub strong: Color32,
+    pub weak: Color32,
+}
+
+/// A legend laid out from 0,0.
+pub(super) struct Key {
+    pub size: Vec2,
+    /// The part that each entry takes.
+    cells: Vec<Rect>,
+    swatches: Vec<(Rect, Option<Color32>)>,
+    texts: Vec<(Pos2, Arc<Galley>)>,
+    ink: Ink,
+}
+
+impl Key {
+    pub fn new(painter: &Painter, legend: &Legend, width: f32, ink: Ink) -> Self {
+        let mut key =
+            Self { size: Vec2::ZERO, cells: vec![], swatches: vec![], texts: vec![], ink };
+        let font = FontId::proportional;
+        key.paragraph(painter.layout(legend.title.clone(), font(13.5), ink.strong, width));
+        if !key.table(painter, &legend.entries, width) {
+            key.chips(painter, &legend.entries, width);
+        }
+        if let Some(note) = &legend.note {
+            key.size.y += 2.0;
+            key.paragraph(painter.layout(note.clone(), font(11.5), ink.weak, width));
+        }
+        key
+    }
+
+    pub fn paint(&self, painter: &Painter, origin: Pos2) {
+        for &(rect, color) in &self.swatches {
+            let rect = rect.translate(origin.to_vec2());
+            if let Some(color) = color {
+                painter.rect_filled(rect, 2, color);
+                continue;
+            }
+            painter.rect_stroke(rect, 2, (1.0, self.ink.weak), StrokeKind::Inside);
+            if rect.width() == SWATCH {
+                let across = rect.shrink(1.0);
+                painter
+                    .line_segment([across.left_bottom(), across.right_top()], (1.0, self.ink.weak));
+            }
+        }
+        for (at, text) in &self.texts {
+            painter.galley(origin + at.to_vec2(), text.clone(), self.ink.strong);
+        }
+    }
+
+    fn paragraph(&mut self, text: Arc<Galley>) {
+        let place = Rect::from_min_size(pos2(0.0, self.size.y), text.size() + vec2(0.0, 3.0));
+        self.texts.push((place.min, text));
+        self.size = self.size.max(place.max.to_vec2());
+    }
+
+    /// Lays out swatch, label and count in columns, unless that takes too many rows.
+    fn table(&mut self, painter: &Painter, entries: &[LegendEntry], width: f32) -> bool {
+        let (ink, top) = (self.ink, self.size.y);
+        let count = |entry: &LegendEntry| entry.count.map_or(String::new(), grouped);
+        let counts: Vec<_> =
+            entries.iter().map(|e| line(painter, count(e), ink.weak, width)).collect();
+        let beside = SWATCH + 6.0 + 8.0 + widest(&counts);
+        let room = (width - beside).min(LONGEST_LABEL);
+        let labels: Vec<_> =
+            entries.iter().map(|e| line(painter, e.label.clone(), ink.strong, room)).collect();
+        let (cell, gap) = (vec2(beside + widest(&labels), ROW), 20.0);
+        let fitting = (((width + gap) / (cell.x + gap)) as usize).max(1);
+        let rows = entries.len().div_ceil(fitting);
+        if rows > MOST_ROWS {
+            return false;
+        }
+        // One row needs no columns, so each entry takes only its own width.
+        let mut left = 0.0;
+        for (k, ((entry, label), count)) in entries.iter().zip(labels).zip(counts).enumerate() {
+            let own = SWATCH + 6.0 + label.size().x + 8.0 + count.size().x;
+            let size = if rows == 1 { vec2(own, ROW) } else { cell };
+            let cell = Rect::from_min_size(pos2(left, top + (k % rows) as f32 * ROW), size);
+            left += if (k + 1) % rows == 0 { size.x + gap } else { 0.0 };
+            let swatch = cell.left_center() + vec2(SWATCH / 2.0, 0.0);
+            let y = cell.center().y - label.size().y / 2.0;
+            self.add(cell, Rect::from_center_size(swatch, Vec2::splat(SWATCH)), entry);
+            self.texts.push((pos2(cell.left() + SWATCH + 6.0, y), label));
+            self.texts.push((pos2(cell.right() - count.size().x, y), count));
+        }
+        true
+    }
+
+    /// Each entry's ID or label, on its colour.
+    fn chips(&mut self, painter: &Painter, entries: &[LegendEntry], width: f32) {
+        let name = |entry: &LegendEntry| {
+            let text = entry.id.map_or_else(|| entry.label.clone(), |id| id.to_string());
+            let color = entry.color.map_or(self.ink.strong, |color| ink_on(rgb(color)));
+            painter.layout_no_wrap(text, FontId::monospace(9.5), color)
+        };
+        let names: Vec<_> = entries.iter().map(name).collect();
+        let mut widths: Vec<_> = names.iter().map(|name| name.size().x).collect();
+        widths.sort_by(f32::total_cmp);
+        // The odd long label takes several places, so that it does not widen all the rest.
+        let pitch = vec2(widths[widths.len() * 9 / 10].max(16.0).ceil() + 8.0, 16.0);
+        let mut at = pos2(0.0, self.size.y + 1.0);
+        for (entry, name) in entries.iter().zip(names) {
+            let size = pitch * vec2(((name.size().x + 4.0) / pitch.x).ceil(), 1.0);
+            if at.x + size.x > width + 2.0 {
+                at = pos2(0.0, at.y + pitch.y);
+            }
+            let chip = Rect::from_min_size(at, size - Vec2::splat(2.0));
+            self.add(chip, chip, entry);
+            self.texts.push((chip.center() - name.size() / 2.0, name));
+            at.x += size.x;
+        }
+    }
+
+    fn add(&mut self, cell: Rect, swatch: Rect, entry: &LegendEntry) {
+        self.cells.push(cell);
+        self.swatches.push((swatch, entry.color.map(rgb)));
+        self.size = self.size.max(cell.max.to_vec2());
+    }
+}
+
+/// Cut short with an ellipsis, past `width`.
+fn line(painter: &Painter, text: String, color: Color32, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), color);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    painter.layout_job(job)
+}
+
+fn widest(texts: &[Arc<Galley>]) -> f32 {
+    texts.iter().map(|text| text.size().x).fold(0.0, f32::max)
+}
+
+/// The stencil IDs that the pointer is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LegendResponse {
+    pub hovered: Option<u8>,
+    pub clicked: Option<u8>,
+}
+
+/// A legend as a widget. Hovering names an entry in full, and stencil IDs can be clicked.
+pub fn legend(ui: &mut Ui, legend: &Legend, isolated: Option<u8>) -> LegendResponse {
+    let ink = Ink { strong: ui.visuals().text_color(), weak: ui.visuals().weak_text_color() };
+    let key = Key::new(ui.painter(), legend, ui.available_width(), ink);
+    let (rect, whole) = ui.allocate_exact_size(key.size, Sense::hover());
+    whole.widget_info(|| WidgetInfo::labeled(Role::Label, true, &legend.title));
+    key.paint(ui.painter(), rect.min);
+    let mut result = LegendResponse::default();
+    for (k, (entry, cell)) in legend.entries.iter().zip(&key.cells).enumerate() {
+        let cell = cell.translate(rect.min.to_vec2());
+        let (sense, role) = if entry.id.is_some() {
+            (Sense::click(), Role::Button)
+        } else {
+            (Sense::hover(), Role::Label)
+        };
+        let response = ui.interact(cell, whole.id.with(k), sense);
+        response.widget_info(|| WidgetInfo::labeled(role, true, &entry.label));
+        if entry.id.is_some() && (response.hovered() || entry.id == isolated) {
+            ui.painter().rect_stroke(cell, 2, (1.5, ink.strong), StrokeKind::Outside);
+        }
+        if response.hovered() && entry.id.is_some() {
+            result.hovered = entry.id;
+            ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+        }
+        result.clicked = result.clicked.or(entry.id.filter(|_| response.clicked()));
+        response.on_hover_ui(|ui| drop(ui.label(tooltip(entry))));
+    }
+    result
+}
+
+fn tooltip(LegendEntry { label, count, id, .. }: &LegendEntry) -> String {
+    match (count.map(grouped), id) {
+        (Some(count), Some(_)) => format!("{label}\n{count} samples. Click to show it alone."),
+        (Some(count), None) => format!("{label}\n{count} pixels"),
+        (None, _) => label.clone(),
+    }
+}

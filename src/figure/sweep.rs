@@ -1,0 +1,108 @@
+//! An animation's frames: the same settings, with one key taken through a range or a list.
+
+use std::str::FromStr;
+
+use crate::settings::{DEFAULT_SIZE, Settings, SettingsError, Style, split_assignment};
+
+pub const MAX_FRAMES: u32 = 1000;
+/// The frames are held in memory until the file is written.
+const MAX_BYTES: u64 = 4 << 30;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    key: String,
+    values: Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Values {
+    /// `FROM..TO` stops one step short, so that a whole turn loops evenly; `FROM..=TO` arrives.
+    Range {
+        from: f64,
+        to: f64,
+        arrives: bool,
+    },
+    List(Vec<String>),
+}
+
+impl FromStr for Sweep {
+    type Err = SettingsError;
+
+    fn from_str(text: &str) -> Result<Self, SettingsError> {
+        let refused = || {
+            SettingsError(
+                "a sweep is KEY=FROM..TO or KEY=A,B, such as camera.yaw=0..360 or samples=1,4"
+                    .into(),
+            )
+        };
+        let (key, values) = split_assignment(text).map_err(|_| refused())?;
+        if ["scene", "model", "size"].contains(&key) {
+            return Err(SettingsError("an animation has one scene and one size".into()));
+        }
+        let number = |text: &str| text.trim().parse().map_err(|_| refused());
+        let values = match values.split_once("..") {
+            Some((from, to)) => Values::Range {
+                from: number(from)?,
+                to: number(to.trim_start_matches('='))?,
+                arrives: to.starts_with('='),
+            },
+            None if values.contains(',') => {
+                Values::List(values.split(',').map(|value| value.trim().to_owned()).collect())
+            }
+            None => return Err(refused()),
+        };
+        Ok(Self { key: key.to_owned(), values })
+    }
+}
+
+impl Sweep {
+    /// Whether its values are listed, and so are each worth a long look.
+    pub fn is_list(&self) -> bool {
+        matches!(self.values, Values::List(_))
+    }
+
+    /// `count` steps of a range, or one frame for each value of a list.
+    pub fn frames(&self, settings: &Settings, count: u32) -> Result<Vec<Settings>, SettingsError> {
+        let with = |text: &str| {
+            let mut frame = settings.clone();
+            frame.set(&self.key, text).map(|()| frame)
+        };
+        match &self.values {
+            Values::List(values) => {
+                check_length(settings, values.len() as u32)?;
+                values.iter().map(|value| with(value)).collect()
+            }
+            &Values::Range { from, to, arrives } => {
+                check_length(settings, count)?;
+                let steps = f64::from(count - u32::from(arrives));
+                let frame = |k: u32| {
+                    let value = from + (to - from) * f64::from(k) / steps;
+                    // The key may take only whole numbers.
+                    with(&format!("{value:?}")).or_else(|_| with(&value.round().to_string()))
+                };
+                (0..count).map(frame).collect()
+            }
+        }
+    }
+}
+
+fn check_length(settings: &Settings, count: u32) -> Result<(), SettingsError> {
+    if !(2..=MAX_FRAMES).contains(&count) {
+        return Err(SettingsError(format!(
+            "an animation has 2 to {MAX_FRAMES} frames, not {count}"
+        )));
+    }
+    let [width, height] = settings.size.unwrap_or(DEFAULT_SIZE).map(u64::from);
+    // A figure's inset and text take about as much room again as its picture.
+    let growth = match settings.figure.style {
+        Style::Bare => 1,
+        Style::Figure | Style::Window => 2 * settings.figure.scale.pow(2),
+    };
+    if (width * height).saturating_mul(4 * u64::from(growth * count)) > MAX_BYTES {
+        return Err(SettingsError(format!(
+            "{count} frames of this size would take over {} GiB; use fewer, or a smaller size",
+            MAX_BYTES >> 30
+        )));
+    }
+    Ok(())
+}
