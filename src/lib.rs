@@ -3,6 +3,7 @@
 //! The product's interface is its command line and its files, so this library exports the
 //! program and nothing else.
 
+mod bench;
 mod cli;
 mod figure;
 mod files;

@@ -1,8 +1,10 @@
 //! The command line: one file for each command.
 
+mod bench;
 mod completions;
 mod failure;
 mod gallery;
+mod inspect;
 mod output;
 mod render;
 mod settings;
@@ -52,6 +54,10 @@ struct Cli {
 enum Command {
     /// Write a picture, its counts or its buffers to files
     Render(render::Args),
+    /// List every fragment that touched one pixel, and what became of its samples
+    Inspect(inspect::Args),
+    /// Time the techniques against each other [default: 64 lights on the spheres scene]
+    Bench(bench::Args),
     /// Render every stop on the tour into a folder
     Gallery(gallery::Args),
     /// Print a completion script for a shell
@@ -106,6 +112,8 @@ fn dispatch(Cli { command, device, window }: Cli) -> Result<ExitCode> {
     }
     match command {
         Command::Render(args) => render::run(&args, device),
+        Command::Inspect(args) => inspect::run(&args, device),
+        Command::Bench(args) => bench::run(&args, device),
         Command::Gallery(args) => gallery::run(&args, device),
         Command::Completions(args) => completions::run(&args),
     }

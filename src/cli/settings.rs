@@ -65,7 +65,11 @@ pub struct SettingsArgs {
 impl SettingsArgs {
     /// The defaults, then INPUT, the preset, the flags, and `--set`, each over the one before.
     pub fn resolve(&self) -> Result<Settings> {
-        let mut settings = Settings::default();
+        self.resolve_over(Settings::default())
+    }
+
+    /// With other defaults.
+    pub fn resolve_over(&self, mut settings: Settings) -> Result<Settings> {
         if let Some(input) = &self.input {
             settings = files::open(input, &settings)?;
         }

@@ -42,7 +42,7 @@ pub fn sky(build: &mut Build, surfaces: &Surfaces) -> Result<Texture> {
     let targets = Targets::new(&[Some(&color)], Some(&surfaces.depth_stencil));
     let at_far_plane = State::with_depth(DepthTest::read_only(Compare::LessEqual));
     build.run(
-        Stage::Geometry,
+        Stage::Sky,
         build.screen_pass("sky", "forward/sky.frag", targets).state(at_far_plane),
     )?;
     Ok(color)

@@ -22,6 +22,7 @@ pub enum Stage {
     /// What stands in for stencil export, and the second draw.
     Stencil,
     Transparency,
+    Sky,
     Resolve,
     /// Counters, heatmaps and references, which an engine would not run.
     Analysis,
@@ -108,6 +109,11 @@ impl Frame {
         Ok(read.map(|masks| masks.map(|word| word & self.full_mask())))
     }
 
+    /// A count, divided among the frame's pixels.
+    pub fn per_pixel(&self, count: u64) -> f64 {
+        count as f64 / self.plan.size.map(f64::from).iter().product::<f64>()
+    }
+
     pub fn full_mask(&self) -> u32 {
         u32::MAX >> (32 - self.plan.samples)
     }
@@ -158,12 +164,8 @@ impl Frame {
 
     /// The memory that its passes write to, before any compression or padding by the driver.
     pub fn bytes(&self) -> u64 {
-        self.bytes_of(|_| true)
-    }
-
-    pub fn bytes_of(&self, wanted: impl Fn(Stage) -> bool) -> u64 {
         let (mut textures, mut buffers) = (vec![], vec![]);
-        for pass in self.steps.iter().filter(|step| wanted(step.stage)).map(|step| &step.pass) {
+        for pass in self.steps.iter().map(|step| &step.pass) {
             let images = pass.inputs.iter().filter_map(|(_, input)| match input {
                 Input::Texture(texture) if texture.desc().size == self.plan.size => Some(texture),
                 _ => None,

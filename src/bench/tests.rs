@@ -1,0 +1,73 @@
+//! What the measurements count. No test here looks at a time, beyond that there is one.
+
+use super::*;
+use crate::render::tests::{built_in, multisampled, render, settings};
+use crate::settings::Choice;
+
+#[test]
+fn quartiles_interpolate_between_sorted_values() {
+    assert_eq!(timer::quartiles(vec![5.0, 1.0, 3.0, 2.0, 4.0]), [2.0, 3.0, 4.0]);
+    assert_eq!(timer::quartiles(vec![2.0, 4.0]), [2.5, 3.0, 3.5]);
+}
+
+#[test]
+fn the_headline_case_has_eight_to_ten_percent_edge_pixels() {
+    let frame =
+        render(&built_in(&default_settings().scene), [640, 360], 4, "view=deferred lights=0");
+    let stats = frame.stats().unwrap();
+    assert!((0.08..=0.10).contains(&frame.per_pixel(stats.edge_pixels)), "{}", stats.edge_pixels);
+    assert!(
+        frame.dump().unwrap().mask.unwrap().values.iter().all(|&mask| mask != 0),
+        "it shows sky"
+    );
+}
+
+#[test]
+fn every_group_gives_rows_and_only_the_exact_methods_are_exact() {
+    let (renderer, settings) = (built_in("spheres"), settings([64, 36], 4, "scene=spheres"));
+    let rows: Vec<_> = Group::ALL
+        .iter()
+        .flat_map(|&group| run(group, &renderer, &settings, &Effort::QUICK).unwrap())
+        .collect();
+    assert!(Group::ALL.iter().all(|&group| rows.iter().any(|row| row.group == group)));
+    assert!(rows.iter().all(|row| row.ms > 0.0 && row.rounds == 3));
+
+    let lighting: Vec<_> = rows.iter().filter(|row| row.group == Group::Lighting).collect();
+    assert_eq!(lighting.len(), 2 + 4 * 4);
+    for row in
+        lighting.iter().filter(|row| !matches!(row.edge_test, Some("merged" | "discontinuity")))
+    {
+        let exact = row.name == "per-sample" || row.edge_test == Some("post-depth-mask");
+        assert_eq!(row.wrong_pixels == Some(0), exact, "{row:?}");
+    }
+    let error = |case| {
+        rows.iter().find(|row| row.name == "box" && row.case == case).unwrap().error.unwrap()
+    };
+    assert!(
+        error("tone-map-first") < error("linear") && error("inverse-luminance") < error("linear")
+    );
+
+    let report = Report::new(renderer.gpu().caps().driver.clone(), [64, 36], rows);
+    assert!(report.text().contains("post-depth-mask") && report.markdown().contains("| packed "));
+}
+
+#[test]
+fn the_stencil_case_holds_all_256_ids() {
+    let rows =
+        stencil::all_ids(&crate::gpu::for_test(), &settings([640, 4], 4, ""), &Effort::QUICK)
+            .unwrap();
+    let draws: Vec<_> =
+        rows.iter().rev().take(2).map(|row| (row.name.as_str(), row.draws)).collect();
+    assert_eq!(draws, [("per-id", Some(257)), ("bit-planes", Some(9))]);
+}
+
+#[test]
+fn alpha_to_coverage_keeps_none_at_zero_and_all_at_one_but_does_nothing_at_1x() {
+    let gpu = crate::gpu::for_test();
+    for samples in multisampled() {
+        let ramp = alpha_ramp(&gpu, samples).unwrap();
+        assert_eq!((ramp[0].most, ramp[ramp.len() - 1].fewest), (0, samples));
+        assert!(ramp.iter().any(|step| step.mean > 0.0 && step.mean < samples as f32));
+    }
+    assert!(alpha_ramp(&gpu, 1).unwrap().iter().all(|step| step.fewest == 1));
+}

@@ -1,0 +1,106 @@
+//! Whole frames, transparency, the visibility buffer and the inspector.
+
+use super::timer::{Contender, race};
+use super::{Effort, Group, Row};
+use crate::render::{Detail, Renderer, Result, Stage, differing_pixels};
+use crate::settings::{
+    Choice, DeferredShow, Oit, Resolve, Settings, TransparencyShow, View, VisibilityShow,
+};
+
+const WHOLE: [Stage; 6] = [
+    Stage::Geometry,
+    Stage::Sky,
+    Stage::Lighting,
+    Stage::Transparency,
+    Stage::Resolve,
+    Stage::Display,
+];
+
+/// A view's plain picture.
+fn lit(view: View, settings: &Settings) -> Settings {
+    let mut settings = Settings { view, resolve: Resolve::default(), ..settings.clone() };
+    settings.deferred.show = DeferredShow::Lit;
+    settings.visibility.show = VisibilityShow::Lit;
+    settings.transparency.show = TransparencyShow::Lit;
+    settings.transparency.mark_overflow = false;
+    settings
+}
+
+/// Time, shades and bytes of a forward, a deferred and a visibility frame.
+pub fn view_costs(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+    let views =
+        [("forward", View::Shaded), ("deferred", View::Deferred), ("visibility", View::Visibility)];
+    let contenders = views.into_iter().map(|(name, view)| {
+        let stats = renderer.render(&lit(view, settings), Detail::Counted)?.stats()?;
+        let bare = renderer.render(&lit(view, settings), Detail::Bare)?;
+        let row = Row {
+            shades_per_pixel: Some(bare.per_pixel(stats.shades)),
+            bytes: Some(bare.bytes()),
+            draws: Some(stats.draw_calls.into()),
+            ..Row::new(Group::Frame, name, settings.samples)
+        };
+        Ok(Contender::of_stages(renderer.gpu(), row, &bare, &WHOLE))
+    });
+    race(renderer.gpu(), effort, contenders)
+}
+
+pub fn visibility(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+    let frame = renderer.render(&lit(View::Visibility, settings), Detail::Bare)?;
+    let contenders =
+        [("store", Stage::Geometry), ("shade", Stage::Lighting)].map(|(name, stage)| {
+            Ok(Contender::of_stages(
+                renderer.gpu(),
+                Row::new(Group::Visibility, name, settings.samples),
+                &frame,
+                &[stage],
+            ))
+        });
+    race(renderer.gpu(), effort, contenders)
+}
+
+/// Everything after the opaque pass, up to the resolved colour.
+pub fn transparency(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+    let render = |method| {
+        let mut settings = lit(View::Transparency, settings);
+        settings.transparency.method = method;
+        renderer.render(&settings, Detail::Bare)
+    };
+    let reference = render(Oit::PerSampleList)?.pixels()?;
+    let contenders = Oit::ALL.iter().map(|&method| {
+        let frame = render(method)?;
+        let row = Row {
+            wrong_pixels: Some(differing_pixels(&frame.pixels()?, &reference, 1) as u64),
+            nodes: Some(frame.stats()?.figure("nodes")).filter(|&nodes| nodes > 0),
+            ..Row::new(Group::Transparency, method.name(), settings.samples)
+        };
+        Ok(Contender::of_stages(
+            renderer.gpu(),
+            row,
+            &frame,
+            &[Stage::Transparency, Stage::Resolve],
+        ))
+    });
+    race(renderer.gpu(), effort, contenders)
+}
+
+/// The pinned pixel is the one with the most fragments, of a row across the middle of the frame.
+pub fn inspector(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+    let frame = renderer.render(settings, Detail::Samples)?;
+    let [width, height] = frame.plan.size;
+    let depth_of = |k| {
+        let at = [k * width / 32, height / 2];
+        Ok((crate::inspect::pixel(&frame, at)?.fragments.len(), at))
+    };
+    let (fragments, at) =
+        (0..32).map(depth_of).collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default();
+    let contender = |name: &str, work| {
+        Ok(Contender { row: Row::new(Group::Inspector, name, settings.samples), work, bytes: 0 })
+    };
+    let contenders = [
+        contender("frame", Box::new(|| renderer.render(settings, Detail::Bare).map(drop))),
+        contender("pin", Box::new(|| crate::inspect::pixel(&frame, at).map(drop))),
+    ];
+    let mut rows = race(renderer.gpu(), effort, contenders)?;
+    rows[1].case = format!("{fragments} fragments");
+    Ok(rows)
+}

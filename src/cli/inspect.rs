@@ -1,0 +1,48 @@
+//! `inspect`: one pixel's history.
+
+use std::process::ExitCode;
+
+use super::settings::pair;
+use super::{Device, Result, SettingsArgs, output};
+use crate::inspect::{self, History};
+use crate::render::Detail;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Counted from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    pixel: [u32; 2],
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    version: u32,
+    #[serde(flatten)]
+    history: History,
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text, &[',']).ok_or("expected two whole numbers, such as 320,180")
+}
+
+pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
+    let settings = args.settings.resolve()?;
+    let frame = device.renderer(&settings)?.0.render(&settings, Detail::Samples)?;
+    let history = inspect::pixel(&frame, args.pixel)?;
+    frame.notes.iter().for_each(output::note);
+    output::print(match args.format {
+        Format::Text => history.to_string(),
+        Format::Json => output::json(&Report { version: 1, history }),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
