@@ -4,6 +4,7 @@
 //! program and nothing else.
 
 mod bench;
+mod check;
 mod cli;
 mod figure;
 mod files;

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod check;
 mod completions;
 mod failure;
 mod gallery;
@@ -60,6 +61,8 @@ enum Command {
     Bench(bench::Args),
     /// Render every stop on the tour into a folder
     Gallery(gallery::Args),
+    /// Test what the driver really does with masks, post-depth coverage and stencil export
+    Check(check::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -115,6 +118,7 @@ fn dispatch(Cli { command, device, window }: Cli) -> Result<ExitCode> {
         Command::Inspect(args) => inspect::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Gallery(args) => gallery::run(&args, device),
+        Command::Check(args) => check::run(args, device),
         Command::Completions(args) => completions::run(&args),
     }
 }

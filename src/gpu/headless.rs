@@ -3,7 +3,7 @@
 use super::{Gpu, GpuError, Result};
 
 /// A GPU, or a software driver, that a headless context can be made on.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Device {
     /// What [`Gpu::headless`] takes.
     pub index: usize,

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::pixel::Sample;
-use super::{Cull, Grid, Pixel, Rules, Triangle};
+use super::{Cull, Fragment, Grid, Pixel, Rules, Triangle};
 
 pub struct Canvas {
     grid: Grid,
@@ -28,14 +28,21 @@ impl Canvas {
         Self { pixels: vec![Pixel::cleared(grid.positions.len(), 1.0, 0); count], grid }
     }
 
-    /// Draws the triangle with these corners in clip space.
-    pub fn draw(&mut self, id: u32, corners: [Vec4; 3], cull: Cull, rules: &Rules) {
-        let Some(triangle) = Triangle::new(corners, cull, &self.grid) else { return };
-        for [x, y] in triangle.pixels(&self.grid) {
-            if let Some(coverage) = triangle.cover([x, y], &self.grid) {
-                self.pixels[(y * self.grid.size[0] + x) as usize].draw(id, &coverage, rules);
-            }
-        }
+    /// Draws the triangle with these corners in clip space, and gives its fragment in each pixel.
+    pub fn draw(
+        &mut self,
+        id: u32,
+        corners: [Vec4; 3],
+        cull: Cull,
+        rules: &Rules,
+    ) -> Vec<([u32; 2], Fragment)> {
+        let Some(triangle) = Triangle::new(corners, cull, &self.grid) else { return vec![] };
+        let fragments = triangle.pixels(&self.grid).filter_map(|[x, y]| {
+            let coverage = triangle.cover([x, y], &self.grid)?;
+            let pixel = &mut self.pixels[(y * self.grid.size[0] + x) as usize];
+            Some(([x, y], pixel.draw(id, &coverage, rules)))
+        });
+        fragments.collect()
     }
 
     pub fn pixel(&self, [x, y]: [u32; 2]) -> &Pixel {
@@ -43,6 +50,7 @@ impl Canvas {
     }
 
     /// Against each sample's stored `gl_SampleMaskIn`, top row first.
+    #[cfg(test)]
     pub fn compare_masks(&self, observed: &[u32]) -> Comparison {
         self.compare(observed, |sample, mask| {
             sample.rivals.is_empty().then(|| sample.mask.disagreement(mask) == 0)

@@ -1,6 +1,7 @@
 //! Tests of the program from outside: arguments in; files, text and an exit status out.
 
 mod arguments;
+mod check;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
