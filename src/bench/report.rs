@@ -102,7 +102,7 @@ fn significant(ms: f64) -> String {
 }
 
 /// The heading and the rows, with each column padded to one width. Empty columns are left out.
-fn cells(rows: &[Row]) -> Vec<Vec<String>> {
+pub fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     let mut lines = vec![vec![]; rows.len() + 1];
     for (heading, cell) in
         COLUMNS.iter().filter(|(_, cell)| rows.iter().any(|row| cell(row).is_some()))

@@ -127,6 +127,8 @@ fn open_window(args: &SettingsArgs, device: Device) -> Result<ExitCode> {
     if device.gpu.is_some() {
         return Err(Failure::input("--gpu is for the commands; the window uses the display's GPU"));
     }
-    let _settings = args.resolve()?;
-    Err(Failure::Driver("this build has no window".into()))
+    let settings = args.resolve()?;
+    let scene = crate::files::load_scene(&settings, &|_| {})?;
+    crate::ui::run(crate::ui::Start { settings, scene, samples_typed: args.names_samples() })?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -111,7 +111,7 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
 
 /// In any of the styles.
 pub fn capture(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap> {
-    Ok(figure::capture(renderer, settings)?)
+    Ok(crate::ui::capture(renderer, settings)?)
 }
 
 fn animate(renderer: &Rc<Renderer>, frames: &[Settings]) -> Result<Vec<Bitmap>> {

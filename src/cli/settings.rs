@@ -97,6 +97,12 @@ impl SettingsArgs {
         Ok(settings)
     }
 
+    /// Whether the sample count was typed, rather than read from a file.
+    pub fn names_samples(&self) -> bool {
+        let mut keys = self.set.iter().chain(&self.compare).flat_map(|text| split_assignment(text));
+        self.samples.is_some() || keys.any(|(key, _)| key == "samples")
+    }
+
     fn apply_flags(&self, settings: &mut Settings) {
         fn put<T: Copy>(setting: &mut T, flag: Option<T>) {
             *setting = flag.unwrap_or(*setting);

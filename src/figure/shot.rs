@@ -38,16 +38,21 @@ pub struct Shot {
 }
 
 impl Shot {
+    /// A bare shot is for a moving picture, and does not count its legends.
     pub fn take(
         ctx: &Context,
         renderer: &Renderer,
         settings: &Settings,
         detail: Detail,
     ) -> Result<Self> {
-        Self::new(ctx, Frames::render(renderer, settings, detail)?)
+        Self::with(ctx, Frames::render(renderer, settings, detail)?, detail > Detail::Bare)
     }
 
     pub(super) fn new(ctx: &Context, frames: Frames) -> Result<Self> {
+        Self::with(ctx, frames, true)
+    }
+
+    fn with(ctx: &Context, frames: Frames, counted: bool) -> Result<Self> {
         let sides = frames.sides().iter().map(|&side| frames.bitmap(side));
         let bitmaps = sides.collect::<Result<Vec<_>>>()?;
         let (difference, legends) = match frames.frame(Side::A).settings.compare.mode {
@@ -55,7 +60,8 @@ impl Shot {
                 let (bitmap, legend) = difference(&bitmaps[0], &bitmaps[1]);
                 (Some(upload(ctx, &bitmap)), vec![legend])
             }
-            _ => (None, legends(&frames)?),
+            _ if counted => (None, legends(&frames)?),
+            _ => (None, vec![]),
         };
         let textures = bitmaps.iter().map(|bitmap| upload(ctx, bitmap)).collect();
         let (slides, failure) = Default::default();

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,0 +1,199 @@
+//! The event loop. It sleeps until there is input, or until egui asks for another frame.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use egui::ViewportId;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use super::app::App;
+use super::{Start, theme};
+use crate::gpu::{GlWindow, Gpu, GpuError};
+use crate::render::{RenderError, Renderer};
+
+const SIZE: LogicalSize<f64> = LogicalSize::new(1500.0, 860.0);
+const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(900.0, 540.0);
+
+/// Opens the window, and returns when it is closed.
+pub fn run(start: Start) -> Result<(), RenderError> {
+    let events = EventLoop::with_user_event().build().map_err(|_| no_display())?;
+    let mut handler =
+        Handler { start: Some(start), proxy: events.create_proxy(), open: None, outcome: Ok(()) };
+    let ended = events.run_app(&mut handler);
+    handler.outcome?;
+    Ok(ended.map_err(|error| GpuError::NoContext(format!("the display was lost ({error})")))?)
+}
+
+fn no_display() -> GpuError {
+    let setting = |name| match std::env::var(name) {
+        Ok(value) => format!("{name} is `{value}`"),
+        Err(_) => format!("{name} is not set"),
+    };
+    GpuError::NoContext(format!(
+        "no display could be opened ({}, {}). The window needs X11 or Wayland, and their client \
+         libraries; `samplescope render --out picture.png` needs no display.",
+        setting("DISPLAY"),
+        setting("WAYLAND_DISPLAY"),
+    ))
+}
+
+/// A request for a frame, from any thread.
+struct Wake {
+    at: Instant,
+    /// The egui pass that it was made in. A later pass makes its own requests.
+    pass: u64,
+}
+
+struct Handler {
+    start: Option<Start>,
+    proxy: EventLoopProxy<Wake>,
+    open: Option<Open>,
+    outcome: Result<(), RenderError>,
+}
+
+/// Fields drop in order: the window outlives all that uses it.
+struct Open {
+    app: App,
+    painter: egui_glow::Painter,
+    input: egui_winit::State,
+    next_frame: Option<Instant>,
+    title: String,
+    gpu: Rc<Gpu>,
+    window: Rc<GlWindow>,
+}
+
+impl Handler {
+    fn stop(&mut self, events: &ActiveEventLoop, error: RenderError) {
+        self.outcome = Err(error);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for Handler {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match self.start.take().map(|start| Open::new(events, start, self.proxy.clone())) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.stop(events, error),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested if events.exiting() => {}
+            WindowEvent::RedrawRequested => match open.draw() {
+                Ok(()) if open.app.quit => events.exit(),
+                Ok(()) => {}
+                Err(error) => self.stop(events, error.into()),
+            },
+            event => {
+                if open.input.on_window_event(&open.window.window, &event).repaint {
+                    open.window.window.request_redraw();
+                }
+            }
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
+        let Some(open) = &mut self.open else { return };
+        if open.input.egui_ctx().cumulative_pass_nr() <= wake.pass + 1 {
+            open.next_frame = Some(open.next_frame.map_or(wake.at, |next| next.min(wake.at)));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        if open.next_frame.take_if(|next| *next <= Instant::now()).is_some() {
+            open.window.window.request_redraw();
+        }
+        events.set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// The context and the clipboard must go while the display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(mut open) = self.open.take() {
+            open.painter.destroy();
+        }
+    }
+}
+
+impl Open {
+    fn new(
+        events: &ActiveEventLoop,
+        start: Start,
+        proxy: EventLoopProxy<Wake>,
+    ) -> Result<Self, RenderError> {
+        let attributes = Window::default_attributes()
+            .with_title("samplescope")
+            .with_theme(Some(winit::window::Theme::Dark))
+            .with_inner_size(first_size(events))
+            .with_min_inner_size(LEAST_SIZE);
+        let (window, gpu) = GlWindow::open(events, attributes)?;
+        let gpu = Rc::new(gpu);
+        let renderer = Rc::new(Renderer::new(gpu.clone(), start.scene)?);
+        let app = App::new(renderer, start.settings, start.samples_typed)?;
+        let painter = egui_glow::Painter::new(gpu.glow(), "", None, false)
+            .map_err(|error| GpuError::Driver(error.to_string()))?;
+
+        let ctx = egui::Context::default();
+        theme::apply(&ctx);
+        ctx.set_request_repaint_callback(move |request| {
+            if let Some(at) = Instant::now().checked_add(request.delay) {
+                // This fails only once the window has closed.
+                let _ = proxy.send_event(Wake { at, pass: request.current_cumulative_pass_nr });
+            }
+        });
+        let (scale, side) = (window.window.scale_factor() as f32, painter.max_texture_side());
+        let input =
+            egui_winit::State::new(ctx, ViewportId::ROOT, events, Some(scale), None, Some(side));
+        let next_frame = Some(Instant::now());
+        Ok(Self { app, painter, input, next_frame, title: String::new(), gpu, window })
+    }
+
+    fn draw(&mut self) -> Result<(), GpuError> {
+        self.next_frame = None;
+        let (window, began) = (&self.window.window, Instant::now());
+        let size: [u32; 2] = window.inner_size().into();
+        if size.contains(&0) {
+            return Ok(());
+        }
+        self.window.fit_surface();
+        let ctx = self.input.egui_ctx().clone();
+        let mut output = ctx.run_ui(self.input.take_egui_input(window), |ui| self.app.show(ui));
+        self.input.handle_platform_output(window, output.platform_output);
+
+        let scale = output.pixels_per_point;
+        let meshes = ctx.tessellate(output.shapes, scale);
+        let cleared = self.gpu.begin_ui(None, theme::PANEL.to_normalized_gamma_f32());
+        self.painter.paint_and_update_textures(size, scale, &meshes, &mut output.textures_delta);
+        cleared?;
+        self.window.swap()?;
+        self.app.presented(began);
+
+        // Set after the swap, so that a title with a view in it means that the view is on screen.
+        let title = self.app.title();
+        if title != self.title {
+            window.set_title(&title);
+            self.title = title;
+        }
+        Ok(())
+    }
+}
+
+/// The usual size, or most of a smaller screen.
+fn first_size(events: &ActiveEventLoop) -> LogicalSize<f64> {
+    let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+    let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    screen.map_or(SIZE, |screen| {
+        LogicalSize::new(
+            (screen.width * 0.95).clamp(LEAST_SIZE.width, SIZE.width).round(),
+            (screen.height * 0.9).clamp(LEAST_SIZE.height, SIZE.height).round(),
+        )
+    })
+}

@@ -1,0 +1,120 @@
+//! A card for each fragment of a pixel: its four masks, its losses, and the reference's opinion.
+
+use egui::{Color32, Label, RichText, Sense, Ui, vec2};
+
+use crate::figure::fragment_color;
+use crate::inspect::{Fragment, History, Prediction, hex};
+use crate::render::Feature;
+use crate::settings::Choice;
+use crate::ui::{dots, form, theme};
+
+/// Says which card the pointer is on.
+pub fn show(ui: &mut Ui, history: &History) -> Option<usize> {
+    let positions: Vec<_> = history.samples.iter().map(|sample| sample.position).collect();
+    let heading = match history.fragments.len() + history.fragments_left_out {
+        0 => "No fragment covers this pixel.".into(),
+        1 => "1 fragment. Sample 0 is the rightmost bit.".into(),
+        count => format!("{count} fragments in draw order. Sample 0 is the rightmost bit."),
+    };
+    form::sentence(ui, &heading);
+    let emulated = history.emulated.contains(&Feature::PostDepth);
+    let mut hovered = None;
+    for (index, fragment) in history.fragments.iter().enumerate() {
+        let card = theme::card().inner_margin(6).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+            ui.spacing_mut().interact_size.y = 14.0;
+            name(ui, fragment);
+            masks(ui, fragment, &positions, emulated);
+            let samples = positions.len() as u32;
+            for loss in &fragment.lost {
+                let text = format!("Lost {} to {}", hex(loss.mask, samples), loss.reason.name());
+                ui.label(RichText::new(text).small()).on_hover_text(loss.reason.about());
+            }
+            if let Some(Some(prediction)) = history.opinion.predictions.get(index) {
+                opinion(ui, prediction, samples);
+            }
+        });
+        hovered = hovered.or(card.response.contains_pointer().then_some(index));
+    }
+    if history.fragments_left_out > 0 {
+        form::caution(ui, &format!("{} more do not fit in this list.", history.fragments_left_out));
+    }
+    hovered
+}
+
+fn name(ui: &mut Ui, fragment: &Fragment) {
+    let Fragment { triangle, object, material, .. } = fragment;
+    ui.horizontal(|ui| {
+        let (swatch, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
+        ui.painter().rect_filled(swatch, 2, fragment_color(*triangle));
+        ui.label(format!("triangle {triangle}"));
+        let remarks = [
+            (fragment.blended, "blended".to_owned()),
+            (fragment.pieces > 1, format!("{} pieces", fragment.pieces)),
+            (!fragment.blended && fragment.owned_mask == 0, "hidden".to_owned()),
+        ];
+        for (_, remark) in remarks.into_iter().filter(|(applies, _)| *applies) {
+            form::badge(ui, &remark, theme::DIM);
+        }
+        let object = ui.add(Label::new(RichText::new(object).weak()).truncate());
+        if !material.is_empty() {
+            object.on_hover_text(format!("Material: {material}"));
+        }
+    });
+}
+
+fn masks(ui: &mut Ui, fragment: &Fragment, positions: &[[f32; 2]], emulated: bool) {
+    let masks = [
+        ("raster", fragment.raster_mask, "The samples that the triangle covers"),
+        ("post-depth", fragment.post_depth_mask, "Those that passed the depth and stencil tests"),
+        ("written", fragment.written_mask, "Those that the fragment wrote"),
+        ("owned", fragment.owned_mask, "Those that it still holds at the end"),
+    ];
+    let samples = positions.len() as u32;
+    let digits = |text: String, color: Color32| {
+        let size = if samples > 16 { 10.0 } else { 11.0 };
+        Label::new(RichText::new(text).monospace().size(size).color(color)).extend()
+    };
+    ui.columns(masks.len(), |columns| {
+        for (ui, (name, mask, about)) in columns.iter_mut().zip(masks) {
+            ui.vertical_centered(|ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.add(Label::new(RichText::new(name).small().weak()).extend());
+                dots::mask(ui, positions, mask, fragment_color(fragment.triangle)).on_hover_text(about);
+                ui.add(digits(hex(mask, samples), theme::TEXT));
+                ui.add(digits(dots::binary_lines(mask, samples), theme::DIM));
+                if emulated && name == "post-depth" {
+                    form::badge(ui, "emulated", theme::WARNING).on_hover_text(Feature::PostDepth.about());
+                }
+            });
+        }
+    });
+}
+
+fn opinion(ui: &mut Ui, predicted: &Prediction, samples: u32) {
+    let hex = |mask| hex(mask, samples);
+    let (verdict, color) = match (predicted.disagreeing_mask, predicted.open_mask) {
+        (0, 0) => ("agrees".into(), theme::DIM),
+        (0, open) => (format!("agrees; {} is open", hex(open)), theme::DIM),
+        (wrong, _) => (format!("DISAGREES on {}", hex(wrong)), theme::ERROR),
+    };
+    let (raster, post_depth) = (hex(predicted.raster_mask), hex(predicted.post_depth_mask));
+    let text = format!("CPU predicts {raster}, {post_depth}: {verdict}");
+    ui.label(RichText::new(text).small().color(color)).on_hover_text(
+        "The raster and post-depth masks from a reference rasteriser. A sample is open, for the \
+         driver to decide, if it is very near an edge, another surface's depth or a clip seam.",
+    );
+}
+
+/// The second opinion in a few words, since a card that disagrees may be scrolled out of sight.
+pub fn verdict(ui: &mut Ui, history: &History) {
+    let mut predictions = history.opinion.predictions.iter().flatten().peekable();
+    if predictions.peek().is_some() {
+        let (text, color) = match predictions.any(|predicted| predicted.disagreeing_mask != 0) {
+            true => ("The CPU reference disagrees", theme::ERROR),
+            false => ("The CPU reference agrees", theme::DIM),
+        };
+        ui.add_space(4.0);
+        ui.label(RichText::new(text).small().color(color));
+    }
+}

@@ -1,0 +1,204 @@
+//! From the user's settings to a picture: drawn only when they change, and never lost to a failure.
+
+use std::rc::Rc;
+
+use super::loading::{Arrival, Loading};
+use super::notices::Notices;
+use crate::figure::Shot;
+use crate::gpu::Caps;
+use crate::render::{self, Detail, RenderError, Renderer};
+use crate::scene::Scene;
+use crate::settings::{CameraSettings, Picture, Settings, View};
+
+pub struct Lab {
+    /// What the panels edit.
+    pub settings: Settings,
+    pub renderer: Rc<Renderer>,
+    /// The last picture that could be drawn.
+    pub shot: Option<Shot>,
+    /// Counts the pictures, so that what was read from one can tell when it is out of date.
+    pub serial: u64,
+    pub loading: Option<Loading>,
+    /// The frame's size while the settings name none.
+    pub auto_size: [u32; 2],
+    detail: Detail,
+    /// Whether the scene or a file has changed under the same settings.
+    stale: bool,
+    /// What to fall back to.
+    working: Settings,
+    /// A user's shader that does not compile, and the compiler's message.
+    broken: Option<(Option<String>, String)>,
+    /// The last one that did, which runs in its place.
+    good_source: Option<String>,
+    /// Settings that failed with nothing to fall back to, and are not tried again.
+    hopeless: Option<Settings>,
+}
+
+impl Lab {
+    pub fn new(renderer: Rc<Renderer>, settings: Settings) -> Self {
+        let Settings { scene, model, disabled_extensions, .. } = settings.clone();
+        let samples = nearest_count(renderer.gpu().caps(), settings.samples);
+        Self {
+            working: Settings { scene, model, disabled_extensions, samples, ..Settings::default() },
+            settings,
+            renderer,
+            shot: None,
+            serial: 0,
+            loading: None,
+            auto_size: crate::settings::DEFAULT_SIZE,
+            detail: Detail::Bare,
+            stale: false,
+            broken: None,
+            good_source: None,
+            hopeless: None,
+        }
+    }
+
+    pub fn caps(&self) -> &Caps {
+        self.renderer.gpu().caps()
+    }
+
+    /// The settings of the picture on screen: with its size, and a shader that compiles.
+    pub fn shown(&self) -> Settings {
+        let mut shown = self.settings.clone();
+        let size = *shown.size.get_or_insert(self.auto_size);
+        let inside = |pixel: [u32; 2]| [0, 1].map(|k| pixel[k].min(size[k].saturating_sub(1)));
+        shown.picture.pinned = shown.picture.pinned.map(inside);
+        shown.figure.inset = shown.figure.inset.map(inside);
+        if self.shader_error().is_some() {
+            shown.shader.source.clone_from(&self.good_source);
+        }
+        shown
+    }
+
+    /// Why the shader in the settings does not run.
+    pub fn shader_error(&self) -> Option<&str> {
+        let (source, message) = self.broken.as_ref()?;
+        (*source == self.settings.shader.source).then_some(message)
+    }
+
+    /// Whether the picture has its counters and each sample's colour.
+    pub fn is_detailed(&self) -> bool {
+        self.detail == Detail::Samples
+    }
+
+    /// Draws again at the next update, for a file that has changed on disk.
+    pub fn invalidate(&mut self) {
+        (self.stale, self.hopeless) = (true, None);
+    }
+
+    /// Draws if the picture is out of date or short of `detail`, and says whether it did.
+    pub fn update(&mut self, ctx: &egui::Context, detail: Detail, notices: &mut Notices) -> bool {
+        let shown = self.shown();
+        let enough = !self.stale && (self.is_detailed() || detail != Detail::Samples);
+        if enough && self.shot.as_ref().is_some_and(|shot| shot.is_current(&shown)) {
+            self.working.clone_from(&self.settings);
+            return false;
+        }
+        if self.hopeless.as_ref() == Some(&shown) {
+            return false;
+        }
+        match self.draw(ctx, &shown, detail) {
+            Ok(()) => true,
+            Err(RenderError::Shader(message)) if self.shader_error().is_none() => {
+                self.broken = Some((shown.shader.source, message));
+                self.update(ctx, detail, notices)
+            }
+            Err(error) => {
+                self.fall_back(shown, &error, notices);
+                ctx.request_repaint();
+                false
+            }
+        }
+    }
+
+    pub fn draw(&mut self, ctx: &egui::Context, shown: &Settings, detail: Detail) -> render::Result<()> {
+        self.shot = Some(Shot::take(ctx, &self.renderer, shown, detail)?);
+        if shown.view == View::Shader {
+            self.good_source.clone_from(&shown.shader.source);
+        }
+        (self.detail, self.stale) = (detail, false);
+        self.working.clone_from(&self.settings);
+        self.serial += 1;
+        Ok(())
+    }
+
+    fn fall_back(&mut self, failed: Settings, error: &RenderError, notices: &mut Notices) {
+        let mut working = self.working.clone();
+        // Whatever else goes back, the user's own text stays.
+        working.shader.source.clone_from(&self.settings.shader.source);
+        working.shader.file.clone_from(&self.settings.shader.file);
+        if working == self.settings {
+            notices.fail(error);
+            self.hopeless = Some(failed);
+        } else {
+            let why = error.to_string();
+            notices.fail(format!("{}. Back to the last working settings.", why.trim_end_matches('.')));
+            self.settings = working;
+        }
+    }
+
+    /// Goes to saved settings, once their scene is there.
+    pub fn restore(&mut self, ctx: &egui::Context, mut saved: Settings, notices: &mut Notices) {
+        adapt(&mut saved, self.caps(), notices);
+        if let Err(error) = render::plan(&saved, self.caps()) {
+            return notices.fail(error);
+        }
+        if (&saved.scene, &saved.model) == (&self.settings.scene, &self.settings.model) {
+            (self.settings, self.loading) = (saved, None);
+        } else {
+            self.loading = Some(Loading::start(ctx, saved, Arrival::View));
+        }
+    }
+
+    /// Takes in a scene that has finished loading.
+    pub fn receive(&mut self, notices: &mut Notices) {
+        let Some(outcome) = self.loading.as_mut().and_then(Loading::poll) else { return };
+        let Some(Loading { settings, arrival, .. }) = self.loading.take() else { return };
+        if let Err(why) = outcome.map_err(|error| error.0).and_then(|scene| self.set_scene(scene)) {
+            return notices.fail(why);
+        }
+        for own in [&mut self.settings, &mut self.working] {
+            (own.scene, own.model) = (settings.scene.clone(), settings.model.clone());
+            (own.camera, own.picture) = (CameraSettings::default(), Picture::default());
+            own.figure.inset = None;
+        }
+        if arrival == Arrival::View {
+            self.settings = settings;
+        }
+        self.invalidate();
+    }
+
+    fn set_scene(&mut self, scene: Scene) -> Result<(), String> {
+        let renderer = Rc::get_mut(&mut self.renderer).expect("it is shared only during a capture");
+        renderer.set_scene(scene).map_err(|error| error.to_string())
+    }
+}
+
+/// Of two counts that are equally near, the higher, so that 2x does not turn MSAA off.
+fn nearest_count(caps: &Caps, wanted: u32) -> u32 {
+    let distance = |count: &u32| count.ilog2().abs_diff(wanted.max(1).ilog2());
+    caps.counts().into_iter().rev().min_by_key(distance).unwrap_or(1)
+}
+
+/// Moves the sample counts in saved settings to the nearest that this driver has.
+pub fn adapt(settings: &mut Settings, caps: &Caps, notices: &mut Notices) {
+    let mut nearest = |wanted: u32| {
+        let count = nearest_count(caps, wanted);
+        if count != wanted {
+            notices.warn(format!("This driver has no {wanted}x, so the view is shown at {count}x."));
+        }
+        count
+    };
+    let count = nearest(settings.samples);
+    if std::mem::replace(&mut settings.samples, count) != count {
+        settings.coverage.sample_positions.clear();
+    }
+    for change in &mut settings.compare.b {
+        if let Ok(("samples", wanted)) = crate::settings::split_assignment(change)
+            && let Ok(wanted) = wanted.parse()
+        {
+            *change = format!("samples={}", nearest(wanted));
+        }
+    }
+}

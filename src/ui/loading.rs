@@ -1,0 +1,82 @@
+//! A scene being read on another thread, and the card that shows how far it is.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Rect, Ui};
+
+use super::theme;
+use crate::files::{self, FileError};
+use crate::scene::Scene;
+use crate::scene::Progress;
+use crate::settings::Settings;
+
+/// A load that is quicker than this shows no card.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+/// What becomes of the settings once the scene is there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    /// Only the scene changes, and the camera starts afresh.
+    Scene,
+    /// They are all replaced.
+    View,
+}
+
+enum Report {
+    Progress(Progress),
+    Done(Box<Result<Scene, FileError>>),
+}
+
+/// Dropping it abandons the load.
+pub struct Loading {
+    pub settings: Settings,
+    pub arrival: Arrival,
+    began: Instant,
+    progress: Progress,
+    reports: Receiver<Report>,
+}
+
+impl Loading {
+    pub fn start(ctx: &egui::Context, settings: Settings, arrival: Arrival) -> Self {
+        let (ctx, wanted, (sender, reports)) = (ctx.clone(), settings.clone(), channel());
+        std::thread::spawn(move || {
+            let scene = files::load_scene(&wanted, &|now| drop(sender.send(Report::Progress(now))));
+            sender.send(Report::Done(Box::new(scene))).map(|()| ctx.request_repaint()).is_ok()
+        });
+        let progress = Progress { stage: "starting", fraction: 0.0 };
+        Self { settings, arrival, began: Instant::now(), progress, reports }
+    }
+
+    /// The outcome, if there is one by now.
+    pub fn poll(&mut self) -> Option<Result<Scene, FileError>> {
+        loop {
+            match self.reports.try_recv() {
+                Ok(Report::Progress(progress)) => self.progress = progress,
+                Ok(Report::Done(scene)) => return Some(*scene),
+                Err(TryRecvError::Empty) => return None,
+                Err(TryRecvError::Disconnected) => {
+                    let name = super::panels::scene_name(&self.settings);
+                    return Some(Err(FileError(format!("the loader stopped in {name}"))));
+                }
+            }
+        }
+    }
+
+    /// Says whether the user has cancelled it.
+    pub fn show(&self, ui: &Ui, over: Rect) -> bool {
+        ui.ctx().request_repaint_after(PATIENCE);
+        let card = |ui: &mut Ui| {
+            ui.set_width(280.0);
+            ui.label(format!("Opening {}", super::panels::scene_name(&self.settings)));
+            ui.add(egui::ProgressBar::new(self.progress.fraction).desired_height(6.0));
+            let stage = |ui: &mut Ui| ui.weak(super::form::capitalised(self.progress.stage));
+            egui::Sides::new().show(ui, stage, |ui| ui.button("Cancel").clicked()).1
+        };
+        let area = egui::Area::new(egui::Id::unique("loading")).pivot(Align2::CENTER_CENTER);
+        self.began.elapsed() > PATIENCE
+            && (area.fixed_pos(over.center()))
+                .show(ui.ctx(), |ui| theme::card().inner_margin(12).show(ui, card).inner)
+                .inner
+    }
+}

@@ -1,0 +1,176 @@
+//! Measurements on request, of the current scene, and the window that shows them.
+
+mod plots;
+
+use std::time::Duration;
+
+use egui::{Context, Grid, Rect, RichText, Sense, Ui, vec2};
+
+use super::lab::Lab;
+use super::{Action, form, panels, theme};
+use crate::bench::{self, AlphaStep, Effort, Report, Row};
+use crate::render::{Detail, Result};
+use crate::settings::{Choice, Settings, choice};
+
+choice! {
+    /// Each is named as its button is.
+    Measurement {
+        PassTimes = "Time each pass": "Each pass of this frame, run again and waited for. Some only measure or show the technique.",
+        Tradeoffs = "Plot time against error": "Every lighting method with every edge test: its lighting time, and the pixels off by over 1/255 from per-sample.",
+        ResolveErrors = "Measure each resolve's error": "Each resolve of the forward picture against 64 samples a pixel. The error is in 255ths.",
+        AlphaRamp = "Plot samples against alpha": "The samples that this driver's alpha-to-coverage keeps. Where the lines part, it dithers.",
+        StencilMethods = "Time the methods side by side": "The same IDs written in each way that this driver has, from the clear to the finished buffer.",
+        EarlyStencil = "Time what early stencil saves": "One costly full-screen draw: visible, hidden with a fixed reference, and hidden with an exported one, which has to run first.",
+        ViewCosts = "Cost beside forward and deferred": "The time, lighting evaluations and memory of a whole frame, drawn in three ways.",
+    }
+}
+
+pub fn button(ui: &mut Ui, what: Measurement, actions: &mut Vec<Action>) {
+    let size = [ui.available_width(), ui.spacing().interact_size.y];
+    if ui.add_sized(size, egui::Button::new(what.name())).on_hover_text(what.about()).clicked() {
+        actions.push(Action::Measure(what));
+    }
+}
+
+enum Found {
+    Passes(Vec<(String, Duration)>),
+    Rows(Vec<Row>),
+    Ramp(Vec<AlphaStep>),
+}
+
+enum Progress {
+    /// The passes left to show that it is coming: the work blocks the window.
+    Announced(u8),
+    Done(Box<Settings>, Result<Found>),
+}
+
+#[derive(Default)]
+pub struct Measurements(Option<(Measurement, Progress)>);
+
+impl Measurement {
+    fn run(self, lab: &Lab, settings: &Settings) -> Result<Found> {
+        let rows = match self {
+            Self::PassTimes => {
+                return Ok(Found::Passes(lab.renderer.render(settings, Detail::Bare)?.pass_times()?));
+            }
+            Self::AlphaRamp => {
+                return Ok(Found::Ramp(bench::alpha_ramp(lab.renderer.gpu(), settings.samples)?));
+            }
+            Self::Tradeoffs => bench::tradeoffs,
+            Self::ResolveErrors => bench::resolve_errors,
+            Self::StencilMethods => bench::stencil_methods,
+            Self::EarlyStencil => bench::early_stencil,
+            Self::ViewCosts => bench::view_costs,
+        };
+        Ok(Found::Rows(rows(&lab.renderer, settings, &Effort::QUICK)?))
+    }
+}
+
+impl Measurements {
+    pub fn start(&mut self, what: Measurement) {
+        self.0 = Some((what, Progress::Announced(3)));
+    }
+
+    /// Says whether the window was open.
+    pub fn close(&mut self) -> bool {
+        self.0.take().is_some()
+    }
+
+    pub fn show(&mut self, ctx: &Context, over: Rect, lab: &Lab) {
+        let Some((what, progress)) = &mut self.0 else { return };
+        if let Progress::Announced(left) = progress {
+            ctx.request_repaint();
+            *left -= 1;
+            if *left == 0 {
+                let settings = lab.shown();
+                let found = what.run(lab, &settings);
+                *progress = Progress::Done(settings.into(), found);
+            }
+        }
+        let mut open = true;
+        let window = egui::Window::new(what.name()).collapsible(false).resizable(false);
+        window.default_pos(over.min + vec2(14.0, 14.0)).open(&mut open).show(ctx, |ui| {
+            ui.set_max_width(plots::SIZE.x);
+            form::sentence(ui, what.about());
+            match progress {
+                Progress::Announced(_) if lab.caps().driver.software => {
+                    ui.label("Measuring… On a software driver this can take up to a minute.");
+                }
+                Progress::Announced(_) => drop(ui.label("Measuring…")),
+                Progress::Done(settings, found) => {
+                    if results(ui, *what, settings, found, lab, over.height() - 130.0) {
+                        *progress = Progress::Announced(3);
+                    }
+                }
+            }
+        });
+        self.0.take_if(|_| !open);
+    }
+}
+
+/// Says whether the user wants it measured again.
+fn results(ui: &mut Ui, what: Measurement, of: &Settings, found: &Result<Found>, lab: &Lab, height: f32) -> bool {
+    let size @ [across, down] = of.size.unwrap_or_default();
+    match found {
+        Ok(Found::Ramp(steps)) => plots::alpha_ramp(ui, steps, of.samples),
+        Ok(Found::Passes(passes)) => pass_table(ui, passes, height),
+        Ok(Found::Rows(rows)) if what == Measurement::Tradeoffs => {
+            plots::tradeoffs(ui, rows);
+            row_table(ui, rows, height - plots::SIZE.y);
+        }
+        Ok(Found::Rows(rows)) => row_table(ui, rows, height),
+        Err(error) => form::caution(ui, &error.to_string()),
+    }
+    ui.separator();
+    let footer = |ui: &mut Ui| {
+        let again = ui.button("Measure again").clicked();
+        if let Ok(Found::Rows(rows)) = found
+            && ui.button("Copy as Markdown").clicked()
+        {
+            ui.ctx().copy_text(Report::new(lab.caps().driver.clone(), size, rows.clone()).markdown());
+        }
+        ui.weak(format!("{}, {across} × {down}, {}x", panels::scene_name(of), of.samples));
+        if !lab.shot.as_ref().is_some_and(|shot| shot.is_current(of)) {
+            form::badge(ui, "settings have changed", theme::WARNING);
+        }
+        again
+    };
+    ui.horizontal(footer).inner
+}
+
+fn pass_table(ui: &mut Ui, passes: &[(String, Duration)], height: f32) {
+    let total = ("all".to_owned(), passes.iter().map(|(_, time)| *time).sum());
+    let times = passes.iter().chain([&total]).map(|(name, time)| (name, 1e3 * time.as_secs_f64()));
+    let lines = times.clone().map(|(name, ms)| vec![name.clone(), format!("{ms:8.2}")]);
+    let heading = vec!["pass".to_owned(), "wall-clock ms".to_owned()];
+    let lines: Vec<_> = [heading].into_iter().chain(lines).collect();
+    table(ui, &lines, &times.map(|(_, ms)| ms).take(passes.len()).collect::<Vec<_>>(), height);
+}
+
+fn row_table(ui: &mut Ui, rows: &[Row], height: f32) {
+    table(ui, &bench::cells(rows), &rows.iter().map(|row| row.ms).collect::<Vec<_>>(), height);
+}
+
+/// A heading, and lines that each end in a bar as long as their time.
+fn table(ui: &mut Ui, lines: &[Vec<String>], times: &[f64], height: f32) {
+    const BAR: egui::Vec2 = vec2(70.0, 8.0);
+    let Some((heading, lines)) = lines.split_first() else { return };
+    let longest = times.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let cells = |ui: &mut Ui| {
+        heading.iter().for_each(|text| drop(ui.label(RichText::new(text.trim()).small().weak())));
+        ui.end_row();
+        for (index, line) in lines.iter().enumerate() {
+            line.iter().for_each(|text| drop(ui.label(RichText::new(text.trim_end()).monospace().size(11.0))));
+            if let Some(time) = times.get(index) {
+                let (mut bar, _) = ui.allocate_exact_size(BAR, Sense::hover());
+                bar.set_width((BAR.x * (time / longest) as f32).max(1.0));
+                ui.painter().rect_filled(bar, 1, theme::ACCENT);
+            }
+            ui.end_row();
+        }
+    };
+    let grid = Grid::new("results").striped(true).min_col_width(10.0).min_row_height(15.0);
+    let height = height.max(120.0);
+    let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    scroll.show(ui, |ui| grid.spacing([12.0, 2.0]).show(ui, cells));
+}

@@ -1,0 +1,126 @@
+//! What is read back from a picture to be shown beside it: its counts, its legend and its notes.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Context, Rect, Ui, vec2};
+
+use super::lab::Lab;
+use super::pace::Pace;
+use super::{form, theme};
+use crate::figure::{self, Side, grouped};
+use crate::render::{Feature, Frame, Legend, RenderError};
+use crate::settings::{Choice, CompareMode, Settings};
+
+/// While the picture moves, it is read at most this often.
+const INTERVAL: Duration = Duration::from_millis(400);
+
+#[derive(Default)]
+pub struct Readouts {
+    /// The picture that these were read from.
+    serial: u64,
+    /// For each side, its figures by name.
+    figures: Vec<Vec<(String, String)>>,
+    legends: Vec<Legend>,
+    notes: Vec<String>,
+    emulated: Vec<Feature>,
+    pace: Pace,
+}
+
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
+}
+
+fn figures_of(frame: &Frame) -> Result<Vec<(String, String)>, RenderError> {
+    let stats = frame.stats()?;
+    let own = stats.figures.iter().map(|f| (form::capitalised(&f.label), grouped(f.value)));
+    let common = [
+        ("Draw calls".to_owned(), grouped(stats.draw_calls.into())),
+        ("Target memory".to_owned(), mebibytes(frame.bytes())),
+    ];
+    Ok(own.chain(common).collect())
+}
+
+impl Readouts {
+    /// Whether a moving picture may be read again.
+    pub fn due(&self, ctx: &Context) -> bool {
+        self.pace.due(ctx)
+    }
+
+    /// Reads the picture if it is new, and says whether it was.
+    pub fn read(&mut self, lab: &Lab) -> bool {
+        let unread = lab.is_detailed() && self.serial != lab.serial;
+        let Some(shot) = lab.shot.as_ref().filter(|_| unread) else { return false };
+        let began = Instant::now();
+        let sides = if lab.settings.compare.mode == CompareMode::Off { 1 } else { 2 };
+        let frames = [Side::A, Side::B].map(|side| shot.frame(side));
+        let frames = &frames[..sides];
+        self.notes = distinct(frames.iter().flat_map(|frame| frame.notes.iter().cloned()));
+        self.emulated = distinct(frames.iter().flat_map(|frame| frame.emulated.iter().copied()));
+        self.legends = shot.legends().to_vec();
+        self.figures = frames.iter().map(|frame| figures_of(frame)).collect::<Result<_, _>>().unwrap_or_else(|error| {
+            self.notes.push(error.to_string());
+            vec![]
+        });
+        self.serial = lab.serial;
+        self.pace.rest(INTERVAL.max(10 * began.elapsed()));
+        true
+    }
+
+    pub fn figures(&self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let both = |a: &str, b: &str| format!("{a} {b:>10}");
+        match &self.figures[..] {
+            [only] => only.iter().for_each(|(name, value)| form::figure(ui, name, value)),
+            [a, b] => {
+                form::figure(ui, "", &both("A", "B"));
+                for name in distinct(a.iter().chain(b).map(|(name, _)| name)) {
+                    let [a, b] = [a, b].map(|side| side.iter().find(|(own, _)| own == name));
+                    let [a, b] = [a, b].map(|found| found.map_or("-", |(_, value)| value));
+                    form::figure(ui, name, &both(a, b));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The legend and the notes, in the picture's lower left corner.
+    pub fn legends(&mut self, ui: &Ui, over: Rect, settings: &mut Settings) {
+        if self.legends.is_empty() && self.notes.is_empty() && self.emulated.is_empty() {
+            return;
+        }
+        let card = theme::card().fill(theme::WELL.gamma_multiply(0.92));
+        egui::Area::new(egui::Id::unique("legend"))
+            .order(egui::Order::Background)
+            .pivot(Align2::LEFT_BOTTOM)
+            .fixed_pos(over.left_bottom() + vec2(8.0, -8.0))
+            .show(ui.ctx(), |ui| {
+                ui.set_max_width(over.width() - 16.0);
+                card.show(ui, |ui| self.card(ui, settings));
+            });
+    }
+
+    fn card(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        let isolate = &mut settings.stencil.isolate;
+        for legend in &self.legends {
+            if let Some(id) = figure::legend(ui, legend, *isolate).clicked {
+                *isolate = Some(id).filter(|&id| *isolate != Some(id));
+            }
+        }
+        for feature in &self.emulated {
+            form::caution(ui, feature.about());
+        }
+        for note in &self.notes {
+            form::caution(ui, &form::capitalised(note));
+        }
+    }
+}
+
+/// In the order of their first appearance.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(vec![], |mut seen, item| {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+        seen
+    })
+}

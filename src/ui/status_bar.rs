@@ -1,0 +1,43 @@
+//! The driver, the frame's size and time, and where the cursor is.
+
+use std::time::Duration;
+
+use egui::{RichText, Ui};
+
+use super::{form, theme};
+use crate::gpu::Driver;
+
+pub struct Status<'a> {
+    pub driver: &'a Driver,
+    pub size: [u32; 2],
+    pub frame_time: Option<Duration>,
+    /// The pixel under the pointer, and anything known about it.
+    pub cursor: Option<String>,
+}
+
+const HINT: &str = "Drag to orbit · wheel to zoom · click to pin · double-click for the samples";
+
+pub fn show(ui: &mut Ui, status: &Status) {
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    let cursor = |ui: &mut Ui| match &status.cursor {
+        Some(cursor) => ui.label(cursor),
+        None => ui.weak(HINT),
+    };
+    let Driver { vendor, renderer, version, software } = status.driver;
+    let facts = |ui: &mut Ui| {
+        if *software {
+            form::badge(ui, "software", theme::DIM).on_hover_text("This driver draws on the CPU.");
+        }
+        ui.weak(renderer).on_hover_text(format!("{vendor}\nOpenGL {version}"));
+        ui.separator();
+        if let Some(time) = status.frame_time {
+            ui.label(RichText::new(format!("{:.1} ms", time.as_secs_f64() * 1e3))).on_hover_text(
+                "Wall-clock time of the last new frame, from its start to the swap. It includes \
+                 the panels, and any wait for the display.",
+            );
+            ui.separator();
+        }
+        ui.weak(format!("{} × {}", status.size[0], status.size[1]));
+    };
+    egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, cursor, facts);
+}

@@ -1,0 +1,150 @@
+//! Each control reaches the frame.
+
+use egui::accesskit::Role;
+use egui::{Key, PointerButton, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::Window;
+use crate::gpu::SAMPLE_COUNTS;
+use crate::settings::{Choice, CompareMode, Heatmap, Lighting, View, presets};
+use crate::ui::{dots, form, highlight};
+
+#[test]
+fn every_tab_draws_its_view_and_leaves_room_for_it_in_a_small_window() {
+    let mut window = Window::sized([1280.0, 720.0], "picture.pinned=[32,24]");
+    for &view in View::ALL {
+        window.0.get_by_role_and_label(Role::Button, &form::capitalised(view.name())).click();
+        window.settle();
+        assert_eq!(window.frame().settings.view, view);
+        let room = window.picture().size();
+        assert!(room.x >= 500.0 && room.y >= 560.0, "{view:?} has only {room:?}");
+    }
+}
+
+#[test]
+fn only_the_drivers_own_counts_can_be_chosen() {
+    let mut window = Window::open("");
+    let counts = window.app().lab.caps().counts();
+    for count in SAMPLE_COUNTS {
+        let label = format!("{count}x");
+        let disabled = window.0.get_by_label(&label).accesskit_node().is_disabled();
+        assert_eq!(!disabled, counts.contains(&count), "{label}");
+        window.click(&label);
+        assert_eq!(window.frame().plan.samples == count, !disabled, "{label}");
+    }
+}
+
+#[test]
+fn a_missing_extension_is_marked_and_its_switch_still_works() {
+    assert!(!Window::open("").says("emulated"));
+    let names = "['ARB_post_depth_coverage','EXT_post_depth_coverage']";
+    let mut window = Window::open(&format!("disabled_extensions={names}"));
+    assert!(window.says("emulated") && !window.frame().emulated.is_empty());
+    window.click("Post-depth coverage");
+    assert!(window.frame().emulated.is_empty());
+}
+
+#[test]
+fn one_switch_chooses_late_early_or_post_depth_tests() {
+    let mut window = Window::open("");
+    for (name, wanted) in [("early", (false, true)), ("late", (false, false)), ("post-depth", (true, false))] {
+        window.click(name);
+        let drawn = &window.frame().settings;
+        assert_eq!((drawn.post_depth, drawn.coverage.early_tests), wanted);
+    }
+}
+
+#[test]
+fn clicked_samples_shape_the_real_masks() {
+    let mut window = Window::open("");
+    window.choose("Show", "mask");
+    assert!(window.says(Heatmap::Mask.about()));
+    window.click("GL_SAMPLE_MASK");
+    window.click("GL_SAMPLE_MASK sample 1");
+    window.click("GL_SAMPLE_MASK sample 0");
+    let masks = window.frame().dump().unwrap().mask.unwrap().values;
+    assert_eq!(masks.into_iter().fold(0, |all, mask| all | mask), 0b0110);
+}
+
+#[test]
+fn a_dragged_sample_snaps_to_the_grid_and_stays_in_the_pixel() {
+    let board = |ui: &mut egui::Ui, positions: &mut [[f32; 2]; 2]| {
+        dots::edit_positions(ui, positions, 16.0);
+    };
+    let mut harness = egui_kittest::Harness::new_ui_state(board, [[0.25; 2], [0.75; 2]]);
+    let from = harness.get_by_label("Position of sample 0").rect().center();
+    harness.drag_at(from);
+    harness.hover_at(from + vec2(300.0, -20.0));
+    harness.run();
+    assert_eq!(*harness.state(), [[15.0 / 16.0, 0.5], [0.75; 2]]);
+}
+
+#[test]
+fn the_brush_paints_its_id_into_the_stencil_buffer_and_can_be_undone() {
+    let mut window = Window::open("view=stencil stencil.source=texture");
+    let stencil = |window: &Window| window.frame().dump().unwrap().stencil.unwrap();
+    let before = stencil(&window);
+    window.click("Brush");
+    let middle = window.picture().center();
+    window.drag(PointerButton::Primary, middle - vec2(60.0, 0.0), middle + vec2(60.0, 0.0));
+    assert_eq!(window.settings().stencil.strokes.len(), 1);
+    assert_eq!(window.settings().camera, Default::default());
+    assert_ne!(before.at(32, 24), [255; 4]);
+    assert_eq!(stencil(&window).at(32, 24), [255; 4]);
+    window.click("Undo stroke");
+    assert_eq!(stencil(&window), before);
+}
+
+#[test]
+fn a_comparison_draws_side_b_with_its_changes() {
+    let mut window = Window::open("view=deferred");
+    window.press(Key::C);
+    window.choose("Layout", "side-by-side");
+    assert_eq!(window.settings().compare.mode, CompareMode::SideBySide);
+    window.click("And also…");
+    window.0.get_by_label_contains("deferred.lighting").click();
+    window.settle();
+    window.click("per-pixel");
+    let shot = window.app().lab.shot.as_ref().unwrap();
+    let b = &shot.frame(crate::figure::Side::B).settings;
+    assert_eq!((b.post_depth, b.deferred.lighting), (false, Lighting::PerPixel));
+}
+
+#[test]
+fn the_tour_steps_forwards_and_back() {
+    let mut window = Window::open("");
+    for (button, stop) in [("Tour", 0), ("Next", 1), ("Back", 0)] {
+        let stop = &presets::all()[stop].settings;
+        window.click(button);
+        window.until(|window| window.settings() == stop);
+        assert!(window.says(&stop.figure.caption));
+    }
+}
+
+#[test]
+fn show_the_shader_copies_what_the_driver_was_given() {
+    let mut window = Window::open("");
+    window.click("Show the shader");
+    window.0.get_by_label("Copy").click();
+    window.0.step();
+    let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..]
+    else {
+        panic!("nothing was copied");
+    };
+    let mut texts = window.frame().steps.iter().flat_map(|step| step.pass.shader.texts());
+    assert!(texts.any(|(_, text)| text == *copied) && copied.contains("gl_SampleMaskIn"));
+}
+
+#[test]
+fn highlighting_keeps_every_character_of_any_text() {
+    let pieces = ["/*", "*/", "//", "\n", "#", "é", "€", "1.", "gl_", "ivec2", " ", "_", "/", "٣"];
+    let mut rng = fastrand::Rng::with_seed(7);
+    for _ in 0..500 {
+        let text: String = (0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        assert_eq!(highlight::glsl(&text).text, text);
+    }
+    use highlight::Token::{BuiltIn, Comment, Keyword, Number, Plain, Type};
+    let tokens = highlight::tokens("in uvec2 material gl_X 0xFu // in").filter(|(_, t)| *t != " ");
+    let kinds: Vec<_> = tokens.map(|(kind, _)| kind).collect();
+    assert_eq!(kinds, [Keyword, Type, Plain, BuiltIn, Number, Comment]);
+}

@@ -1,0 +1,109 @@
+//! The pointer and the keys over the picture.
+
+use egui::{Key, PointerButton, vec2};
+
+use super::Window;
+use crate::settings::Picture;
+
+fn wheel(window: &mut Window, notches: f32) {
+    window.0.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: vec2(0.0, notches),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Wheel,
+        modifiers: egui::Modifiers::NONE,
+    });
+    window.settle();
+}
+
+#[test]
+fn hovering_and_zooming_draw_no_frame_and_the_window_comes_to_rest() {
+    let mut window = Window::open("");
+    let drawn = window.app().lab.serial;
+    window.0.hover_at(window.picture().center() + vec2(1.0, 1.0));
+    window.until(|window| window.says("Pixel 32, 24"));
+    wheel(&mut window, 3.0);
+    assert_eq!(window.app().lab.serial, drawn);
+    window.0.run_steps(20);
+    window.until(|window| !window.0.ctx.has_requested_repaint());
+}
+
+#[test]
+fn a_drag_orbits_and_r_goes_back() {
+    let mut window = Window::open("");
+    let (before, middle) = (window.frame().pixels().unwrap(), window.picture().center());
+    window.drag(PointerButton::Primary, middle, middle + vec2(80.0, 0.0));
+    assert!(window.settings().camera.yaw < 0.0 && window.settings().picture.pinned.is_none());
+    assert_ne!(window.frame().pixels().unwrap(), before);
+    window.press(Key::R);
+    assert_eq!(window.frame().pixels().unwrap(), before);
+}
+
+#[test]
+fn the_wheel_keeps_the_same_pixel_under_the_pointer() {
+    let mut window = Window::open("");
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..4 {
+        window.press(Key::F);
+        let offset = vec2(rng.f32() - 0.5, rng.f32() - 0.5) * 400.0;
+        window.0.hover_at(window.picture().center() + offset);
+        window.settle();
+        let under = window.app().viewport.hovered.unwrap().1;
+        wheel(&mut window, 1.0 + 5.0 * rng.f32());
+        assert!(window.settings().picture.zoom > 1.0);
+        assert_eq!(window.app().viewport.hovered.unwrap().1, under);
+    }
+    wheel(&mut window, -50.0);
+    assert_eq!(window.settings().picture, Picture::default());
+}
+
+#[test]
+fn a_click_pins_arrows_step_and_escape_lets_go() {
+    let mut window = Window::open("");
+    let point = window.picture().center() + vec2(1.0, 1.0);
+    window.drag(PointerButton::Primary, point, point);
+    assert_eq!(window.settings().picture.pinned, Some([32, 24]));
+    window.press(Key::ArrowLeft);
+    window.press(Key::ArrowDown);
+    window.until(|window| window.says("Pixel 31, 25"));
+    let history = crate::inspect::pixel(window.frame(), [31, 25]).unwrap();
+    assert!(!history.fragments.is_empty());
+    for fragment in &history.fragments {
+        assert!(window.says(&format!("triangle {}", fragment.triangle)));
+    }
+    window.press(Key::Z);
+    assert!(window.app().viewport.shows_samples());
+    window.press(Key::Escape);
+    assert_eq!(window.settings().picture.pinned, None);
+}
+
+#[test]
+fn the_wipe_follows_the_pointer_without_a_new_frame() {
+    let mut window = Window::open("compare.mode=wipe");
+    let (drawn, area) = (window.app().lab.serial, window.picture());
+    window.drag(PointerButton::Primary, area.center(), area.lerp_inside(vec2(0.25, 0.5)));
+    assert!((window.settings().compare.wipe - 0.25).abs() < 0.01);
+    assert_eq!(window.app().lab.serial, drawn);
+}
+
+#[test]
+fn time_stands_still_until_play() {
+    let mut window = Window::open("");
+    assert_eq!(window.settings().time, 0.0);
+    window.press(Key::Space);
+    assert!(window.frame().settings.time > 0.0);
+    window.click("Pause");
+    let paused = window.settings().time;
+    window.settle();
+    assert_eq!(window.settings().time, paused);
+}
+
+#[test]
+fn an_automatic_frame_is_a_whole_number_of_screen_pixels_at_any_scale() {
+    let area = egui::Rect::from_min_size(egui::pos2(278.3, 66.0), vec2(701.0, 633.0));
+    for (scale, magnified) in [(1.0, 2.0), (1.25, 3.0), (1.5, 3.0), (2.0, 4.0)] {
+        let ([width, _], filled) = crate::ui::viewport::fit(area, scale, crate::settings::CompareMode::Off);
+        assert!((filled.width() * scale - width as f32 * magnified).abs() < 0.01);
+        assert!((0.0..magnified).contains(&(area.width() - filled.width())));
+    }
+}

@@ -1,0 +1,41 @@
+//! The tour: the presets in order, each with its title and text.
+
+use egui::{Button, RichText, Ui};
+
+use super::{Action, form, theme};
+use crate::settings::{Settings, presets};
+
+/// The stop that these settings came from, going by their title.
+pub fn stop_of(settings: &Settings) -> Option<usize> {
+    presets::all().iter().position(|stop| stop.settings.figure.title == settings.figure.title)
+}
+
+pub fn show(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {
+    let stops = presets::all();
+    let figure = &stops[at].settings.figure;
+    let title = |ui: &mut Ui| ui.label(RichText::new(&figure.title).heading().color(theme::ACCENT));
+    let steps = |ui: &mut Ui| {
+        let mut to = None;
+        if ui.add_enabled(at + 1 < stops.len(), Button::new("Next").selected(true)).clicked() {
+            to = Some(at + 1);
+        }
+        if ui.add_enabled(at > 0, Button::new("Back")).clicked() {
+            to = Some(at - 1);
+        }
+        ui.menu_button(format!("{} of {}", at + 1, stops.len()), |ui| {
+            for (index, stop) in stops.iter().enumerate() {
+                let title = format!("{}. {}", index + 1, stop.settings.figure.title);
+                if ui.selectable_label(index == at, title).clicked() {
+                    to = Some(index);
+                }
+            }
+        });
+        to
+    };
+    let to = egui::Sides::new().shrink_left().truncate().show(ui, title, steps).1;
+    actions.extend(to.map(Action::Visit));
+    ui.label(RichText::new(&figure.caption).size(13.5));
+    if at == 0 {
+        form::sentence(ui, "Everything stays adjustable. Page Down and Page Up step through the tour.");
+    }
+}

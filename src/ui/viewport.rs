@@ -1,0 +1,237 @@
+//! The picture, and what the pointer does over it: orbit, zoom, pan, pin, wipe and paint.
+
+use egui::{
+    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2,
+};
+
+use super::panels::stencil::Brush;
+use super::{orbit, theme};
+use crate::figure::{Pane, Shot, Side, shows_samples};
+use crate::settings::{CompareMode, Picture, Settings, Stroke};
+
+/// The side of a pixel, in points, after zooming to the samples.
+const SAMPLE_ZOOM: f32 = 76.0;
+/// Keeps dragging within the range of a zoomed-in picture's pixels.
+const FEWEST_ROWS: f32 = 1.5;
+const POINTS_PER_NOTCH: f32 = 40.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Zoom {
+    In,
+    Out,
+    Fit,
+    Samples,
+}
+
+#[derive(Default)]
+pub struct Viewport {
+    /// Where the frames were last painted.
+    panes: Vec<Pane>,
+    pub hovered: Option<(Side, [u32; 2])>,
+    /// The side of a comparison that the pinned pixel is read from.
+    pub pinned_side: Option<Side>,
+}
+
+/// Half the viewport's resolution, such that each pixel of the frame is a whole number of the
+/// screen's; and the part of `area` that such a frame fills exactly.
+pub fn fit(area: Rect, pixels_per_point: f32, mode: CompareMode) -> ([u32; 2], Rect) {
+    let pixel = (2.0 * pixels_per_point).round().max(1.0) / pixels_per_point;
+    let panes = Vec2::new(if mode == CompareMode::SideBySide { 2.0 } else { 1.0 }, 1.0);
+    let size = (area.size() / pixel / panes).floor().max(Vec2::splat(1.0));
+    let corner = (area.min * pixels_per_point).round() / pixels_per_point;
+    ([size.x as u32, size.y as u32], Rect::from_min_size(corner, size * panes * pixel))
+}
+
+impl Viewport {
+    pub fn shows_samples(&self) -> bool {
+        self.panes.first().is_some_and(|pane| shows_samples(&pane.placement))
+    }
+
+    fn pane_at(&self, point: Pos2) -> Option<&Pane> {
+        self.panes.iter().find(|pane| pane.area.contains(point)).or(self.panes.first())
+    }
+
+    /// Applies the pointer's input to the settings, before they are drawn.
+    pub fn interact(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        settings: &mut Settings,
+        shot: &Shot,
+        brush: &Brush,
+    ) {
+        let response = ui.interact(area, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture"));
+        self.hovered = None;
+        if settings.compare.mode == CompareMode::Wipe {
+            wipe(ui, self.panes.iter().fold(Rect::NOTHING, |all, p| all.union(p.area)), settings);
+        }
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
+        let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
+        let Some(pane) = self.pane_at(origin).cloned() else { return };
+        let pixel = pane.placement.pixel_at(pointer);
+        self.hovered = pixel.filter(|_| !response.dragged()).map(|pixel| (pane.side, pixel));
+
+        if brush.paints(settings) && paint(ui, &response, &pane, pointer, settings, brush) {
+            return;
+        }
+        if response.dragged() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+            drag(ui, &response, &pane, settings, shot);
+        } else if response.double_clicked() {
+            let to = if self.shows_samples() { Zoom::Fit } else { Zoom::Samples };
+            self.zoom(&mut settings.picture, to);
+        } else if response.clicked() {
+            (settings.picture.pinned, self.pinned_side) = (pixel, Some(pane.side));
+        } else if response.secondary_clicked() {
+            settings.picture.pinned = None;
+        }
+        match ui.input(|input| (input.events.iter().map(wheel).sum(), input.modifiers.command)) {
+            (0.0, _) => {}
+            (points, true) => orbit::dolly(&mut settings.camera, points),
+            (points, false) => scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp()),
+        }
+    }
+
+    pub fn paint(&mut self, ui: &Ui, area: Rect, shot: &Shot, shown: &Settings, brush: &Brush) {
+        let painter = ui.painter_at(area);
+        self.panes = shot.paint(&painter, area, shown);
+        let Some((side, pixel)) = self.hovered else { return };
+        let Some(Pane { placement, .. }) = self.panes.iter().find(|pane| pane.side == side) else {
+            return;
+        };
+        if brush.paints(shown) {
+            let radius = brush.radius * placement.rect().height();
+            painter.circle_stroke(placement.cell(pixel).center(), radius + 1.0, (1.0, theme::WELL));
+            painter.circle_stroke(placement.cell(pixel).center(), radius, (1.0, Color32::WHITE));
+        } else if placement.pixel >= 6.0 {
+            let outline = (1.0, Color32::from_white_alpha(200));
+            painter.rect_stroke(placement.cell(pixel), 0, outline, egui::StrokeKind::Inside);
+        }
+    }
+
+    /// Zooms about the pinned pixel, or else the hovered one, or else the middle.
+    pub fn zoom(&self, picture: &mut Picture, zoom: Zoom) {
+        let Some(pane) = self.panes.first() else { return };
+        let pixel = picture.pinned.or(self.hovered.map(|(_, pixel)| pixel));
+        let point = pixel.map(|pixel| pane.placement.cell(pixel).center());
+        let middle = middle_of(pane, picture);
+        let anchor = point.filter(|&point| pane.placement.rect().contains(point)).unwrap_or(middle);
+        match zoom {
+            Zoom::In => scale(picture, pane, anchor, 2.0),
+            Zoom::Out => scale(picture, pane, anchor, 0.5),
+            Zoom::Fit => *picture = Picture { pinned: picture.pinned, ..Picture::default() },
+            Zoom::Samples => {
+                picture.zoom = (picture.zoom * SAMPLE_ZOOM / pane.placement.pixel).clamp(1.0, Picture::MAX_ZOOM);
+                centre_on(picture, pane, anchor);
+            }
+        }
+    }
+
+    /// Moves the pin, and the picture with it if the pin would leave the view.
+    pub fn step_pin(&self, picture: &mut Picture, step: [i32; 2]) {
+        let Some(pane) = self.panes.first() else { return };
+        let (placement, middle) = (pane.placement, middle_of(pane, picture));
+        let hovered = self.hovered.map(|(_, pixel)| pixel);
+        let Some(from) = picture.pinned.or(hovered).or(placement.pixel_at(middle)) else { return };
+        let to = [0, 1].map(|k| from[k].saturating_add_signed(step[k]).min(placement.size[k] - 1));
+        picture.pinned = Some(to);
+        let view = self.panes.iter().filter(|other| other.placement == placement);
+        let view = view.fold(Rect::NOTHING, |all, other| all.union(other.area));
+        if picture.zoom > 1.0 && !view.contains_rect(placement.cell(to)) {
+            centre_on(picture, pane, placement.cell(to).center());
+        }
+    }
+}
+
+/// In points, away from the user.
+fn wheel(event: &Event) -> f32 {
+    match event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => delta.y,
+        Event::MouseWheel { delta, .. } => delta.y * POINTS_PER_NOTCH,
+        _ => 0.0,
+    }
+}
+
+/// Where the picture's centre is on screen. Under a wipe, that is not the middle of the pane.
+fn middle_of(pane: &Pane, picture: &Picture) -> Pos2 {
+    pane.placement.rect().lerp_inside(Vec2::from(picture.center))
+}
+
+/// Brings to the middle the part of the frame that is now at `point`.
+fn centre_on(picture: &mut Picture, pane: &Pane, point: Pos2) {
+    let frame = pane.placement.rect();
+    let share = (point - frame.min) / frame.size();
+    picture.center = share.clamp(Vec2::ZERO, Vec2::splat(1.0)).into();
+}
+
+/// Zooms by `factor`, and keeps what is under `anchor` there.
+fn scale(picture: &mut Picture, pane: &Pane, anchor: Pos2, factor: f32) {
+    let most = picture.zoom * pane.area.height() / FEWEST_ROWS / pane.placement.pixel;
+    let zoom = (picture.zoom * factor).min(most).clamp(1.0, Picture::MAX_ZOOM);
+    let middle = anchor + (middle_of(pane, picture) - anchor) * picture.zoom / zoom;
+    centre_on(picture, pane, middle);
+    if zoom < picture.zoom {
+        // Zooming out ends with the frame in the middle.
+        picture.center = picture.center.map(|at| at.clamp(0.5 / zoom, 1.0 - 0.5 / zoom));
+    }
+    picture.zoom = zoom;
+}
+
+fn drag(ui: &Ui, response: &Response, pane: &Pane, settings: &mut Settings, shot: &Shot) {
+    let (delta, held) = (response.drag_delta(), ui.input(|input| input.modifiers));
+    let Settings { camera, picture, .. } = settings;
+    let primary = response.dragged_by(PointerButton::Primary);
+    if delta == Vec2::ZERO {
+    } else if !primary && !held.shift && picture.zoom > 1.0 {
+        centre_on(picture, pane, middle_of(pane, picture) - delta);
+    } else if !primary || held.shift {
+        let matrices = shot.frame(pane.side).camera;
+        let share = delta / pane.placement.rect().height();
+        orbit::pan(camera, matrices.view, matrices.projection, share);
+    } else if held.command {
+        orbit::dolly(camera, -delta.y / picture.zoom);
+    } else {
+        // Slower when zoomed in, so that an edge can be walked across one sample.
+        orbit::turn(camera, delta / picture.zoom.max(1.0));
+    }
+}
+
+fn wipe(ui: &Ui, picture: Rect, settings: &mut Settings) {
+    if !picture.is_positive() {
+        return;
+    }
+    let x = picture.lerp_inside(Vec2::splat(settings.compare.wipe)).x;
+    let grip = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, picture.y_range());
+    let grip = ui.interact(grip, ui.scope_id().with("wipe"), Sense::DRAG);
+    let grip = grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    if let Some(pointer) = grip.interact_pointer_pos() {
+        settings.compare.wipe = ((pointer.x - picture.left()) / picture.width()).clamp(0.0, 1.0);
+    }
+}
+
+/// Extends the stroke under a held primary button, and says whether there is one.
+fn paint(
+    ui: &Ui,
+    response: &Response,
+    pane: &Pane,
+    pointer: Pos2,
+    settings: &mut Settings,
+    brush: &Brush,
+) -> bool {
+    let (pressed, down) = ui.input(|i| (i.pointer.primary_pressed(), i.pointer.primary_down()));
+    let ours = response.is_pointer_button_down_on() && down || response.clicked();
+    if !ours || ui.input(|input| input.modifiers.any()) {
+        return false;
+    }
+    let frame = pane.placement.rect();
+    let share = ((pointer - frame.min) / frame.size()).clamp(Vec2::ZERO, Vec2::splat(1.0));
+    let point = ((share * 1e4).round() / 1e4).into();
+    let strokes = &mut settings.stencil.strokes;
+    match strokes.last_mut().filter(|_| !pressed) {
+        Some(stroke) if stroke.points.last() == Some(&point) => {}
+        Some(stroke) => stroke.points.push(point),
+        None => strokes.push(Stroke { id: brush.id, radius: brush.radius, points: vec![point] }),
+    }
+    true
+}

@@ -1,0 +1,163 @@
+//! A real window under an Xvfb of its own, driven by xdotool. Every step waits for its effect.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::{Run, Sandbox};
+
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// A process that ends with the test, even a failed one.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Display {
+    name: String,
+    _server: Owned,
+}
+
+impl Display {
+    fn start() -> Self {
+        let mut server = Command::new("Xvfb")
+            .args("-displayfd 1 -nolisten tcp -noreset -screen 0 1400x800x24".split(' '))
+            .env_remove("LD_LIBRARY_PATH")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Owned)
+            .expect("this test needs Xvfb");
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.is_empty(), "Xvfb did not start");
+        Self { name: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let mut command = Command::new("xdotool");
+        Run::of(command.args(arguments.split(' ')).env("DISPLAY", &self.name)).stdout.trim().into()
+    }
+}
+
+/// Fields drop in order: the program, then its display.
+struct Window {
+    program: Owned,
+    display: Display,
+    sandbox: Sandbox,
+    id: String,
+    captures: u32,
+}
+
+impl Window {
+    fn open(sandbox: Sandbox, arguments: &str) -> Self {
+        let display = Display::start();
+        let mut command = sandbox.command(arguments);
+        command.env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1");
+        let program = Owned(command.spawn().unwrap());
+        let mut window = Self { program, display, sandbox, id: String::new(), captures: 0 };
+        // The title names the view once the first frame is on screen.
+        window.id = window.until("the first frame", |window| {
+            Some(window.display.xdotool("search --name x.-.samplescope")).filter(|id| !id.is_empty())
+        });
+        window.input("windowfocus --sync ID");
+        window
+    }
+
+    fn until<T>(&mut self, what: &str, mut look: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let began = Instant::now();
+        loop {
+            let ended = self.program.0.try_wait().unwrap();
+            if let Some(found) = look(self) {
+                return found;
+            }
+            assert_eq!(ended, None, "the program ended before {what}");
+            assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+            std::thread::sleep(Duration::from_millis(25));
+        }
+    }
+
+    fn input(&self, arguments: &str) -> String {
+        self.display.xdotool(&arguments.replace("ID", &self.id))
+    }
+
+    fn title_becomes(&mut self, part: &str) {
+        self.until(part, |window| window.input("getwindowname ID").contains(part).then_some(()));
+    }
+
+    /// Presses the key that saves a file, and gives the file's name.
+    fn save(&mut self, key: &str, extension: &str) -> String {
+        self.captures += 1;
+        let name = format!("samplescope-{:03}.{extension}", self.captures);
+        self.input(&format!("key {key}"));
+        self.until(&name, |window| window.sandbox.path(&name).exists().then_some(()));
+        name
+    }
+
+    fn quit(&mut self) -> Option<i32> {
+        self.input("key ctrl+q");
+        self.until("the exit", |window| window.program.0.try_wait().unwrap()).code()
+    }
+}
+
+#[test]
+fn the_window_starts_takes_clicks_and_keys_resizes_and_quits() {
+    let mut window = Window::open(Sandbox::new(), "--scene triangles");
+    window.title_becomes("triangles, coverage at 4x");
+    window.input("mousemove --window ID 36 18 click 1");
+    window.title_becomes("shaded at 4x");
+    window.input("key 4");
+    window.title_becomes("stencil at 4x");
+
+    let first = window.save("s", "png");
+    let before = window.sandbox.image(&first);
+    assert!(before.pixels().any(|pixel| pixel != before.get_pixel(0, 0)), "the frame is blank");
+
+    // The frame has half the viewport's resolution, so it shrinks by half as much as the window.
+    let geometry = window.input("getwindowgeometry --shell ID");
+    let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok());
+    let (width, height) = (side("WIDTH=").unwrap(), side("HEIGHT=").unwrap());
+    window.input(&format!("windowsize --sync ID {} {}", width - 40, height - 100));
+    let last = window.until("a smaller frame", |window| {
+        let name = window.save("s", "png");
+        let size = window.sandbox.image(&name).dimensions();
+        (size == (before.width() - 20, before.height() - 50)).then_some(name)
+    });
+    assert_eq!(window.sandbox.image(&first), before, "an earlier capture was overwritten");
+    assert_eq!(window.quit(), Some(0));
+
+    window.sandbox.ok(&format!("render {last} --out again.png"));
+    assert!(window.sandbox.image("again.png") == window.sandbox.image(&last));
+}
+
+#[test]
+fn a_saved_count_that_the_driver_lacks_opens_at_the_nearest_but_an_impossible_size_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("view.toml", "scene = 'triangles'\nsamples = 3");
+    let mut window = Window::open(sandbox, "view.toml");
+    assert!(!window.input("getwindowname ID").contains("3x"));
+    assert_eq!(window.quit(), Some(0));
+
+    let mut command = window.sandbox.command("--scene triangles --size 100000x100000");
+    let run = Run::of(command.env("DISPLAY", &window.display.name));
+    assert_eq!(run.status, Some(2), "{}", run.stderr);
+}
+
+#[test]
+fn no_display_and_an_old_opengl_are_explained() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("--scene triangles");
+    assert_eq!(run.status, Some(3), "{}", run.stderr);
+    assert!(run.stderr.contains("no display") && run.stderr.contains("samplescope render"));
+
+    let display = Display::start();
+    let mut command = sandbox.command("--scene triangles");
+    let run = Run::of(command.env("DISPLAY", &display.name).env("MESA_GL_VERSION_OVERRIDE", "4.1"));
+    assert_eq!(run.status, Some(3), "{}", run.stderr);
+    assert!(run.stderr.contains("OpenGL 4.5"), "{}", run.stderr);
+}
