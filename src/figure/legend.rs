@@ -9,6 +9,7 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 
+use super::theme::Ink;
 use super::{grouped, ink_on, rgb};
 use crate::render::{Legend, LegendEntry};
 
@@ -17,13 +18,6 @@ const SWATCH: f32 = 12.0;
 const LONGEST_LABEL: f32 = 200.0;
 /// A table with more rows than this becomes chips.
 const MOST_ROWS: usize = 9;
-
-/// The colours of text.
-#[derive(Clone, Copy)]
-pub(super) struct Ink {
-    pub strong: Color32,
-    pub weak: Color32,
-}
 
 /// A legend laid out from 0,0.
 pub(super) struct Key {
@@ -76,34 +70,38 @@ impl Key {
         self.size = self.size.max(place.max.to_vec2());
     }
 
-    /// Lays out swatch, label and count in columns, unless that takes too many rows.
+    /// Lays out swatch, label and count in as few rows as fit, unless that is too many.
     fn table(&mut self, painter: &Painter, entries: &[LegendEntry], width: f32) -> bool {
+        const BEFORE_LABEL: f32 = SWATCH + 5.0;
+        const BEFORE_COUNT: f32 = 7.0;
+        const GAP: f32 = 18.0;
         let (ink, top) = (self.ink, self.size.y);
-        let count = |entry: &LegendEntry| entry.count.map_or(String::new(), grouped);
-        let counts: Vec<_> =
-            entries.iter().map(|e| line(painter, count(e), ink.weak, width)).collect();
-        let beside = SWATCH + 6.0 + 8.0 + widest(&counts);
-        let room = (width - beside).min(LONGEST_LABEL);
-        let labels: Vec<_> =
-            entries.iter().map(|e| line(painter, e.label.clone(), ink.strong, room)).collect();
-        let (cell, gap) = (vec2(beside + widest(&labels), ROW), 20.0);
-        let fitting = (((width + gap) / (cell.x + gap)) as usize).max(1);
-        let rows = entries.len().div_ceil(fitting);
-        if rows > MOST_ROWS {
-            return false;
-        }
-        // One row needs no columns, so each entry takes only its own width.
+        let texts = |entry: &LegendEntry| {
+            let count = line(painter, entry.count.map_or(String::new(), grouped), ink.weak, width);
+            let room = (width - BEFORE_LABEL - BEFORE_COUNT - count.size().x).min(LONGEST_LABEL);
+            (line(painter, entry.label.clone(), ink.strong, room.floor()), count)
+        };
+        let texts: Vec<_> = entries.iter().map(texts).collect();
+        let column_width = |column: &[(Arc<Galley>, Arc<Galley>)]| {
+            let each = column.iter().map(|(label, count)| label.size().x + count.size().x);
+            BEFORE_LABEL + BEFORE_COUNT + each.fold(0.0, f32::max)
+        };
+        let fits = |&rows: &usize| {
+            texts.chunks(rows).map(|column| column_width(column) + GAP).sum::<f32>() <= width + GAP
+        };
+        let Some(rows) = (1..=MOST_ROWS).find(fits) else { return false };
         let mut left = 0.0;
-        for (k, ((entry, label), count)) in entries.iter().zip(labels).zip(counts).enumerate() {
-            let own = SWATCH + 6.0 + label.size().x + 8.0 + count.size().x;
-            let size = if rows == 1 { vec2(own, ROW) } else { cell };
-            let cell = Rect::from_min_size(pos2(left, top + (k % rows) as f32 * ROW), size);
-            left += if (k + 1) % rows == 0 { size.x + gap } else { 0.0 };
-            let swatch = cell.left_center() + vec2(SWATCH / 2.0, 0.0);
-            let y = cell.center().y - label.size().y / 2.0;
-            self.add(cell, Rect::from_center_size(swatch, Vec2::splat(SWATCH)), entry);
-            self.texts.push((pos2(cell.left() + SWATCH + 6.0, y), label));
-            self.texts.push((pos2(cell.right() - count.size().x, y), count));
+        for (entries, texts) in entries.chunks(rows).zip(texts.chunks(rows)) {
+            let size = vec2(column_width(texts), ROW);
+            for (row, (entry, (label, count))) in entries.iter().zip(texts).enumerate() {
+                let cell = Rect::from_min_size(pos2(left, top + row as f32 * ROW), size);
+                let swatch = cell.left_center() + vec2(SWATCH / 2.0, 0.0);
+                self.add(cell, Rect::from_center_size(swatch, Vec2::splat(SWATCH)), entry);
+                let y = cell.center().y - label.size().y / 2.0;
+                self.texts.push((pos2(left + BEFORE_LABEL, y), label.clone()));
+                self.texts.push((pos2(cell.right() - count.size().x, y), count.clone()));
+            }
+            left += size.x + GAP;
         }
         true
     }
@@ -145,10 +143,6 @@ fn line(painter: &Painter, text: String, color: Color32, width: f32) -> Arc<Gall
     let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), color);
     job.wrap = TextWrapping::truncate_at_width(width);
     painter.layout_job(job)
-}
-
-fn widest(texts: &[Arc<Galley>]) -> f32 {
-    texts.iter().map(|text| text.size().x).fold(0.0, f32::max)
 }
 
 /// The stencil IDs that the pointer is on.

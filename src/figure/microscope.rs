@@ -1,15 +1,16 @@
 //! What a pixel shows from close up: its samples, the triangles' true edges, and its masks.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Color32, FontId, Painter, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::{Placement, rgb};
 use crate::gpu::{self, Samples};
+use crate::inspect::{self, Region, hex};
 use crate::render::{Frame, Result, distinct};
 
 /// The least side of a pixel, in points, at which its samples show.
-const SAMPLES_FROM: f32 = 22.0;
+const SAMPLES_FROM: f32 = 20.0;
 /// And at which its masks do.
-const MASKS_FROM: f32 = 42.0;
+const MASKS_FROM: f32 = 35.0;
 const SHADOW: Color32 = Color32::from_black_alpha(190);
 
 pub fn shows_samples(placement: &Placement) -> bool {
@@ -31,31 +32,37 @@ pub(super) fn dot_radius(samples: usize) -> f32 {
     0.17 / (samples.max(4) as f32).sqrt()
 }
 
+/// A closed polygon's edges.
+pub(super) fn sides(corners: &[Pos2]) -> impl Iterator<Item = [Pos2; 2]> {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
 /// A block of pixels, read back from the GPU.
 pub(super) struct Slide {
-    /// From the frame's top left.
-    rect: gpu::Rect,
+    region: Region,
     positions: Vec<[f32; 2]>,
-    owners: Samples<Option<u32>>,
-    masks: Option<Samples<u32>>,
-    /// What the picture is made of, where that is more telling than who owns the sample.
+    /// In a picture of colours or of stencil IDs, what each sample gives to it.
     fills: Option<Samples<Color32>>,
-    outlines: Vec<(u32, Vec<Pos2>)>,
+    /// In a picture of stencil IDs, these are written in place of masks.
+    ids: Option<Samples<u8>>,
 }
 
 impl Slide {
+    /// `rect` counts from the frame's top left.
     pub fn read(frame: &Frame, rect: gpu::Rect) -> Result<Self> {
-        let masks = frame.masks(rect.flipped(frame.plan.size[1]))?;
-        let samples = frame.plan.samples;
-        let values = vec![None; (rect.width * rect.height * samples) as usize];
-        let owners = Samples { size: [rect.width, rect.height], samples, values };
-        let positions = frame.plan.positions.clone();
-        Ok(Self { rect, positions, owners, masks, fills: None, outlines: vec![] })
+        let mut region = inspect::region(frame, rect)?;
+        let below = region.rect.flipped(frame.plan.size[1]);
+        let ids = if frame.shows_ids() { frame.dump_of(below)?.stencil } else { None };
+        let fills = match (&ids, region.colors.take().zip(frame.color_curve())) {
+            (Some(ids), _) => Some(ids.clone().map(id_color)),
+            (None, colors) => colors.map(|(colors, curve)| colors.map(|color| rgb(curve(color)))),
+        };
+        Ok(Self { region, positions: frame.plan.positions.clone(), fills, ids })
     }
 
     pub fn holds(&self, other: gpu::Rect) -> bool {
         let corners = |r: gpu::Rect| ([r.x, r.y], [r.x + r.width, r.y + r.height]);
-        let ((min, max), (other_min, other_max)) = (corners(self.rect), corners(other));
+        let ((min, max), (other_min, other_max)) = (corners(self.region.rect), corners(other));
         (0..2).all(|k| min[k] <= other_min[k] && other_max[k] <= max[k])
     }
 
@@ -75,9 +82,9 @@ impl Slide {
         self.edges(painter, placement, area);
         for pixel in rows.flat_map(|y| columns.clone().map(move |x| [x, y])) {
             let (cell, [x, y]) = (placement.cell(pixel), pixel);
-            let own = [x - self.rect.x, y - self.rect.y];
+            let own = [x - self.region.rect.x, y - self.region.rect.y];
             if placement.pixel >= MASKS_FROM {
-                self.mask_labels(painter, cell, own);
+                self.write_labels(painter, cell, own);
             }
             self.dots(painter, cell, own);
         }
@@ -85,68 +92,95 @@ impl Slide {
 
     fn edges(&self, painter: &Painter, placement: Placement, area: Rect) {
         let mut edges = vec![];
-        for (triangle, corners) in &self.outlines {
-            let next = corners.iter().cycle().skip(1);
-            let sides =
-                corners.iter().zip(next).map(|(&a, &b)| [a, b].map(|p| placement.to_screen(p)));
-            edges.extend(sides.filter_map(|side| Some((*triangle, clip(side, area.expand(4.0))?))));
+        for (&triangle, corners) in &self.region.outlines {
+            let corners: Vec<_> =
+                corners.iter().map(|&at| placement.to_screen(at.into())).collect();
+            let seen = sides(&corners).filter_map(|side| clip(side, area.expand(4.0)));
+            edges.extend(seen.map(|ends| (ends, self.owner_color(Some(triangle)))));
         }
-        let width = (placement.pixel / 45.0).clamp(0.9, 2.0);
-        for &(_, ends) in &edges {
-            painter.line_segment(ends, (width + 1.4, Color32::from_black_alpha(120)));
+        let width = (placement.pixel / 50.0).clamp(0.9, 1.8);
+        for &(ends, _) in &edges {
+            painter.line_segment(ends, (width + 1.2, Color32::from_black_alpha(110)));
         }
-        for (triangle, ends) in edges {
-            painter.line_segment(ends, (width, fragment_color(triangle)));
+        for (ends, color) in edges {
+            painter.line_segment(ends, (width, color));
         }
+    }
+
+    /// Where the samples have colours of their own, a second set of colours would only confuse.
+    fn owner_color(&self, owner: Option<u32>) -> Color32 {
+        owner.filter(|_| self.fills.is_none()).map_or(Color32::from_gray(240), fragment_color)
     }
 
     fn dots(&self, painter: &Painter, cell: Rect, [x, y]: [u32; 2]) {
         let radius = cell.width() * dot_radius(self.positions.len());
-        for (sample, (&position, owner)) in
-            self.positions.iter().zip(self.owners.at(x, y)).enumerate()
-        {
-            let centre = place(cell, position);
+        let width = (0.17 * radius).clamp(0.6, 1.3);
+        for (sample, owner) in self.region.owners.at(x, y).iter().enumerate() {
             let fill = self.fills.as_ref().map(|fills| fills.at(x, y)[sample]);
-            painter.circle_filled(centre, radius + 0.9, SHADOW);
-            match (owner.map(fragment_color), fill) {
-                (Some(color), None) => painter.circle_filled(centre, radius, color),
-                (rim, fill) => {
-                    let rim = rim.unwrap_or(Color32::from_gray(150));
-                    let width = (radius * 0.24).max(0.8);
-                    painter.circle(centre, radius - width, fill.unwrap_or_default(), (width, rim))
-                }
+            let (fill, rim) = match (fill, owner.map(fragment_color)) {
+                (Some(fill), Some(_)) => (fill, Color32::from_gray(240)),
+                (None, Some(fill)) => (fill, SHADOW),
+                (fill, None) => (fill.unwrap_or_default(), Color32::from_black_alpha(130)),
             };
+            let centre = place(cell, self.positions[sample]);
+            painter.circle(centre, radius - width / 2.0, fill, (width, rim));
+            if fill == Color32::TRANSPARENT || fill.intensity() < 0.15 && owner.is_none() {
+                painter.circle_stroke(
+                    centre,
+                    radius - 1.5 * width,
+                    (width, Color32::from_gray(130)),
+                );
+            }
         }
     }
 
-    /// One line for each mask that the pixel holds, in the colour of the fragment that wrote it.
-    fn mask_labels(&self, painter: &Painter, cell: Rect, [x, y]: [u32; 2]) {
-        let Some(masks) = &self.masks else { return };
-        let mut held = vec![];
-        for pair in masks.at(x, y).iter().zip(self.owners.at(x, y)) {
-            if *pair.0 != 0 && !held.contains(&pair) {
-                held.push(pair);
+    /// Each mask that the pixel holds, in the colour of the fragment that wrote it; or each ID.
+    fn labels(&self, [x, y]: [u32; 2]) -> Vec<(String, Color32)> {
+        let (count, mut labels) = (self.positions.len() as u32, vec![]);
+        let held = self.region.masks.at(x, y).iter().zip(self.region.owners.at(x, y));
+        for (sample, (&mask, &owner)) in held.enumerate() {
+            let label = match &self.ids {
+                Some(ids) => (ids.at(x, y)[sample].to_string(), Color32::WHITE),
+                None if mask == 0 => continue,
+                None => {
+                    (hex(mask, count), self.owner_color(owner).lerp_to_gamma(Color32::WHITE, 0.3))
+                }
+            };
+            if !labels.contains(&label) {
+                labels.push(label);
             }
         }
-        let digits = self.positions.len().div_ceil(4);
-        let size = (cell.width() / (3.6 + digits as f32)).min(15.0);
-        let size = size.min(0.62 * cell.height() / held.len() as f32).max(7.5);
+        labels
+    }
+
+    /// In the middle of the pixel, where the standard patterns have no sample.
+    fn write_labels(&self, painter: &Painter, cell: Rect, pixel: [u32; 2]) {
+        let labels = self.labels(pixel);
+        let letters = 2.0 + self.positions.len().div_ceil(4) as f32;
+        let size = (cell.width() / (1.7 + letters)).min(0.62 * cell.height() / labels.len() as f32);
+        let size = size.clamp(7.0, 15.0).floor();
         let room = (0.8 * cell.height() / size) as usize;
-        let top = cell.center() - vec2(0.0, size * (held.len().min(room) as f32 - 1.0) / 2.0);
-        for (line, &(mask, owner)) in held.iter().enumerate().take(room) {
-            let text = match held.len() - line {
-                left @ 2.. if line + 1 == room => format!("+{left}"),
-                _ => format!("0x{mask:0digits$X}"),
-            };
-            let color =
-                owner.map_or(Color32::WHITE, fragment_color).lerp_to_gamma(Color32::WHITE, 0.3);
-            let text = painter.layout_no_wrap(text, FontId::monospace(size.floor()), color);
+        let (lines, total) = (labels.len().min(room), labels.len());
+        let top = cell.center() - vec2(0.0, size * (lines as f32 - 1.0) / 2.0);
+        for (line, (text, color)) in labels.into_iter().enumerate().take(room) {
+            let text =
+                if total > room && line + 1 == room { format!("+{}", total - line) } else { text };
+            let text = painter.layout_no_wrap(text, FontId::monospace(size), color);
             let centre = top + vec2(0.0, size * line as f32);
             let plate = Rect::from_center_size(centre, vec2(text.size().x + 3.0, size));
-            painter.rect_filled(plate, 2, Color32::from_black_alpha(170));
-            painter.galley(Align2::CENTER_CENTER.anchor_size(centre, text.size()).min, text, color);
+            painter.rect_filled(
+                plate,
+                2,
+                Color32::from_black_alpha(if total > 1 { 200 } else { 120 }),
+            );
+            painter.galley(centre - text.size() / 2.0, text, color);
         }
     }
+}
+
+/// As the stencil view's palette has it, where 0 is no colour.
+fn id_color(id: u8) -> Color32 {
+    if id == 0 { Color32::TRANSPARENT } else { rgb(distinct(id.into())) }
 }
 
 /// The part of a line that lies in `area`, by Liang and Barsky's method.

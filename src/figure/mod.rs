@@ -3,21 +3,27 @@
 
 mod canvas;
 mod command;
+mod diagram;
 mod frames;
 mod legend;
+mod marks;
 mod microscope;
 mod page;
 mod placement;
 mod shot;
+mod svg;
 mod sweep;
+mod theme;
 
 pub use canvas::Canvas;
 pub use command::{command_line, command_line_for};
+pub use diagram::pixel_diagram;
 pub use frames::{Frames, Side};
 pub use legend::legend;
 pub use microscope::{fragment_color, shows_samples};
 pub use placement::Placement;
 pub use shot::{Pane, Shot};
+pub use svg::svg;
 pub use sweep::Sweep;
 
 use egui::Color32;

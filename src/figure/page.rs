@@ -3,11 +3,12 @@
 //! Pictures are placed in whole pixels, so that each of a frame's pixels is an exact square. Text
 //! is sized in points, and a point grows with the figure, so a large one looks like a small one.
 
-use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Rect, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Context, FontId, Painter, Pos2, Rect, StrokeKind, Vec2, pos2, vec2};
 
-use super::legend::{Ink, Key};
+use super::legend::Key;
 use super::placement::extent;
 use super::shot::{outline, tag, wipe_line};
+use super::theme::Theme;
 use super::{Canvas, Frames, Pane, Placement, Shot, Side};
 use crate::files::png::Bitmap;
 use crate::render::Result;
@@ -18,23 +19,6 @@ const NOMINAL: Vec2 = vec2(880.0, 760.0);
 const LEAST_WIDTH: f32 = 480.0;
 const MARGIN: f32 = 22.0;
 const GAP: f32 = 10.0;
-
-struct Theme {
-    ground: Color32,
-    ink: Ink,
-    warning: Color32,
-}
-
-impl Theme {
-    fn on(ground: Ground) -> Self {
-        let [ground, strong, weak, warning] = match ground {
-            Ground::Light => [[255; 3], [12, 14, 20], [84, 90, 102], [158, 74, 0]],
-            Ground::Dark => [[18, 20, 25], [238, 240, 244], [160, 166, 178], [245, 190, 90]],
-        }
-        .map(super::rgb);
-        Self { ground, ink: Ink { strong, weak }, warning }
-    }
-}
 
 /// Where the pictures go, in pixels from their own top left.
 struct Plates {
@@ -57,18 +41,22 @@ impl Plates {
 
     fn arrange(settings: &Settings, picture: Vec2, gap: f32) -> Self {
         let (width, height) = picture.into();
-        let at = |x, y, size: Vec2| Rect::from_min_size(pos2(x, y), size.floor().max(Vec2::ONE));
+        let at = |x, y, size: Vec2| Rect::from_min_size(pos2(x, y), size.round().max(Vec2::ONE));
+        let rows = settings.figure.inset_rows as f32;
         let mut pictures = vec![at(0.0, 0.0, picture)];
+        // Each inset is a whole number of the frame's pixels both ways.
         let mut insets = match settings.compare.mode {
             CompareMode::Off => vec![at(width + gap, 0.0, Vec2::splat(height))],
             CompareMode::SideBySide => {
                 pictures.push(at(width + gap, 0.0, picture));
-                let size = vec2(width, width.min(2.0 * height) * 0.42);
+                let size =
+                    vec2(width, width * rows / (2.0 * rows).max(width / height * rows).ceil());
                 vec![at(0.0, height + gap, size), at(width + gap, height + gap, size)]
             }
             CompareMode::Wipe | CompareMode::Difference => {
-                let size = vec2(height, (height - gap) / 2.0);
-                vec![at(width + gap, 0.0, size), at(width + gap, height - size.y.floor(), size)]
+                let half = ((height - gap) / 2.0).floor();
+                let size = vec2(half * (1.75 * rows).round() / rows, half);
+                vec![at(width + gap, 0.0, size), at(width + gap, height - half, size)]
             }
         };
         insets.retain(|_| settings.figure.inset.is_some());
@@ -197,19 +185,6 @@ impl Page<'_> {
 
         let [min, max] = [first, first + span].map(|at| source.placement.to_screen(at.to_pos2()));
         let (boxed, painter) = (Rect::from_min_max(min, max), painter.with_clip_rect(source.area));
-        let leads = match self.shot.mode() {
-            CompareMode::SideBySide => [
-                [boxed.left_bottom(), source.area.left_bottom()],
-                [boxed.right_bottom(), source.area.right_bottom()],
-            ],
-            _ => [
-                [boxed.right_top(), source.area.right_top()],
-                [boxed.right_bottom(), source.area.right_bottom()],
-            ],
-        };
-        for lead in leads.into_iter().filter(|_| side == source.side) {
-            painter.line_segment(lead, (0.7, Color32::from_white_alpha(130)));
-        }
         outline(&painter, boxed);
     }
 

@@ -65,7 +65,7 @@ impl<'a> Build<'a> {
         let mut shared_inputs = lighting::camera_inputs(&camera, plan.size, scene);
         shared_inputs.extend(scene.textures.inputs.clone());
         shared_inputs.extend([
-            ("uExposure", (0.8 * settings.exposure.exp2()).into()),
+            ("uExposure", super::display::exposure(settings).into()),
             ("uTime", settings.time.into()),
             ("uPositions", Input::Vec2(plan.positions.clone())),
         ]);

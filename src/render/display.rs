@@ -8,8 +8,14 @@ use super::palette::{self, Rgb};
 use super::stats::{Count, histogram};
 use super::{Frame, Result, Stage};
 use crate::gpu::{Format, Input, Pass, Targets, Texture, TextureDesc};
+use crate::settings::{Settings, View};
 
 pub const EDGE_PIXELS: Tally = Tally { uniform: "", key: "edge_pixels", label: "Edge pixels" };
+
+/// What light is multiplied by before tone mapping.
+pub(super) fn exposure(settings: &Settings) -> f32 {
+    0.8 * settings.exposure.exp2()
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Legend {
@@ -207,6 +213,28 @@ impl Build<'_> {
 }
 
 impl Frame {
+    /// Whether the picture is the stencil buffer.
+    pub fn shows_ids(&self) -> bool {
+        matches!(&self.show, Show::Heat(heat) if heat.listing == Listing::Ids)
+    }
+
+    /// How `common/color.glsl` would show one sample's colour, if the picture is made of those.
+    pub fn color_curve(&self) -> Option<impl Fn([f32; 3]) -> Rgb + use<>> {
+        let lit = match &self.show {
+            Show::Lit => true,
+            Show::Heat(heat) if heat.listing == Listing::Exceptions => true,
+            Show::Plain(..) if self.settings.view == View::Shader => false,
+            _ => return None,
+        };
+        let exposure = exposure(&self.settings);
+        let channel = move |value: f32| {
+            let x = (value * exposure).clamp(0.0, 100.0);
+            let mapped = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+            egui::ecolor::gamma_u8_from_linear_f32(if lit { mapped } else { value })
+        };
+        Some(move |color: [f32; 3]| color.map(channel))
+    }
+
     /// The key to a false-colour picture.
     pub fn legend(&self) -> Result<Option<Legend>> {
         let heat = match &self.show {
