@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod models;
 mod window;
 
 use std::path::{Path, PathBuf};

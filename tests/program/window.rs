@@ -63,7 +63,8 @@ impl Window {
         let mut window = Self { program, display, sandbox, id: String::new(), captures: 0 };
         // The title names the view once the first frame is on screen.
         window.id = window.until("the first frame", |window| {
-            Some(window.display.xdotool("search --name x.-.samplescope")).filter(|id| !id.is_empty())
+            Some(window.display.xdotool("search --name x.-.samplescope"))
+                .filter(|id| !id.is_empty())
         });
         window.input("windowfocus --sync ID");
         window
@@ -120,7 +121,8 @@ fn the_window_starts_takes_clicks_and_keys_resizes_and_quits() {
 
     // The frame has half the viewport's resolution, so it shrinks by half as much as the window.
     let geometry = window.input("getwindowgeometry --shell ID");
-    let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok());
+    let side =
+        |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<u32>().ok());
     let (width, height) = (side("WIDTH=").unwrap(), side("HEIGHT=").unwrap());
     window.input(&format!("windowsize --sync ID {} {}", width - 40, height - 100));
     let last = window.until("a smaller frame", |window| {

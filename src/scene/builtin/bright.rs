@@ -38,13 +38,6 @@ pub fn build() -> Scene {
         }
         scene.put(&format!("{side} rays"), &rays, &amber, Mat4::IDENTITY);
     }
-    scene.focus_here();
-    let wall = posed(vec3(0.0, 0.0, -2.4), [0.0; 3], vec3(30.0, 18.0, 1.0));
-    scene.put(
-        "wall",
-        &shapes::square(),
-        &Material { unlit: true, ..matte("wall", 0x12141f) },
-        wall,
-    );
+    scene.put_wall(&Material { unlit: true, ..matte("wall", 0x1c2033) }, 2.4);
     scene
 }

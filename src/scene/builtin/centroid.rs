@@ -7,7 +7,7 @@
 use glam::{Affine2, Mat4, Vec2, Vec3, vec3};
 
 use super::shapes::{self, around};
-use super::staging::{at, matte, posed};
+use super::staging::{at, matte};
 use crate::scene::{Material, Scene, TextureUse, Wrap};
 
 /// The middle cell spans the middle half of the atlas, so that it is whole in small mip levels.
@@ -46,11 +46,10 @@ pub fn build() -> Scene {
             vec3(1.8 * p.x, -p.z, 0.0)
         };
         let (inner, outer) = (point(0.0, 0.75), point(1.3, 2.15));
-        let side = (outer - inner).normalize().cross(Vec3::Z) * (0.035 + 0.02 * (k % 2) as f32);
+        let side = (outer - inner).normalize().cross(Vec3::Z) * (0.03 + 0.06 * (k % 2) as f32);
         let slat = shapes::polygon(&[inner - side, inner + side, outer + side, outer - side]);
         scene.put(&format!("slat {}", k + 1), &slat, &cell, Mat4::IDENTITY);
     }
-    let wall = posed(vec3(0.0, 0.0, -0.5), [0.0; 3], vec3(24.0, 14.0, 1.0));
-    scene.put("wall", &shapes::square(), &unlit("wall", 0x4a5060, None), wall);
+    scene.put_wall(&unlit("wall", 0x3c4254, None), 0.5);
     scene
 }

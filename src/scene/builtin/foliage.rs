@@ -8,10 +8,10 @@ use super::staging::{at, matte, metal, posed};
 use crate::scene::{Alpha, Material, Scene, TextureUse, Wrap};
 
 pub fn build() -> Scene {
-    let mut scene = Scene::seen_from(vec3(0.0, 1.7, 7.0), vec3(0.0, 1.15, 0.0), 30.0);
+    let mut scene = Scene::seen_from(vec3(0.0, 2.0, 7.0), vec3(0.0, 1.0, 0.0), 30.0);
     fence(&mut scene);
     plants(&mut scene);
-    scene.put_floor(&matte("soil", 0x6f6a45), 60.0);
+    scene.put_floor(&matte("ground", 0x3f5230), 100.0);
     scene
 }
 
@@ -33,7 +33,7 @@ fn fence(scene: &mut Scene) {
     let links = TextureUse { transform: Affine2::from_scale(vec2(44.0, 8.0)), ..links };
     let (near, far, up) = (vec3(-3.6, 0.0, 1.6), vec3(5.6, 0.0, -4.0), Vec3::Y * 2.3);
     let mesh = shapes::polygon(&[near, far, far + up, near + up]);
-    scene.put("fence", &mesh, &cut_out("chain link", 0x59616b, links), Mat4::IDENTITY);
+    scene.put("fence", &mesh, &cut_out("chain link", 0x8b949e, links), Mat4::IDENTITY);
     let steel = metal("steel", 0x9aa3ad);
     scene.put("rail", &shapes::prism(8), &steel, between(near + up, far + up, 0.035));
     for k in 0..5 {
@@ -68,9 +68,9 @@ fn fern(rng: &mut fastrand::Rng) -> Shape {
     let mut fern = Shape::default();
     for k in 0..13 {
         let out = around(k as f32 * 0.382);
-        let (reach, rise) = (1.1 - 0.055 * k as f32, 0.5 + 0.05 * k as f32 + 0.15 * rng.f32());
+        let (reach, rise) = (1.15 - 0.05 * k as f32, 0.45 + 0.04 * k as f32 + 0.15 * rng.f32());
         let frond = shapes::surface(1, 5, |u, v| {
-            let arch = out * reach * v * (0.4 + 0.6 * v) + Vec3::Y * rise * v * (2.3 - 1.4 * v);
+            let arch = out * reach * v * (0.7 + 0.3 * v) + Vec3::Y * rise * v * (2.0 - 1.05 * v);
             arch + Vec3::Y.cross(out) * (0.5 - u) * 0.48
         });
         fern.add(&frond, Mat4::IDENTITY);
@@ -95,7 +95,7 @@ fn plants(scene: &mut Scene) {
     }
     let blades = scene.put_texture(128, Wrap::Clamp, false, grass_texel);
     let mut tufts = Shape::default();
-    for _ in 0..70 {
+    for _ in 0..110 {
         let size = 0.3 + 0.35 * rng.f32();
         let centre = vec3(9.0 * rng.f32() - 4.2, size / 2.0, 6.0 * rng.f32() - 3.5);
         let yaw = 70.0 * rng.f32() - 50.0;

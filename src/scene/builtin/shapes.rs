@@ -75,6 +75,14 @@ pub fn square() -> Shape {
     polygon(&[(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| vec3(x, y, 0.0)))
 }
 
+/// The same square, cut so that its middle lies in one triangle. As a floor or a wall, it draws
+/// no edge of its own across a heatmap.
+pub fn backdrop() -> Shape {
+    let mut shape = square();
+    shape.vertices.push(Vertex::new(vec3(0.0, -0.5, 0.0), Vec3::Z, [0.5, 1.0]));
+    Shape { indices: vec![4, 2, 3, 4, 1, 2, 4, 3, 0], ..shape }
+}
+
 /// A cube of side 1 around the origin.
 pub fn cube() -> Shape {
     let mut shape = Shape::default();

@@ -13,14 +13,15 @@ use crate::scene::{Material, Scene};
 const TERRACE: f32 = 0.9;
 
 pub fn build() -> Scene {
-    let mut scene = Scene::seen_from(vec3(2.2, 6.0, 15.5), vec3(0.0, 2.25, 0.0), 31.0);
+    let mut scene = Scene::seen_from(vec3(2.2, 6.0, 15.5), vec3(0.0, 1.85, 0.0), 31.0);
     orrery(&mut scene);
     colonnade(&mut scene);
     crystals(&mut scene);
     trees(&mut scene);
-    boat(&mut scene);
     island(&mut scene);
-    scene.put_floor(&Material { roughness: 0.3, ..matte("sea", 0x14606e) }, 90.0);
+    scene.put_floor(&Material { roughness: 0.45, ..matte("sea", 0x14606e) }, 130.0);
+    // After the floor, which sets the focus: a distant boat would spread the shadow map thin.
+    boat(&mut scene);
     scene
 }
 
@@ -39,7 +40,7 @@ fn orrery(scene: &mut Scene) {
         ("ecliptic ring", &brass, 1.35, [50.0, 55.0, 0.0]),
     ] {
         let transform = posed(centre, degrees, Vec3::splat(radius));
-        scene.put(name, &shapes::hoop(0.05, 0.09, 24), material, transform);
+        scene.put(name, &shapes::hoop(0.05, 0.09, 32), material, transform);
     }
     for (name, hex, offset, radius) in [
         ("blue planet", 0x2f7fe0, vec3(1.55, 0.45, 0.85), 0.36),
@@ -54,7 +55,7 @@ fn orrery(scene: &mut Scene) {
     }
     let tilt = posed(centre + vec3(-2.75, 1.25, 0.0), [0.0, 15.0, -20.0], Vec3::splat(0.8));
     let band = shapes::lathe(&[(0.7, 0.0), (1.0, 0.0), (0.7, 0.02)], 16);
-    scene.put("pale planet's ring", &band, &copper, tilt);
+    scene.put("pale planet's ring", &band, &glossy("coral", 0xe8956b), tilt);
 }
 
 fn colonnade(scene: &mut Scene) {
@@ -83,7 +84,7 @@ fn colonnade(scene: &mut Scene) {
     }
     let lantern = glowing("lantern", 0xffc266, 2.5);
     for (side, from, foot) in
-        [("left", top(5), vec3(-6.2, 0.0, 2.0)), ("right", top(0), vec3(6.0, 0.0, 1.6))]
+        [("left", top(5), vec3(-5.3, 0.0, 2.1)), ("right", top(0), vec3(5.4, 0.0, 1.9))]
     {
         let (to, iron) = (foot + Vec3::Y * 2.5, matte("iron", 0x2b2a30));
         scene.put(&format!("{side} pole"), &shapes::prism(4), &iron, between(foot, to, 0.045));
@@ -138,7 +139,7 @@ fn trees(scene: &mut Scene) {
 }
 
 fn boat(scene: &mut Scene) {
-    let place = posed(vec3(-9.6, 0.0, -7.0), [20.0, -4.0, 0.0], Vec3::splat(1.2));
+    let place = posed(vec3(-18.0, 0.0, -19.0), [20.0, -4.0, 0.0], Vec3::splat(1.45));
     let hull = shapes::lathe(&[(0.6, -0.1), (1.0, 0.28), (0.0, 0.28)], 6);
     scene.put(
         "hull",

@@ -8,7 +8,7 @@ use super::staging::{glossy, matte, posed};
 use crate::scene::Scene;
 
 pub fn build() -> Scene {
-    let mut scene = Scene::seen_from(vec3(0.6, 4.2, 11.0), vec3(0.0, 1.3, 0.0), 27.0);
+    let mut scene = Scene::seen_from(vec3(0.6, 5.0, 11.0), vec3(0.1, 1.2, 0.0), 27.5);
     let [blue, orange, green, red, ivory] = [
         glossy("blue", 0x2468c0),
         glossy("orange", 0xf0961e),
@@ -22,9 +22,9 @@ pub fn build() -> Scene {
     let (centre, turn) = (vec3(0.0, 1.65, 0.0), [28.0, 18.0, 12.0]);
     put("cube", shapes::cube(), &blue, centre, turn, 2.0);
     put("octahedron", shapes::octahedron(), &orange, centre, turn, 1.85);
-    let left = vec3(-3.2, 0.95, 0.4);
+    let left = vec3(-3.1, 0.95, 0.3);
     put("icosahedron", shapes::icosahedron(), &green, left, [10.0, 20.0, 0.0], 1.25);
-    put("small cube", shapes::cube(), &ivory, left, [35.0, 30.0, 20.0], 1.62);
+    put("small cube", shapes::cube(), &ivory, left, [35.0, 30.0, 20.0], 1.45);
     let right = vec3(3.2, 0.0, 0.3);
     put(
         "pyramid",
@@ -35,10 +35,10 @@ pub fn build() -> Scene {
         2.9,
     );
     put("ring", shapes::hoop(0.4, 0.22, 8), &ivory, right + Vec3::Y * 1.2, [0.0, 15.0, 24.0], 1.15);
-    put("sunken cube", shapes::cube(), &orange, vec3(1.6, 0.05, 2.3), [20.0, 40.0, 30.0], 0.85);
+    put("sunken cube", shapes::cube(), &orange, vec3(1.3, 0.15, 2.1), [50.0, 12.0, 14.0], 0.8);
     put("sunken gem", shapes::icosahedron(), &red, vec3(-1.4, 0.15, 2.3), [0.0, 25.0, 10.0], 0.55);
-    let beam = between(vec3(-4.6, 0.7, 0.9), vec3(4.3, 2.2, -0.1), 0.17);
-    scene.put("beam", &shapes::prism(5), &glossy("slate", 0x353a4a), beam);
-    scene.put_floor(&matte("floor", 0x8d929c), 60.0);
+    let beam = between(vec3(-4.3, 1.3, 0.8), vec3(4.3, 2.2, 0.1), 0.17);
+    scene.put("beam", &shapes::prism(5), &glossy("violet", 0x7a4fc0), beam);
+    scene.put_floor(&matte("floor", 0x596174), 110.0);
     scene
 }

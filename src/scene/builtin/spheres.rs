@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::shapes;
-use super::staging::{at, glossy, matte, metal, posed};
+use super::staging::{at, glossy, matte, metal};
 use crate::scene::Scene;
 
 pub fn build() -> Scene {
@@ -17,15 +17,13 @@ pub fn build() -> Scene {
         glossy("red", 0xd2432f),
         metal("steel", 0xb8c0cc),
     ];
-    let (sphere, mut rng) = (shapes::sphere(2), fastrand::Rng::with_seed(5));
+    let (sphere, mut rng) = (shapes::sphere(3), fastrand::Rng::with_seed(5));
     for k in 0..24 {
         let cell = vec3((k % 8) as f32 - 3.5, (k / 8) as f32 - 1.0, 0.0) * vec3(1.05, 1.3, 0.0);
         let centre = cell + (vec3(rng.f32(), rng.f32(), rng.f32()) - 0.5) * vec3(0.5, 0.7, 1.0);
         let place = at(centre, 0.62 + 0.35 * rng.f32());
         scene.put(&format!("sphere {}", k + 1), &sphere, &materials[k * 3 % 7], place);
     }
-    scene.focus_here();
-    let wall = posed(vec3(0.0, 0.0, -0.9), [0.0; 3], vec3(26.0, 16.0, 1.0));
-    scene.put("wall", &shapes::square(), &matte("wall", 0x7c828e), wall);
+    scene.put_wall(&matte("wall", 0x4a5163), 0.9);
     scene
 }

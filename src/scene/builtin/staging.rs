@@ -58,15 +58,18 @@ impl Scene {
     }
 
     /// Adds a wide square at y = 0, outside the focus.
-    pub(super) fn put_floor(&mut self, material: &Material, radius: f32) {
+    pub(super) fn put_floor(&mut self, material: &Material, width: f32) {
         self.focus_here();
-        let square = shapes::lathe(&[(1.0, 0.0), (0.0, 0.0)], 4);
-        self.put(
-            &material.name,
-            &square,
-            material,
-            posed(Vec3::ZERO, [45.0, 0.0, 0.0], Vec3::splat(radius)),
-        );
+        // Square to the camera, so that its far edge is a level horizon.
+        let back = -self.cameras[0].forward;
+        let flat = posed(Vec3::ZERO, [back.x.atan2(back.z).to_degrees(), -90.0, 0.0], Vec3::splat(width));
+        self.put(&material.name, &shapes::backdrop(), material, flat);
+    }
+
+    /// Adds a wall that fills the frame, `behind` the origin and outside the focus.
+    pub(super) fn put_wall(&mut self, material: &Material, behind: f32) {
+        self.focus_here();
+        self.put(&material.name, &shapes::backdrop(), material, at(Vec3::NEG_Z * behind, 40.0));
     }
 
     /// Adds a square texture whose sRGB texels come from their centres' coordinates, 0 to 1.

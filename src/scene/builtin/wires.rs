@@ -8,10 +8,10 @@ use super::staging::{at, glossy, matte, posed};
 use crate::scene::{Material, Scene};
 
 pub fn build() -> Scene {
-    let mut scene = Scene::seen_from(vec3(0.0, 2.0, 14.0), vec3(0.0, 2.7, 0.0), 29.0);
+    let mut scene = Scene::seen_from(vec3(0.0, 2.0, 14.0), vec3(0.0, 2.6, 0.0), 30.5);
     bridge(&mut scene);
     fan(&mut scene, vec3(3.7, 3.3, 0.5));
-    scene.put_floor(&matte("floor", 0x8d929c), 80.0);
+    scene.put_floor(&matte("floor", 0x596174), 120.0);
     scene
 }
 

@@ -1,0 +1,94 @@
+//! Users' own models, through the whole program.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::{Run, Sandbox, source};
+
+const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+const SMALL: &str = "--view shaded --size 96x54 --out out.png --stats out.json";
+
+/// The folder of sample models, if there is one. One that is named must exist.
+fn samples() -> Option<PathBuf> {
+    let beside = source("../shared/models");
+    std::env::var_os("SAMPLESCOPE_MODELS").map(PathBuf::from).or(beside.exists().then_some(beside))
+}
+
+/// Renders one row of the index.
+fn check(folder: &Path, row: &HashMap<&str, &str>) {
+    let (sandbox, name) = (Sandbox::new(), row["path"]);
+    let run = Run::of(sandbox.command(&format!("render {SMALL}")).arg(folder.join(name)));
+    if row["features"].contains("requires-unknown-extension") {
+        assert_eq!(run.status, Some(2), "{name}");
+        assert!(run.stderr.contains(row["required_extensions"]), "{name}: {}", run.stderr);
+        return;
+    }
+    assert_eq!(run.status, Some(0), "{name}: {}", run.stderr);
+    assert_eq!(sandbox.json("out.json")["triangles"].to_string(), row["triangles"], "{name}");
+    let edges = sandbox.json("out.json")["edge_pixels"].as_u64().unwrap();
+    assert_eq!(edges > 0, row["triangles"] != "0", "{name} has {edges} edge pixels");
+}
+
+#[test]
+fn every_sample_model_opens_with_its_triangle_count() {
+    let Some(folder) = samples() else {
+        return eprintln!("no sample models; set SAMPLESCOPE_MODELS to test a folder of them");
+    };
+    let folder = folder.canonicalize().unwrap();
+    let index = std::fs::read_to_string(folder.join("INDEX.tsv")).unwrap();
+    let (header, rows) = index.split_once('\n').unwrap();
+    assert!(!rows.is_empty());
+    for row in rows.lines() {
+        check(&folder, &header.trim_end().split('\t').zip(row.split('\t')).collect());
+    }
+}
+
+#[test]
+fn a_broken_model_is_refused_with_its_name_and_the_cause() {
+    let sandbox = Sandbox::new();
+    let cycle = r#"{"asset": {"version": "2.0"}, "nodes": [{"children": [1]}, {"children": [0]}]}"#;
+    for (name, contents, cause) in [
+        ("cut.glb", "glTF\x02\0\0\0\0\x10\0\0", "truncated"),
+        ("pointer.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ("loop.gltf", cycle, "cycle"),
+        ("index.OBJ", "v 0 0 0\nf 1 1 9\n", "line 2: vertex index 9"),
+    ] {
+        sandbox.write(name, contents);
+        let message = sandbox.refused(&format!("render {name} {SMALL}"));
+        assert!(message.contains(name) && message.contains(cause), "{message}");
+        assert!(!sandbox.path("out.png").exists());
+    }
+    assert!(sandbox.refused(&format!("render absent.glb {SMALL}")).contains("absent.glb"));
+}
+
+#[test]
+fn a_missing_material_file_is_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.obj", format!("mtllib gone.mtl\nusemtl paint\n{TRIANGLE}"));
+    let run = sandbox.run(&format!("render a.obj {SMALL}"));
+    assert_eq!(run.status, Some(0));
+    assert!(run.stderr.contains("gone.mtl"), "{}", run.stderr);
+    assert_eq!(sandbox.json("out.json")["triangles"], 1);
+}
+
+#[test]
+fn a_model_looks_the_same_at_any_scale_and_place() {
+    let sandbox = Sandbox::new();
+    let picture = |scale: f64, offset: f64| {
+        let corners = [[0, 0, 0], [4, 0, 0], [0, 3, 0], [0, 0, 4], [1, 0, 1], [3, 0, 1], [2, 2, 1]];
+        let vertices = corners.map(|p| p.map(|c| f64::from(c) * scale + offset));
+        let vertices = vertices.map(|[x, y, z]| format!("v {x} {y} {z}\n")).concat();
+        sandbox.write("a.obj", vertices + "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 5 6 7\n");
+        sandbox.ok(&format!("render a.obj {SMALL}"));
+        sandbox.image("out.png")
+    };
+    let expected = picture(1.0, 0.0);
+    assert!(HashSet::<_>::from_iter(expected.pixels()).len() > 100);
+    for (scale, offset) in
+        [(1e-9, 0.0), (1e-4, 0.0), (1e6, 0.0), (1e12, 0.0), (1.0, 150.0), (1.0, 1e9)]
+    {
+        let found = picture(scale, offset);
+        let wrong = found.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 3).count();
+        assert!(wrong < expected.len() / 200, "{wrong} differ at scale {scale}, offset {offset}");
+    }
+}
