@@ -9,7 +9,7 @@ use super::staging::{color, glossy, matte, posed};
 use crate::scene::Scene;
 
 pub fn build() -> Scene {
-    let mut scene = Scene::seen_from(vec3(0.0, 14.0, 8.5), vec3(0.0, 1.3, 0.35), 26.0);
+    let mut scene = Scene::seen_from(vec3(0.0, 14.0, 8.5), vec3(0.0, 1.45, -0.1), 28.0);
     let knot = shapes::surface(1000, 75, rope).painted(|vertex| {
         let along = 0.5 + 0.5 * (3.0 * TAU * vertex.uv[0][0]).cos();
         color(0x1448c8).lerp(color(0x14c8a0), along * along * (3.0 - 2.0 * along))

@@ -62,7 +62,8 @@ impl Scene {
         self.focus_here();
         // Square to the camera, so that its far edge is a level horizon.
         let back = -self.cameras[0].forward;
-        let flat = posed(Vec3::ZERO, [back.x.atan2(back.z).to_degrees(), -90.0, 0.0], Vec3::splat(width));
+        let flat =
+            posed(Vec3::ZERO, [back.x.atan2(back.z).to_degrees(), -90.0, 0.0], Vec3::splat(width));
         self.put(&material.name, &shapes::backdrop(), material, flat);
     }
 

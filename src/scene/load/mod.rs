@@ -70,6 +70,10 @@ fn read_model(path: &Path, progress: &dyn Fn(Progress)) -> Outcome<Scene> {
     if scene.triangles() == 0 {
         report.warn("The model has no triangles.".into());
     }
+    if placement::face_the_front(&mut scene) {
+        report
+            .warn("Every triangle faces away from the usual view, so this is the far side.".into());
+    }
     scene.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     scene.notes = report.into_notes();
     Ok(scene)

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use glam::{DMat4, DVec3, Vec3};
 
 use super::Outcome;
-use crate::scene::{Lens, Scene, Viewpoint};
+use crate::scene::{Instance, Lens, Scene, Viewpoint};
 
 /// This many radii from the origin, `f32` steps by about the rasteriser's sub-pixel grid.
 const FAR: f64 = 100.0;
@@ -115,4 +115,30 @@ fn recentre_vertices(scene: &mut Scene, transforms: &mut [DMat4], extent: &Exten
         let shift = shifts[&scene.mesh_of(instance).first_vertex];
         *transform *= DMat4::from_translation(shift.as_dvec3());
     }
+}
+
+/// Gives a model without a camera one on the far side, if the usual view would cull all of it.
+/// Returns whether it did.
+pub fn face_the_front(scene: &mut Scene) -> bool {
+    let bounds = scene.bounds();
+    let usual = Viewpoint::framing(bounds, 16.0 / 9.0);
+    let shows = |instance: &Instance| {
+        // In the mesh's own space, mirroring needs no special case.
+        let eye = instance.transform.as_dmat4().inverse().transform_point3(usual.eye.as_dvec3());
+        let faces_eye = |triangle| {
+            let [a, b, c] = scene.corners(instance, triangle).map(|p| p.as_dvec3());
+            (b - a).cross(c - a).dot(eye - a) > 0.0
+        };
+        scene.material_of(instance).double_sided
+            || !eye.is_finite()
+            || (0..scene.mesh_of(instance).triangles).any(faces_eye)
+    };
+    let hidden =
+        scene.cameras.is_empty() && scene.triangles() > 0 && !scene.instances.iter().any(shows);
+    if hidden {
+        let (eye, forward) = (2.0 * bounds.centre() - usual.eye, -usual.forward);
+        let aspect = Some(16.0 / 9.0);
+        scene.cameras.push(Viewpoint { name: "far side".into(), eye, forward, aspect, ..usual });
+    }
+    hidden
 }

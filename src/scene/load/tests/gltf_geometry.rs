@@ -231,6 +231,14 @@ fn cameras_come_through_in_the_files_order() {
 }
 
 #[test]
+fn a_model_that_faces_away_is_seen_from_its_front() {
+    assert!(Gltf::triangle().load().cameras.is_empty());
+    assert!(Gltf::triangle().set("/nodes/0/scale", json!([-1, 1, 1])).load().cameras.is_empty());
+    let scene = Gltf::triangle().indices(&[2u8, 1, 0], U8).load();
+    assert!(scene.cameras[0].eye.z < 0.0 && scene.cameras[0].forward.z > 0.0);
+}
+
+#[test]
 fn a_distant_model_moves_to_the_origin_with_its_camera() {
     let centred = [[[-0.5, -0.5, 0.0], [0.5, -0.5, 0.0], [-0.5, 0.5, 0.0]]];
     let in_vertices = Gltf::with_positions(&TRIANGLE.map(|[x, y, z]| [x + 4e6, y, z]));
