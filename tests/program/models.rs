@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Run, Sandbox, source};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-const SMALL: &str = "--view shaded --size 96x54 --out out.png --stats out.json";
+const SMALL: &str = "--size 96x54 --out out.png --stats out.json";
 
 /// The folder of sample models, if there is one. One that is named must exist.
 fn samples() -> Option<PathBuf> {
@@ -79,7 +79,7 @@ fn a_model_looks_the_same_at_any_scale_and_place() {
         let vertices = corners.map(|p| p.map(|c| f64::from(c) * scale + offset));
         let vertices = vertices.map(|[x, y, z]| format!("v {x} {y} {z}\n")).concat();
         sandbox.write("a.obj", vertices + "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 5 6 7\n");
-        sandbox.ok(&format!("render a.obj {SMALL}"));
+        sandbox.ok(&format!("render a.obj --view shaded {SMALL}"));
         sandbox.image("out.png")
     };
     let expected = picture(1.0, 0.0);
