@@ -30,7 +30,7 @@ use crate::render::{self, Detail, RenderError, Renderer};
 use crate::settings::{Choice, Settings, View, presets};
 
 pub(super) const LEFT_WIDTH: f32 = 278.0;
-pub(super) const EDITOR_WIDTH: f32 = 450.0;
+pub(super) const EDITOR_WIDTH: f32 = 426.0;
 pub(super) const RIGHT_WIDTH: f32 = 304.0;
 
 pub struct App {
@@ -221,7 +221,8 @@ impl App {
         } else {
             let panel = Panel::left("left").frame(theme::panel(8, 8)).default_size(LEFT_WIDTH);
             panel.size_range(LEFT_WIDTH..=most.max(LEFT_WIDTH)).show(ui, |ui| {
-                let scroll = ScrollArea::vertical().id_salt(settings.view.name()).auto_shrink(false);
+                let scroll =
+                    ScrollArea::vertical().id_salt(settings.view.name()).auto_shrink(false);
                 scroll.show(ui, |ui| panels::show(ui, settings, &mut offer));
             });
         }
@@ -255,7 +256,8 @@ impl App {
     fn centre(&mut self, ui: &mut Ui, whole: Rect) {
         let ctx = ui.ctx().clone();
         let settings = &mut self.lab.settings;
-        let (auto_size, filled) = viewport::fit(whole, ctx.pixels_per_point(), settings.compare.mode);
+        let (auto_size, filled) =
+            viewport::fit(whole, ctx.pixels_per_point(), settings.compare.mode);
         let area = if settings.size.is_some() { whole } else { filled };
         self.lab.auto_size = auto_size;
         if let Some(shot) = &self.lab.shot {
@@ -265,7 +267,8 @@ impl App {
         // In motion, counters and each sample's colour are kept only now and then.
         let moving = self.playing || ctx.input(|i| i.pointer.any_down() || i.is_scrolling());
         let read = !moving || self.readouts.due(&ctx);
-        let detail = if read || self.viewport.shows_samples() { Detail::Samples } else { Detail::Bare };
+        let detail =
+            if read || self.viewport.shows_samples() { Detail::Samples } else { Detail::Bare };
         let mut changed = self.lab.update(&ctx, detail, &mut self.notices);
         if changed {
             self.lab.renderer.gpu().finish();
@@ -279,8 +282,8 @@ impl App {
 
         if let Some(shot) = &self.lab.shot {
             self.viewport.paint(ui, area, shot, &shown, &self.brush);
-            self.readouts.legends(ui, whole, &mut self.lab.settings);
         }
+        self.readouts.legends(ui, whole, &mut self.lab.settings);
         if self.lab.loading.as_ref().is_some_and(|loading| loading.show(ui, whole)) {
             self.lab.loading = None;
         }

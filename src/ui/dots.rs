@@ -54,7 +54,9 @@ fn diagram(
         let centre = place(rect.shrink(radius), position);
         match color {
             Some(color) => ui.painter().circle_filled(centre, radius, color),
-            None => ui.painter().circle_stroke(centre, radius - 0.7, (0.8, Color32::from_gray(105))),
+            None => {
+                ui.painter().circle_stroke(centre, radius - 0.7, (0.8, Color32::from_gray(105)))
+            }
         };
     }
     response

@@ -122,9 +122,11 @@ pub fn byte(ui: &mut Ui, label: &str, value: &mut u8) {
 /// A small coloured word, such as "emulated".
 pub fn badge(ui: &mut Ui, text: &str, color: egui::Color32) -> Response {
     let text = ui.painter().layout_no_wrap(text.into(), egui::FontId::proportional(11.0), color);
-    let (rect, response) = ui.allocate_exact_size(text.size() + vec2(10.0, 4.0), egui::Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(text.size() + vec2(10.0, 4.0), egui::Sense::hover());
     ui.painter().rect_filled(rect, 4, color.gamma_multiply(0.16));
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, text.text()));
+    response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, text.text()));
     ui.painter().galley(rect.min + vec2(5.0, 2.0), text, color);
     response
 }

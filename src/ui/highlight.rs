@@ -33,7 +33,8 @@ impl Token {
             Self::BuiltIn
         } else if KEYWORDS.split(' ').any(|keyword| keyword == word) {
             Self::Keyword
-        } else if scalar.contains(&word) || ["vec", "mat", "sampler", "image"].iter().any(compound) {
+        } else if scalar.contains(&word) || ["vec", "mat", "sampler", "image"].iter().any(compound)
+        {
             Self::Type
         } else {
             Self::Plain
@@ -78,7 +79,6 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = (Token, &str)> {
     })
 }
 
-/// The text in colour, unwrapped.
 pub fn glsl(text: &str) -> LayoutJob {
     let mut job = LayoutJob::default();
     for (token, piece) in tokens(text) {

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use glam::{UVec2, Vec2};
+
 use super::loading::{Arrival, Loading};
 use super::notices::Notices;
-use crate::figure::Shot;
+use crate::figure::{Shot, Side};
 use crate::gpu::Caps;
-use crate::render::{self, Detail, RenderError, Renderer};
+use crate::render::{self, Detail, Frame, RenderError, Renderer};
 use crate::scene::Scene;
 use crate::settings::{CameraSettings, Picture, Settings, View};
 
@@ -112,8 +114,18 @@ impl Lab {
         }
     }
 
-    pub fn draw(&mut self, ctx: &egui::Context, shown: &Settings, detail: Detail) -> render::Result<()> {
-        self.shot = Some(Shot::take(ctx, &self.renderer, shown, detail)?);
+    pub fn draw(
+        &mut self,
+        ctx: &egui::Context,
+        shown: &Settings,
+        detail: Detail,
+    ) -> render::Result<()> {
+        let shot = Shot::take(ctx, &self.renderer, shown, detail)?;
+        let same_pin = self.settings.picture == self.working.picture && !self.stale;
+        if let Some(old) = self.shot.as_ref().filter(|_| same_pin && self.settings.size.is_none()) {
+            follow(&mut self.settings.picture, old.frame(Side::A), shot.frame(Side::A));
+        }
+        self.shot = Some(shot);
         if shown.view == View::Shader {
             self.good_source.clone_from(&shown.shader.source);
         }
@@ -133,7 +145,8 @@ impl Lab {
             self.hopeless = Some(failed);
         } else {
             let why = error.to_string();
-            notices.fail(format!("{}. Back to the last working settings.", why.trim_end_matches('.')));
+            notices
+                .fail(format!("{}. Back to the last working settings.", why.trim_end_matches('.')));
             self.settings = working;
         }
     }
@@ -175,6 +188,24 @@ impl Lab {
     }
 }
 
+/// Keeps the pin and the zoom on the same part of the scene when the viewport reshapes the frame.
+fn follow(picture: &mut Picture, old: &Frame, new: &Frame) {
+    if old.plan.size == new.plan.size {
+        return;
+    }
+    let lens = |frame: &Frame| {
+        Vec2::new(frame.camera.projection.x_axis.x, frame.camera.projection.y_axis.y)
+    };
+    let moved =
+        |share: Vec2| ((share - 0.5) * lens(new) / lens(old) + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
+    let [from, to] = [old, new].map(|frame| UVec2::from(frame.plan.size).as_vec2());
+    picture.center = moved(picture.center.into()).into();
+    picture.pinned = picture.pinned.map(|pixel| {
+        let share = (UVec2::from(pixel).as_vec2() + 0.5) / from;
+        (moved(share) * to).min(to - 1.0).as_uvec2().into()
+    });
+}
+
 /// Of two counts that are equally near, the higher, so that 2x does not turn MSAA off.
 fn nearest_count(caps: &Caps, wanted: u32) -> u32 {
     let distance = |count: &u32| count.ilog2().abs_diff(wanted.max(1).ilog2());
@@ -186,7 +217,8 @@ pub fn adapt(settings: &mut Settings, caps: &Caps, notices: &mut Notices) {
     let mut nearest = |wanted: u32| {
         let count = nearest_count(caps, wanted);
         if count != wanted {
-            notices.warn(format!("This driver has no {wanted}x, so the view is shown at {count}x."));
+            notices
+                .warn(format!("This driver has no {wanted}x, so the view is shown at {count}x."));
         }
         count
     };

@@ -7,8 +7,8 @@ use egui::{Align2, Rect, Ui};
 
 use super::theme;
 use crate::files::{self, FileError};
-use crate::scene::Scene;
 use crate::scene::Progress;
+use crate::scene::Scene;
 use crate::settings::Settings;
 
 /// A load that is quicker than this shows no card.

@@ -52,11 +52,11 @@ impl Notices {
         if self.0.is_empty() {
             return;
         }
-        let width = (over.width() - 40.0).clamp(160.0, 520.0);
+        let width = (over.width() - 16.0).clamp(160.0, 440.0);
         egui::Area::new(egui::Id::unique("notices"))
             .order(egui::Order::Foreground)
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(over.center_top() + vec2(0.0, 10.0))
+            .pivot(Align2::RIGHT_BOTTOM)
+            .fixed_pos(over.right_bottom() - vec2(8.0, 8.0))
             .show(ui.ctx(), |ui| {
                 ui.set_width(width);
                 self.0.retain(|notice| !notice.dismissed(ui));

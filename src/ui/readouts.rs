@@ -57,10 +57,13 @@ impl Readouts {
         self.notes = distinct(frames.iter().flat_map(|frame| frame.notes.iter().cloned()));
         self.emulated = distinct(frames.iter().flat_map(|frame| frame.emulated.iter().copied()));
         self.legends = shot.legends().to_vec();
-        self.figures = frames.iter().map(|frame| figures_of(frame)).collect::<Result<_, _>>().unwrap_or_else(|error| {
-            self.notes.push(error.to_string());
-            vec![]
-        });
+        self.figures =
+            frames.iter().map(|frame| figures_of(frame)).collect::<Result<_, _>>().unwrap_or_else(
+                |error| {
+                    self.notes.push(error.to_string());
+                    vec![]
+                },
+            );
         self.serial = lab.serial;
         self.pace.rest(INTERVAL.max(10 * began.elapsed()));
         true
@@ -84,24 +87,24 @@ impl Readouts {
     }
 
     /// The legend and the notes, in the picture's lower left corner.
-    pub fn legends(&mut self, ui: &Ui, over: Rect, settings: &mut Settings) {
-        if self.legends.is_empty() && self.notes.is_empty() && self.emulated.is_empty() {
+    pub fn legends(&self, ui: &Ui, over: Rect, settings: &mut Settings) {
+        let legends = if settings.figure.legend { &self.legends[..] } else { &[] };
+        if legends.is_empty() && self.notes.is_empty() && self.emulated.is_empty() {
             return;
         }
-        let card = theme::card().fill(theme::WELL.gamma_multiply(0.92));
+        let card = theme::card().fill(theme::WELL);
         egui::Area::new(egui::Id::unique("legend"))
             .order(egui::Order::Background)
             .pivot(Align2::LEFT_BOTTOM)
             .fixed_pos(over.left_bottom() + vec2(8.0, -8.0))
             .show(ui.ctx(), |ui| {
                 ui.set_max_width(over.width() - 16.0);
-                card.show(ui, |ui| self.card(ui, settings));
+                card.show(ui, |ui| self.card(ui, legends, &mut settings.stencil.isolate));
             });
     }
 
-    fn card(&mut self, ui: &mut Ui, settings: &mut Settings) {
-        let isolate = &mut settings.stencil.isolate;
-        for legend in &self.legends {
+    fn card(&self, ui: &mut Ui, legends: &[Legend], isolate: &mut Option<u8>) {
+        for legend in legends {
             if let Some(id) = figure::legend(ui, legend, *isolate).clicked {
                 *isolate = Some(id).filter(|&id| *isolate != Some(id));
             }

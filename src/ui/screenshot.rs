@@ -35,7 +35,8 @@ fn screenshot(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap, Re
 
     let ctx = egui::Context::default();
     theme::apply(&ctx);
-    let mut app = App::new(renderer.clone(), Settings { size: Some(size), ..settings.clone() }, true)?;
+    let mut app =
+        App::new(renderer.clone(), Settings { size: Some(size), ..settings.clone() }, true)?;
     // Drawn first, so that a failure is an error rather than a message in the picture.
     app.prepare(&ctx)?;
     Canvas::new(renderer.gpu(), ctx)?.paint([window.x as u32, window.y as u32], density, |ui| {

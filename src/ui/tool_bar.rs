@@ -2,9 +2,12 @@
 
 use egui::{Button, Ui};
 
+use super::Action;
 use super::app::App;
-use super::{Action, viewport};
+use super::viewport::Zoom;
 use crate::settings::{CompareMode, View};
+
+const ZOOM_WIDTH: f32 = 222.0;
 
 /// Which floating windows are open.
 #[derive(Default, PartialEq)]
@@ -20,15 +23,15 @@ fn toggle(ui: &mut Ui, on: bool, name: &str, about: &str) -> bool {
 
 pub fn show(ui: &mut Ui, app: &mut App) {
     ui.spacing_mut().item_spacing.x = 4.0;
-    ui.horizontal_wrapped(|ui| {
+    let from_right = egui::Layout::right_to_left(egui::Align::Center);
+    let one_row = ui.horizontal_wrapped(|ui| {
         tools(ui, app);
-        const ZOOM_WIDTH: f32 = 236.0;
-        if ui.available_size_before_wrap().x < ZOOM_WIDTH {
-            ui.end_row();
-        }
-        ui.add_space((ui.available_size_before_wrap().x - ZOOM_WIDTH).max(0.0));
-        zoom(ui, app);
+        let fits = ui.available_size_before_wrap().x >= ZOOM_WIDTH;
+        fits.then(|| ui.with_layout(from_right, |ui| zoom(ui, app)))
     });
+    if one_row.inner.is_none() {
+        ui.horizontal(|ui| ui.with_layout(from_right, |ui| zoom(ui, app)));
+    }
 }
 
 fn tools(ui: &mut Ui, app: &mut App) {
@@ -48,19 +51,20 @@ fn tools(ui: &mut Ui, app: &mut App) {
     *help ^= toggle(ui, *help, "Help", "Keys and mouse (F1)");
 }
 
+/// From the right.
 fn zoom(ui: &mut Ui, app: &mut App) {
-    let play = Button::new(if app.playing { "Pause" } else { "Play" }).selected(app.playing);
-    let play = ui.add(play.min_size([50.0, 0.0].into()));
-    app.playing ^= play.on_hover_text("Animate the camera, lights and patterns (Space)").clicked();
-    ui.add_space(6.0);
     for (name, about, zoom) in [
-        ("−", "Zoom out (-)", viewport::Zoom::Out),
-        ("+", "Zoom in (+)", viewport::Zoom::In),
-        ("Fit", "Show the whole frame (F)", viewport::Zoom::Fit),
-        ("To samples", "Zoom in until each pixel shows its samples (Z)", viewport::Zoom::Samples),
+        ("To samples", "Zoom in until each pixel shows its samples (Z)", Zoom::Samples),
+        ("Fit", "Show the whole frame (F)", Zoom::Fit),
+        ("+", "Zoom in (+)", Zoom::In),
+        ("−", "Zoom out (-)", Zoom::Out),
     ] {
         if ui.button(name).on_hover_text(about).clicked() {
             app.actions.push(Action::Zoom(zoom));
         }
     }
+    ui.add_space(6.0);
+    let play = Button::new(if app.playing { "Pause" } else { "Play" }).selected(app.playing);
+    let play = ui.add(play.min_size([50.0, 0.0].into()));
+    app.playing ^= play.on_hover_text("Animate the camera, lights and patterns (Space)").clicked();
 }

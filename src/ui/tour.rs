@@ -36,6 +36,9 @@ pub fn show(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {
     actions.extend(to.map(Action::Visit));
     ui.label(RichText::new(&figure.caption).size(13.5));
     if at == 0 {
-        form::sentence(ui, "Everything stays adjustable. Page Down and Page Up step through the tour.");
+        form::sentence(
+            ui,
+            "Everything stays adjustable. Page Down and Page Up step through the tour.",
+        );
     }
 }

@@ -1,7 +1,8 @@
 //! The picture, and what the pointer does over it: orbit, zoom, pan, pin, wipe and paint.
 
 use egui::{
-    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2,
+    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui,
+    Vec2,
 };
 
 use super::panels::stencil::Brush;
@@ -61,12 +62,16 @@ impl Viewport {
         brush: &Brush,
     ) {
         let response = ui.interact(area, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture"));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Picture")
+        });
         self.hovered = None;
         if settings.compare.mode == CompareMode::Wipe {
             wipe(ui, self.panes.iter().fold(Rect::NOTHING, |all, p| all.union(p.area)), settings);
         }
-        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else {
+            return;
+        };
         let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         let Some(pane) = self.pane_at(origin).cloned() else { return };
         let pixel = pane.placement.pixel_at(pointer);
@@ -89,7 +94,9 @@ impl Viewport {
         match ui.input(|input| (input.events.iter().map(wheel).sum(), input.modifiers.command)) {
             (0.0, _) => {}
             (points, true) => orbit::dolly(&mut settings.camera, points),
-            (points, false) => scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp()),
+            (points, false) => {
+                scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp())
+            }
         }
     }
 
@@ -122,7 +129,8 @@ impl Viewport {
             Zoom::Out => scale(picture, pane, anchor, 0.5),
             Zoom::Fit => *picture = Picture { pinned: picture.pinned, ..Picture::default() },
             Zoom::Samples => {
-                picture.zoom = (picture.zoom * SAMPLE_ZOOM / pane.placement.pixel).clamp(1.0, Picture::MAX_ZOOM);
+                picture.zoom = (picture.zoom * SAMPLE_ZOOM / pane.placement.pixel)
+                    .clamp(1.0, Picture::MAX_ZOOM);
                 centre_on(picture, pane, anchor);
             }
         }

@@ -73,7 +73,14 @@ impl Capture {
         settings
     }
 
-    pub fn perform(&mut self, ctx: &Context, output: Output, lab: &Lab, side: Side, notices: &mut Notices) {
+    pub fn perform(
+        &mut self,
+        ctx: &Context,
+        output: Output,
+        lab: &Lab,
+        side: Side,
+        notices: &mut Notices,
+    ) {
         let outcome = match output {
             Output::Png => self.save_png(lab),
             Output::Clipboard => self.copy_picture(lab),
@@ -90,13 +97,18 @@ impl Capture {
 
     fn save_png(&self, lab: &Lab) -> Outcome<String> {
         let settings = self.settings(lab);
-        let bytes = files::png::encode(capture(&lab.renderer, &settings)?, &settings, &lab.caps().driver)?;
+        let bytes =
+            files::png::encode(capture(&lab.renderer, &settings)?, &settings, &lab.caps().driver)?;
         Ok(saved(files::write_new(&self.folder, "png", &bytes)?))
     }
 
     fn copy_picture(&mut self, lab: &Lab) -> Outcome<String> {
         let Bitmap { size: [width, height], rgba } = capture(&lab.renderer, &self.settings(lab))?;
-        let image = arboard::ImageData { width: width as usize, height: height as usize, bytes: rgba.into() };
+        let image = arboard::ImageData {
+            width: width as usize,
+            height: height as usize,
+            bytes: rgba.into(),
+        };
         let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
         self.clipboard.insert(clipboard).set_image(image)?;
         Ok(format!("Copied the picture, {width} × {height}"))
@@ -105,8 +117,8 @@ impl Capture {
     fn save_svg(&self, lab: &Lab, side: Side) -> Outcome<String> {
         let pixel = lab.shown().picture.pinned.ok_or("click a pixel to pin it first")?;
         let frame = lab.shot.as_ref().ok_or("there is no picture yet")?.frame(side);
-        let svg = inspect::pixel(frame, pixel)?.to_string();
-        Ok(saved(files::write_new(&self.folder, "txt", svg.as_bytes())?))
+        let svg = figure::svg(frame, &inspect::pixel(frame, pixel)?);
+        Ok(saved(files::write_new(&self.folder, "svg", svg.as_bytes())?))
     }
 
     /// With the shader as it was typed, even if it does not compile yet.
@@ -120,7 +132,8 @@ impl Capture {
             Some(command) => (command, "Copied the command".to_owned()),
             None => {
                 let file = self.save_settings(lab)?;
-                let message = format!("Copied the command. It reads {}, just saved.", file.display());
+                let message =
+                    format!("Copied the command. It reads {}, just saved.", file.display());
                 (figure::command_line_for(&file), message)
             }
         };

@@ -55,7 +55,9 @@ impl Capture {
 
     fn animation(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         form::row(ui, "Animate", |ui| {
-            ui.add(TextEdit::singleline(&mut self.sweep).desired_width(ui.available_width() - 62.0));
+            ui.add(
+                TextEdit::singleline(&mut self.sweep).desired_width(ui.available_width() - 62.0),
+            );
             ui.menu_button("Ideas", |ui| {
                 for sweep in SWEEPS {
                     ui.selectable_value(&mut self.sweep, sweep.to_owned(), sweep);
@@ -87,15 +89,19 @@ impl Capture {
         let shown = lab.shown();
         let outdated = self.preview.as_ref().is_none_or(|(of, _)| *of != shown);
         if outdated && lab.is_detailed() && !ui.input(|input| input.pointer.any_down()) {
-            let texture = super::capture(&lab.renderer, &shown).map_err(|error| error.to_string()).map(|bitmap| {
-                let most = (PREVIEW * ui.pixels_per_point()).round();
-                let [width, height] = bitmap.size;
-                let image = image::RgbaImage::from_raw(width, height, bitmap.rgba).unwrap_or_default();
-                let small = image::DynamicImage::from(image).thumbnail(most.x as u32, most.y as u32);
-                let size = [small.width() as usize, small.height() as usize];
-                let image = ColorImage::from_rgba_unmultiplied(size, small.as_bytes());
-                ui.ctx().load_texture("preview", image, TextureOptions::LINEAR)
-            });
+            let texture = super::capture(&lab.renderer, &shown)
+                .map_err(|error| error.to_string())
+                .map(|bitmap| {
+                    let most = (PREVIEW * ui.pixels_per_point()).round();
+                    let [width, height] = bitmap.size;
+                    let image =
+                        image::RgbaImage::from_raw(width, height, bitmap.rgba).unwrap_or_default();
+                    let small =
+                        image::DynamicImage::from(image).thumbnail(most.x as u32, most.y as u32);
+                    let size = [small.width() as usize, small.height() as usize];
+                    let image = ColorImage::from_rgba_unmultiplied(size, small.as_bytes());
+                    ui.ctx().load_texture("preview", image, TextureOptions::LINEAR)
+                });
             self.preview = Some((shown, texture));
         }
         let centred = egui::Layout::centered_and_justified(egui::Direction::TopDown);
@@ -134,20 +140,30 @@ impl Capture {
         if egui::Sides::new().shrink_left().truncate().show(ui, folder, change).1 {
             actions.push(Action::Ask(Dialog::CaptureFolder));
         }
-        form::sentence(ui, "Each file gets a new number. Drop a PNG or settings on the window to get this view back.");
+        form::sentence(
+            ui,
+            "Each file gets a new number. Drop a PNG or settings on the window to get this view back.",
+        );
     }
 }
 
 fn figure_parts(ui: &mut Ui, figure: &mut Figure, pinned: Option<[u32; 2]>) {
-    form::row(ui, "Title", |ui| ui.add(TextEdit::singleline(&mut figure.title).desired_width(f32::INFINITY)));
+    form::row(ui, "Title", |ui| {
+        ui.add(TextEdit::singleline(&mut figure.title).desired_width(f32::INFINITY))
+    });
     form::row(ui, "Caption", |ui| {
-        ui.add(TextEdit::multiline(&mut figure.caption).desired_rows(2).desired_width(f32::INFINITY))
+        ui.add(
+            TextEdit::multiline(&mut figure.caption).desired_rows(2).desired_width(f32::INFINITY),
+        )
     });
     form::row(ui, "Ground", |ui| figure.ground = form::switch(ui, figure.ground));
     ui.horizontal(|ui| {
         ui.checkbox(&mut figure.legend, "Legend");
         let mut inset = figure.inset.is_some();
-        let switch = ui.add_enabled(inset || pinned.is_some(), egui::Checkbox::new(&mut inset, "Inset at the pin"));
+        let switch = ui.add_enabled(
+            inset || pinned.is_some(),
+            egui::Checkbox::new(&mut inset, "Inset at the pin"),
+        );
         if switch.on_disabled_hover_text("Click a pixel to pin it first.").changed() {
             figure.inset = pinned.filter(|_| inset);
         }
@@ -156,6 +172,10 @@ fn figure_parts(ui: &mut Ui, figure: &mut Figure, pinned: Option<[u32; 2]>) {
         }
     });
     if figure.inset.is_some() {
-        form::slide(ui, "Inset rows", egui::Slider::new(&mut figure.inset_rows, 1..=64).logarithmic(true));
+        form::slide(
+            ui,
+            "Inset rows",
+            egui::Slider::new(&mut figure.inset_rows, 1..=64).logarithmic(true),
+        );
     }
 }

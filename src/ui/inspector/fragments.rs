@@ -13,8 +13,8 @@ pub fn show(ui: &mut Ui, history: &History) -> Option<usize> {
     let positions: Vec<_> = history.samples.iter().map(|sample| sample.position).collect();
     let heading = match history.fragments.len() + history.fragments_left_out {
         0 => "No fragment covers this pixel.".into(),
-        1 => "1 fragment. Sample 0 is the rightmost bit.".into(),
-        count => format!("{count} fragments in draw order. Sample 0 is the rightmost bit."),
+        1 => "1 fragment. Bit 0 is on the right.".into(),
+        count => format!("{count} fragments in draw order. Bit 0 is on the right."),
     };
     form::sentence(ui, &heading);
     let emulated = history.emulated.contains(&Feature::PostDepth);
@@ -80,11 +80,13 @@ fn masks(ui: &mut Ui, fragment: &Fragment, positions: &[[f32; 2]], emulated: boo
             ui.vertical_centered(|ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 ui.add(Label::new(RichText::new(name).small().weak()).extend());
-                dots::mask(ui, positions, mask, fragment_color(fragment.triangle)).on_hover_text(about);
+                dots::mask(ui, positions, mask, fragment_color(fragment.triangle))
+                    .on_hover_text(about);
                 ui.add(digits(hex(mask, samples), theme::TEXT));
                 ui.add(digits(dots::binary_lines(mask, samples), theme::DIM));
                 if emulated && name == "post-depth" {
-                    form::badge(ui, "emulated", theme::WARNING).on_hover_text(Feature::PostDepth.about());
+                    form::badge(ui, "emulated", theme::WARNING)
+                        .on_hover_text(Feature::PostDepth.about());
                 }
             });
         }

@@ -12,7 +12,7 @@ use super::lab::Lab;
 use super::pace::Pace;
 use super::viewport::{Viewport, Zoom};
 use super::{Action, form, theme};
-use crate::figure::{Side};
+use crate::figure::{Side, pixel_diagram};
 use crate::inspect::{self, History};
 use crate::render::{Frame, RenderError};
 use crate::settings::{CompareMode, Settings};
@@ -38,13 +38,20 @@ fn named_ids(frame: &Frame, pixel: [u32; 2]) -> String {
 
 impl Inspector {
     /// Reads what is out of date, and says whether anything was.
-    pub fn read(&mut self, ctx: &Context, lab: &Lab, viewport: &Viewport, pinned: Option<[u32; 2]>) -> bool {
+    pub fn read(
+        &mut self,
+        ctx: &Context,
+        lab: &Lab,
+        viewport: &Viewport,
+        pinned: Option<[u32; 2]>,
+    ) -> bool {
         let Some(shot) = lab.shot.as_ref().filter(|_| lab.is_detailed()) else { return false };
         let inside = |(side, pixel): &Spot| shot.frame(*side).rect_of(*pixel).is_ok();
         let hovered = viewport.hovered.filter(inside);
         let is_new = |spot: &Spot, known: Option<(u64, Spot)>| known != Some((lab.serial, *spot));
 
-        let unnamed = hovered.filter(|spot| is_new(spot, self.ids.as_ref().map(|ids| (ids.0, ids.1))));
+        let unnamed =
+            hovered.filter(|spot| is_new(spot, self.ids.as_ref().map(|ids| (ids.0, ids.1))));
         if let Some(spot @ (side, pixel)) = unnamed {
             self.ids = Some((lab.serial, spot, named_ids(shot.frame(side), pixel)));
         }
@@ -94,6 +101,7 @@ impl Inspector {
         ui.horizontal_top(|ui| {
             let side = (ui.available_width() - 96.0).min(320.0);
             let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+            pixel_diagram(&ui.painter_at(rect), rect, history, self.highlighted);
             ui.vertical_centered_justified(|ui| buttons(ui, history, is_pinned, actions));
         });
         self.highlighted = fragments::show(ui, history);
@@ -102,8 +110,14 @@ impl Inspector {
 }
 
 fn buttons(ui: &mut Ui, history: &History, pinned: bool, actions: &mut Vec<Action>) {
-    for (name, action) in [("Zoom here", Action::Zoom(Zoom::Samples)), ("Save SVG", Action::Capture(Output::Svg))] {
-        if ui.add_enabled(pinned, Button::new(name)).on_disabled_hover_text("Pin it first.").clicked() {
+    for (name, action) in
+        [("Zoom here", Action::Zoom(Zoom::Samples)), ("Save SVG", Action::Capture(Output::Svg))]
+    {
+        if ui
+            .add_enabled(pinned, Button::new(name))
+            .on_disabled_hover_text("Pin it first.")
+            .clicked()
+        {
             actions.push(action);
         }
     }
@@ -111,4 +125,37 @@ fn buttons(ui: &mut Ui, history: &History, pinned: bool, actions: &mut Vec<Actio
         ui.ctx().copy_text(history.to_string());
     }
     fragments::verdict(ui, history);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::{Detail, Renderer};
+
+    /// No test driver has 16x or 32x, so a real history is stretched to those counts.
+    #[test]
+    fn it_fits_its_panel_at_any_count() {
+        let scene = crate::scene::builtin::build("triangles").unwrap();
+        let renderer = Renderer::new(crate::gpu::for_test(), scene).unwrap();
+        let mut settings = Settings { size: Some([64, 48]), ..Settings::default() };
+        let frame = renderer.render(&settings, Detail::Samples).unwrap();
+        for count in [16, 32] {
+            let mut history = inspect::pixel(&frame, [32, 24]).unwrap();
+            history.samples = history.samples.iter().cycle().take(count).cloned().collect();
+            for sample in &mut history.samples {
+                (sample.owner, sample.stencil) = (Some(1_234_567), Some(255));
+            }
+            history.fragments[0].raster_mask = u32::MAX >> (32 - count);
+            let history = Some((0, (Side::A, [32, 24]), Ok(history)));
+            let mut inspector = Inspector { history, ..Inspector::default() };
+            let room = crate::ui::app::RIGHT_WIDTH - 24.0;
+            let show = |ui: &mut Ui| {
+                ui.set_max_width(room);
+                inspector.show(ui, &mut settings, &mut vec![]);
+                assert!(ui.min_rect().width() <= room + 0.5, "{count}x: {:?}", ui.min_rect());
+            };
+            let harness = egui_kittest::Harness::builder().with_context_setup(theme::apply);
+            harness.with_size([600.0, 2000.0]).build_ui(show).run_steps(3);
+        }
+    }
 }

@@ -50,7 +50,8 @@ fn swatch(ui: &mut Ui, color: impl Into<Color32>, text: impl ToString) -> Respon
 fn linear(ui: &mut Ui, [r, g, b]: [f32; 3]) {
     let short = |value: f32| format!("{value:.*}", if value < 9.995 { 2 } else { 0 });
     let text = [r, g, b].map(|value| short(value).replacen("0.", ".", usize::from(value < 1.0)));
-    swatch(ui, Rgba::from_rgb(r, g, b), text.join(" ")).on_hover_text(format!("Linear {r}, {g}, {b}"));
+    swatch(ui, Rgba::from_rgb(r, g, b), text.join(" "))
+        .on_hover_text(format!("Linear {r}, {g}, {b}"));
 }
 
 fn samples(ui: &mut Ui, history: &History) {
@@ -94,10 +95,17 @@ fn other_counts(ui: &mut Ui, counts: &[PredictedCount]) {
     ui.horizontal_wrapped(|ui| {
         for count in counts {
             ui.vertical(|ui| {
-                dots::owners(ui, &count.positions, count.owners.iter().map(|o| o.map(fragment_color)));
+                dots::owners(
+                    ui,
+                    &count.positions,
+                    count.owners.iter().map(|o| o.map(fragment_color)),
+                );
                 ui.small(format!("{}x", count.samples));
             });
         }
     });
-    form::sentence(ui, "Not measured: this driver lacks these counts. The CPU reference predicts them, with the standard patterns.");
+    form::sentence(
+        ui,
+        "Not measured: this driver lacks these counts. The CPU reference predicts them, with the standard patterns.",
+    );
 }

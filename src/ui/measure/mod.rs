@@ -51,7 +51,9 @@ impl Measurement {
     fn run(self, lab: &Lab, settings: &Settings) -> Result<Found> {
         let rows = match self {
             Self::PassTimes => {
-                return Ok(Found::Passes(lab.renderer.render(settings, Detail::Bare)?.pass_times()?));
+                return Ok(Found::Passes(
+                    lab.renderer.render(settings, Detail::Bare)?.pass_times()?,
+                ));
             }
             Self::AlphaRamp => {
                 return Ok(Found::Ramp(bench::alpha_ramp(lab.renderer.gpu(), settings.samples)?));
@@ -109,7 +111,14 @@ impl Measurements {
 }
 
 /// Says whether the user wants it measured again.
-fn results(ui: &mut Ui, what: Measurement, of: &Settings, found: &Result<Found>, lab: &Lab, height: f32) -> bool {
+fn results(
+    ui: &mut Ui,
+    what: Measurement,
+    of: &Settings,
+    found: &Result<Found>,
+    lab: &Lab,
+    height: f32,
+) -> bool {
     let size @ [across, down] = of.size.unwrap_or_default();
     match found {
         Ok(Found::Ramp(steps)) => plots::alpha_ramp(ui, steps, of.samples),
@@ -127,7 +136,8 @@ fn results(ui: &mut Ui, what: Measurement, of: &Settings, found: &Result<Found>,
         if let Ok(Found::Rows(rows)) = found
             && ui.button("Copy as Markdown").clicked()
         {
-            ui.ctx().copy_text(Report::new(lab.caps().driver.clone(), size, rows.clone()).markdown());
+            ui.ctx()
+                .copy_text(Report::new(lab.caps().driver.clone(), size, rows.clone()).markdown());
         }
         ui.weak(format!("{}, {across} × {down}, {}x", panels::scene_name(of), of.samples));
         if !lab.shot.as_ref().is_some_and(|shot| shot.is_current(of)) {
@@ -160,7 +170,9 @@ fn table(ui: &mut Ui, lines: &[Vec<String>], times: &[f64], height: f32) {
         heading.iter().for_each(|text| drop(ui.label(RichText::new(text.trim()).small().weak())));
         ui.end_row();
         for (index, line) in lines.iter().enumerate() {
-            line.iter().for_each(|text| drop(ui.label(RichText::new(text.trim_end()).monospace().size(11.0))));
+            line.iter().for_each(|text| {
+                drop(ui.label(RichText::new(text.trim_end()).monospace().size(11.0)))
+            });
             if let Some(time) = times.get(index) {
                 let (mut bar, _) = ui.allocate_exact_size(BAR, Sense::hover());
                 bar.set_width((BAR.x * (time / longest) as f32).max(1.0));

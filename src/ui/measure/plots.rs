@@ -55,7 +55,9 @@ pub fn tradeoffs(ui: &mut Ui, rows: &[Row]) {
     plot.show(ui, |plot| {
         for (method, (color, shape)) in rows.chunk_by(|a, b| a.name == b.name).zip(MARKERS) {
             let places: Vec<_> = method.iter().map(place).collect();
-            plot.points(Points::new(&*method[0].name, places).color(color).shape(shape).radius(5.0));
+            plot.points(
+                Points::new(&*method[0].name, places).color(color).shape(shape).radius(5.0),
+            );
         }
         // An edge test decides the error, so its points lie in a row, which its name goes over.
         let mut named: Vec<(String, [f64; 2])> = vec![];

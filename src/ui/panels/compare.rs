@@ -4,8 +4,8 @@ use egui::Ui;
 
 use crate::gpu::Caps;
 use crate::settings::{
-    AlphaRule, Choice, CompareMode, EdgeTest, Lighting, Oit, ResolveFilter, Settings, StencilMethod,
-    View, Weighting, split_assignment,
+    AlphaRule, Choice, CompareMode, EdgeTest, Lighting, Oit, ResolveFilter, Settings,
+    StencilMethod, View, Weighting, split_assignment,
 };
 use crate::ui::form;
 
@@ -38,7 +38,10 @@ fn suggestions(view: View, caps: &Caps) -> Vec<(&'static str, Vec<String>)> {
             ("coverage.centroid", switch()),
         ],
         View::Deferred => [
-            [("deferred.lighting", names::<Lighting>()), ("deferred.edge_test", names::<EdgeTest>())],
+            [
+                ("deferred.lighting", names::<Lighting>()),
+                ("deferred.edge_test", names::<EdgeTest>()),
+            ],
             resolves,
         ]
         .concat(),

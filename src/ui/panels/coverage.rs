@@ -41,9 +41,15 @@ fn heatmap(ui: &mut Ui, rules: &mut Coverage, samples: u32) {
 
 fn tests(ui: &mut Ui, rules: &mut Coverage, post_depth: &mut bool) {
     let about = match depth_tests::show(ui, post_depth, &mut rules.early_tests) {
-        Tests::Late => "The shader runs before the tests: hidden fragments run too, and see all that they cover.",
-        Tests::Early => "Wholly hidden fragments no longer run, but the others' masks keep their hidden samples.",
-        Tests::PostDepth => "Samples that fail a test leave the mask: look where surfaces cut through each other.",
+        Tests::Late => {
+            "The shader runs before the tests: hidden fragments run too, and see all that they cover."
+        }
+        Tests::Early => {
+            "Wholly hidden fragments no longer run, but the others' masks keep their hidden samples."
+        }
+        Tests::PostDepth => {
+            "Samples that fail a test leave the mask: look where surfaces cut through each other."
+        }
     };
     form::sentence(ui, about);
     form::choice(ui, "Draw order", &mut rules.order);
@@ -72,7 +78,10 @@ fn shading(ui: &mut Ui, rules: &mut Coverage) {
 
 fn masks(ui: &mut Ui, rules: &mut Coverage, positions: &[[f32; 2]]) {
     optional_mask(ui, "GL_SAMPLE_MASK", &mut rules.sample_mask, positions);
-    form::sentence(ui, "It acts before the shader, so the bits that are off never reach gl_SampleMaskIn.");
+    form::sentence(
+        ui,
+        "It acts before the shader, so the bits that are off never reach gl_SampleMaskIn.",
+    );
     optional_mask(ui, "Selective discard", &mut rules.keep, positions);
     form::sentence(
         ui,
@@ -101,7 +110,10 @@ fn optional_mask(ui: &mut Ui, name: &str, mask: &mut Option<u32>, positions: &[[
 fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32, offer: &mut Offer) {
     form::choice(ui, "Alpha", &mut rules.alpha);
     if samples == 1 && rules.alpha != AlphaRule::Test {
-        form::caution(ui, "At 1x the target is not multisampled, so OpenGL skips alpha-to-coverage.");
+        form::caution(
+            ui,
+            "At 1x the target is not multisampled, so OpenGL skips alpha-to-coverage.",
+        );
     }
     form::check(
         ui,
@@ -112,7 +124,12 @@ fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32, offer: &mut Offer) {
     offer.measure_button(ui, Measurement::AlphaRamp);
 }
 
-fn sample_positions(ui: &mut Ui, rules: &mut Coverage, mut positions: Vec<[f32; 2]>, offer: &Offer) {
+fn sample_positions(
+    ui: &mut Ui,
+    rules: &mut Coverage,
+    mut positions: Vec<[f32; 2]>,
+    offer: &Offer,
+) {
     let refusal = match offer.caps.working(&[Extension::SampleLocations]) {
         None => Some("This driver lacks GL_ARB_sample_locations, so its samples cannot move."),
         Some(_) if positions.len() == 1 => Some("At 1x the one sample is at the pixel's centre."),
@@ -128,6 +145,7 @@ fn sample_positions(ui: &mut Ui, rules: &mut Coverage, mut positions: Vec<[f32; 
             rules.sample_positions.clear();
         }
     });
-    let about = "Drag the samples into a row, and edges that run along it lose their anti-aliasing.";
+    let about =
+        "Drag the samples into a row, and edges that run along it lose their anti-aliasing.";
     form::sentence(ui, refusal.unwrap_or(about));
 }

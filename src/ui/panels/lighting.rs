@@ -44,10 +44,17 @@ pub fn transparency(ui: &mut Ui, settings: &mut Settings) {
         form::choice(ui, "Show", &mut oit.show);
         form::choice(ui, "Method", &mut oit.method);
         if oit.method == Oit::List {
-            let about = match depth_tests::show(ui, &mut settings.post_depth, &mut oit.early_tests) {
-                Tests::Late => "The shader stores its node before the depth test, so hidden glass shows through opaque objects.",
-                Tests::Early => "Hidden fragments are gone, but masks keep hidden samples: glass bleeds over opaque edges.",
-                Tests::PostDepth => "Each node's mask holds only its visible samples: nothing hidden is stored, and nothing bleeds.",
+            let about = match depth_tests::show(ui, &mut settings.post_depth, &mut oit.early_tests)
+            {
+                Tests::Late => {
+                    "The shader stores its node before the depth test, so hidden glass shows through opaque objects."
+                }
+                Tests::Early => {
+                    "Hidden fragments are gone, but masks keep hidden samples: glass bleeds over opaque edges."
+                }
+                Tests::PostDepth => {
+                    "Each node's mask holds only its visible samples: nothing hidden is stored, and nothing bleeds."
+                }
             };
             form::sentence(ui, about);
         }

@@ -35,7 +35,8 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
         }
     });
     let about = builtin::ALL.iter().find(|scene| scene.name == settings.scene);
-    let about = about.filter(|_| settings.model.is_none()).map(|scene| format!("{}. ", scene.about));
+    let about =
+        about.filter(|_| settings.model.is_none()).map(|scene| format!("{}. ", scene.about));
     let triangles = grouped(offer.scene.triangles());
     form::sentence(ui, &format!("{}{triangles} triangles.", about.unwrap_or_default()));
     for note in &offer.scene.notes {
@@ -85,6 +86,7 @@ pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
             settings.size = settings.size.xor(Some(size));
         }
     });
+    ui.checkbox(&mut settings.figure.legend, "Show the legend");
     form::row(ui, "Memory", |ui| {
         let budget = DragValue::new(&mut settings.memory_budget_mib).range(1..=1 << 20).speed(16);
         let budget = ui.add(budget.suffix(" MiB").update_while_editing(false));

@@ -34,7 +34,13 @@ fn source_of(shader: &UserShader) -> &str {
 }
 
 impl Editor {
-    pub fn show(&mut self, ui: &mut Ui, settings: &mut Settings, offer: &mut Offer, error: Option<&str>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        offer: &mut Offer,
+        error: Option<&str>,
+    ) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.on_settings_tab, false, "Code");
             ui.selectable_value(&mut self.on_settings_tab, true, "Scene and state");
@@ -44,7 +50,9 @@ impl Editor {
         });
         ui.separator();
         if self.on_settings_tab {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| super::show(ui, settings, offer));
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| super::show(ui, settings, offer));
         } else {
             form::terse_choice(ui, "Show", &mut settings.shader.show);
             self.code(ui, &mut settings.shader, error);
@@ -78,15 +86,21 @@ impl Editor {
     fn verdict(&mut self, ui: &mut Ui, file: Option<&PathBuf>, error: Option<&str>) -> bool {
         match (error, file) {
             (Some(log), _) => {
-                ScrollArea::vertical().max_height(110.0).min_scrolled_height(110.0).show(ui, |ui| {
-                    let log = RichText::new(log.trim_end()).monospace().color(theme::ERROR);
-                    ui.add(egui::Label::new(log).selectable(true).wrap());
-                });
+                ScrollArea::vertical().max_height(110.0).min_scrolled_height(110.0).show(
+                    ui,
+                    |ui| {
+                        let log = RichText::new(log.trim_end()).monospace().color(theme::ERROR);
+                        ui.add(egui::Label::new(log).selectable(true).wrap());
+                    },
+                );
                 form::caution(ui, "The picture is from the last shader that compiled.");
             }
             (None, Some(file)) => {
                 let name = super::file_name(file);
-                form::sentence(ui, &format!("Saving {name} reloads it. Edits here do not change it."));
+                form::sentence(
+                    ui,
+                    &format!("Saving {name} reloads it. Edits here do not change it."),
+                );
             }
             (None, None) => form::sentence(ui, INPUTS),
         }

@@ -49,7 +49,9 @@ fn picture(ui: &mut Ui, stencil: &mut Stencil) {
     form::choice(ui, "Show", &mut stencil.show);
     ui.checkbox(&mut stencil.mark_mixed, "Mark pixels with several IDs");
     match stencil.isolate {
-        Some(id) if ui.button(format!("Stop isolating ID {id}")).clicked() => stencil.isolate = None,
+        Some(id) if ui.button(format!("Stop isolating ID {id}")).clicked() => {
+            stencil.isolate = None
+        }
         Some(_) => {}
         None => form::sentence(ui, "Click an ID in the legend to isolate it."),
     }
@@ -66,7 +68,10 @@ fn ids(ui: &mut Ui, stencil: &mut Stencil, offer: &mut Offer) {
     }
     brush(ui, stencil, offer.brush);
     form::slider(ui, "Offset", &mut stencil.offset, -300..=300);
-    form::sentence(ui, "Added to each ID. Only the low eight bits are kept: 300 gives 44, and -1 gives 255.");
+    form::sentence(
+        ui,
+        "Added to each ID. Only the low eight bits are kept: 300 gives 44, and -1 gives 255.",
+    );
     form::slider(ui, "Discard below", &mut stencil.discard_below, 0..=255);
     form::sentence(ui, "A discarded fragment leaves the stencil buffer as it was.");
 }
@@ -104,7 +109,11 @@ fn brush(ui: &mut Ui, stencil: &mut Stencil, brush: &mut Brush) {
     });
     if on {
         form::slider(ui, "Brush ID", &mut brush.id, 0..=255);
-        form::slide(ui, "Brush size", Slider::new(&mut brush.radius, 0.005..=0.3).logarithmic(true));
+        form::slide(
+            ui,
+            "Brush size",
+            Slider::new(&mut brush.radius, 0.005..=0.3).logarithmic(true),
+        );
     }
 }
 
@@ -122,7 +131,10 @@ fn second_draw(ui: &mut Ui, draw: &mut SecondDraw, needed: bool) {
     if switch.on_disabled_hover_text("This picture needs the second draw.").changed() {
         draw.on = on;
     }
-    form::sentence(ui, "A full-screen draw exports a value of its own, and compares it with the stored one.");
+    form::sentence(
+        ui,
+        "A full-screen draw exports a value of its own, and compares it with the stored one.",
+    );
     if on {
         form::choice(ui, "Its source", &mut draw.source);
         form::slider(ui, "Its offset", &mut draw.offset, -300..=300);

@@ -118,7 +118,8 @@ fn a_shader_reloads_on_save_and_an_error_keeps_the_last_good_picture() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.frag");
     let shader = |color: &str| format!("out vec4 color;\nvoid main() {{\n  color = {color};\n}}\n");
-    let middle = |window: &Window| window.frame().pixels().unwrap().as_chunks::<4>().0[24 * 64 + 32];
+    let middle =
+        |window: &Window| window.frame().pixels().unwrap().as_chunks::<4>().0[24 * 64 + 32];
     std::fs::write(&path, shader("vec4(1, 0, 0, 1)")).unwrap();
     let mut window = Window::open("");
     window.drop_file(&path);

@@ -25,14 +25,16 @@ impl Window {
     }
 
     fn sized(size: [f32; 2], changes: &str) -> Self {
-        let mut settings = Settings { scene: "triangles".into(), size: Some([64, 48]), ..Settings::default() };
+        let mut settings =
+            Settings { scene: "triangles".into(), size: Some([64, 48]), ..Settings::default() };
         for (key, value) in changes.split_whitespace().filter_map(|word| word.split_once('=')) {
             settings.set(key, value).unwrap();
         }
         let scene = crate::files::load_scene(&settings, &|_| {}).unwrap();
         let renderer = Rc::new(Renderer::new(crate::gpu::for_test(), scene).unwrap());
         let app = App::new(renderer, settings, true).unwrap();
-        let builder = egui_kittest::Harness::builder().with_size(size).with_context_setup(theme::apply);
+        let builder =
+            egui_kittest::Harness::builder().with_size(size).with_context_setup(theme::apply);
         let mut window = Self(builder.build_ui_state(|ui, app: &mut App| app.show(ui), app));
         window.settle();
         window

@@ -7,6 +7,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use super::Window;
 use crate::gpu::SAMPLE_COUNTS;
 use crate::settings::{Choice, CompareMode, Heatmap, Lighting, View, presets};
+use crate::ui::measure::Measurement;
 use crate::ui::{dots, form, highlight};
 
 #[test]
@@ -47,7 +48,9 @@ fn a_missing_extension_is_marked_and_its_switch_still_works() {
 #[test]
 fn one_switch_chooses_late_early_or_post_depth_tests() {
     let mut window = Window::open("");
-    for (name, wanted) in [("early", (false, true)), ("late", (false, false)), ("post-depth", (true, false))] {
+    for (name, wanted) in
+        [("early", (false, true)), ("late", (false, false)), ("post-depth", (true, false))]
+    {
         window.click(name);
         let drawn = &window.frame().settings;
         assert_eq!((drawn.post_depth, drawn.coverage.early_tests), wanted);
@@ -96,6 +99,43 @@ fn the_brush_paints_its_id_into_the_stencil_buffer_and_can_be_undone() {
 }
 
 #[test]
+fn a_click_in_the_legend_isolates_an_id_and_hovering_names_it() {
+    let mut window = Window::open("view=stencil");
+    let (id, name) = window.frame().stencil_at([32, 24]).unwrap().remove(0);
+    window.0.hover_at(window.picture().center() + vec2(1.0, 1.0));
+    window.until(|window| window.says(&format!("ID {id} {name}")));
+    let entries = window.frame().legend().unwrap().unwrap().entries;
+    let label = &entries.iter().find(|entry| entry.id == Some(id)).unwrap().label;
+    window.click(label);
+    assert_eq!(window.frame().settings.stencil.isolate, Some(id));
+    window.click(&format!("Stop isolating ID {id}"));
+    assert_eq!(window.frame().settings.stencil.isolate, None);
+}
+
+#[test]
+fn each_measurement_has_a_button_and_shows_its_results() {
+    let mut window = Window::open("lights=1");
+    for &what in Measurement::ALL {
+        let (view, shown) = match what {
+            Measurement::PassTimes => (View::Shaded, "wall-clock ms"),
+            Measurement::Tradeoffs => (View::Deferred, "post-depth-mask"),
+            Measurement::ResolveErrors => (View::Shaded, "RMS error"),
+            Measurement::AlphaRamp => (View::Coverage, "fewest in a pixel"),
+            Measurement::StencilMethods => (View::Stencil, "bit-planes"),
+            Measurement::EarlyStencil => (View::Stencil, "hidden, exported"),
+            Measurement::ViewCosts => (View::Visibility, "shades/pixel"),
+        };
+        window.app().lab.settings.view = view;
+        window.settle();
+        assert!(!window.says(shown), "{what:?}");
+        window.click(what.name());
+        window.settle();
+        assert!(window.says(shown), "{what:?}");
+        window.press(Key::Escape);
+    }
+}
+
+#[test]
 fn a_comparison_draws_side_b_with_its_changes() {
     let mut window = Window::open("view=deferred");
     window.press(Key::C);
@@ -140,7 +180,8 @@ fn highlighting_keeps_every_character_of_any_text() {
     let pieces = ["/*", "*/", "//", "\n", "#", "é", "€", "1.", "gl_", "ivec2", " ", "_", "/", "٣"];
     let mut rng = fastrand::Rng::with_seed(7);
     for _ in 0..500 {
-        let text: String = (0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        let text: String =
+            (0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
         assert_eq!(highlight::glsl(&text).text, text);
     }
     use highlight::Token::{BuiltIn, Comment, Keyword, Number, Plain, Type};

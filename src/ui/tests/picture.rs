@@ -78,6 +78,27 @@ fn a_click_pins_arrows_step_and_escape_lets_go() {
 }
 
 #[test]
+fn the_pin_stays_on_its_part_of_the_scene_when_the_frame_is_reshaped() {
+    let mut window = Window::sized([1100.0, 600.0], "size= picture.pinned=[100,120]");
+    let direction = |window: &Window| {
+        let (frame, [x, y]) = (window.frame(), window.settings().picture.pinned.unwrap());
+        let share =
+            (glam::uvec2(x, y).as_vec2() + 0.5) / glam::UVec2::from(frame.plan.size).as_vec2();
+        frame
+            .camera
+            .projection
+            .inverse()
+            .project_point3((2.0 * share - 1.0).extend(0.0))
+            .normalize()
+    };
+    let (before, size) = (direction(&window), window.frame().plan.size);
+    window.0.set_size(vec2(1400.0, 640.0));
+    window.settle();
+    assert_ne!(window.frame().plan.size, size);
+    assert!(direction(&window).angle_between(before) < 0.005);
+}
+
+#[test]
 fn the_wipe_follows_the_pointer_without_a_new_frame() {
     let mut window = Window::open("compare.mode=wipe");
     let (drawn, area) = (window.app().lab.serial, window.picture());
@@ -102,7 +123,8 @@ fn time_stands_still_until_play() {
 fn an_automatic_frame_is_a_whole_number_of_screen_pixels_at_any_scale() {
     let area = egui::Rect::from_min_size(egui::pos2(278.3, 66.0), vec2(701.0, 633.0));
     for (scale, magnified) in [(1.0, 2.0), (1.25, 3.0), (1.5, 3.0), (2.0, 4.0)] {
-        let ([width, _], filled) = crate::ui::viewport::fit(area, scale, crate::settings::CompareMode::Off);
+        let ([width, _], filled) =
+            crate::ui::viewport::fit(area, scale, crate::settings::CompareMode::Off);
         assert!((filled.width() * scale - width as f32 * magnified).abs() < 0.01);
         assert!((0.0..magnified).contains(&(area.width() - filled.width())));
     }
