@@ -6,6 +6,7 @@
 mod history;
 mod opinion;
 mod outline;
+mod prediction;
 mod region;
 mod replay;
 #[cfg(test)]

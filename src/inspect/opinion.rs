@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::Fragment;
+use super::prediction::{Predicted, Script};
+use super::{Fragment, MOST_FRAGMENTS, hex};
+use crate::gpu::SAMPLE_COUNTS;
+use crate::reference::{Bits, DEPTH_TOLERANCE, standard_positions};
 use crate::render::Frame;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -34,6 +37,65 @@ pub struct PredictedCount {
     pub owners: Vec<Option<u32>>,
 }
 
-pub(super) fn of(_frame: &Frame, _pixel: [u32; 2], fragments: &[Fragment]) -> Opinion {
-    Opinion { predictions: vec![None; fragments.len()], ..Opinion::default() }
+/// `pixel` counts from the frame's top left.
+pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opinion {
+    let Some(script) = Script::of(frame, pixel, fragments) else {
+        return Opinion {
+            predictions: vec![None; fragments.len()],
+            other_counts: vec![],
+            notes: vec!["Too many triangles lie near this pixel for the CPU reference.".into()],
+        };
+    };
+    let (mut predicted, _) = script.play(&frame.plan.positions);
+    let predictions: Vec<_> = (fragments.iter())
+        .map(|fragment| {
+            let place = predicted.iter().position(|p| p.triangle == fragment.triangle);
+            Some(judge(place.map(|place| predicted.remove(place)), fragment))
+        })
+        .collect();
+
+    let mut notes = vec![];
+    for missed in predicted.iter().filter(|_| fragments.len() < MOST_FRAGMENTS) {
+        let (triangle, sure) = (missed.triangle, missed.raster.disagreement(0));
+        if sure != 0 {
+            notes.push(format!(
+                "The driver disagrees with the reference: triangle {triangle} should cover {}, \
+                 but made no fragment here.",
+                hex(sure, frame.plan.samples)
+            ));
+        }
+    }
+    if predictions.iter().flatten().any(|prediction| prediction.open_mask != 0) {
+        notes.push(format!(
+            "A bit is open within 1/{} pixel of an edge, or where two depths are within \
+             {DEPTH_TOLERANCE:.0e} plus their change over that distance.",
+            1u64 << frame.plan.caps.limits.subpixel_bits.min(32)
+        ));
+    }
+    notes.extend(script.unknowns.iter().map(|what| {
+        format!("The reference cannot predict {what}, so what depends on that is open or a guess.")
+    }));
+
+    let lacking = SAMPLE_COUNTS.into_iter().filter(|n| !frame.plan.caps.positions.contains_key(n));
+    let other_counts = lacking.filter_map(|samples| {
+        let positions = standard_positions(samples)?;
+        let owners = script.play(&positions).1.samples.iter().map(|sample| sample.owner).collect();
+        Some(PredictedCount { samples, positions, owners })
+    });
+    Opinion { predictions, other_counts: other_counts.collect(), notes }
 }
+
+/// With nothing `predicted`, the reference is sure that the triangle misses the pixel.
+fn judge(predicted: Option<Predicted>, fragment: &Fragment) -> Prediction {
+    let [raster, post_depth] = predicted.map_or([Bits::default(); 2], |p| [p.raster, p.post_depth]);
+    Prediction {
+        raster_mask: raster.value,
+        post_depth_mask: post_depth.value,
+        open_mask: raster.open | post_depth.open,
+        disagreeing_mask: raster.disagreement(fragment.raster_mask)
+            | post_depth.disagreement(fragment.post_depth_mask),
+    }
+}
+
+#[cfg(test)]
+mod tests;

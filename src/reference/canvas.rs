@@ -49,11 +49,14 @@ impl Canvas {
         &self.pixels[(y * self.grid.size[0] + x) as usize]
     }
 
-    /// Against each sample's stored `gl_SampleMaskIn`, top row first.
+    /// Against each sample's stored `gl_SampleMaskIn`, top row first. `groups` has, for each
+    /// sample, the bits that an invocation which writes it can see.
     #[cfg(test)]
-    pub fn compare_masks(&self, observed: &[u32]) -> Comparison {
-        self.compare(observed, |sample, mask| {
-            sample.rivals.is_empty().then(|| sample.mask.disagreement(mask) == 0)
+    pub fn compare_masks(&self, observed: &[u32], groups: &[u32]) -> Comparison {
+        let observed: Vec<_> = observed.iter().zip(groups.iter().cycle()).collect();
+        self.compare(&observed, |sample, (&mask, &group)| {
+            let predicted = sample.mask & super::Bits::exactly(group);
+            sample.rivals.is_empty().then(|| predicted.disagreement(mask) == 0)
         })
     }
 

@@ -93,6 +93,13 @@ impl Triangle {
         (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| [x, y]))
     }
 
+    /// Whether it may cover a sample of the pixel, wherever the samples are.
+    pub fn touches(&self, pixel: [u32; 2]) -> bool {
+        let centre = UVec2::from(pixel).as_i64vec2() * ONE + ONE / 2;
+        let Bit { value, open } = self.contains(centre, ONE / 2 + self.step);
+        value || open
+    }
+
     fn bounds(&self) -> (I64Vec2, I64Vec2) {
         let corners = self.outline.iter().copied();
         let low = corners.clone().fold(I64Vec2::MAX, I64Vec2::min);
@@ -105,7 +112,7 @@ impl Triangle {
         let places = grid.positions.iter().map(|&[x, y]| corner + DVec2::new(x.into(), y.into()));
         let mut mask = Bits::default();
         for (sample, place) in places.clone().enumerate() {
-            mask.add(sample, self.contains((place * ONE as f64).round().as_i64vec2()));
+            mask.add(sample, self.contains((place * ONE as f64).round().as_i64vec2(), self.step));
         }
         let slope = self.plane.truncate().abs().element_sum();
         (mask.possible() != 0).then(|| Coverage {
@@ -122,17 +129,17 @@ impl Triangle {
 
     /// Counts the edges that pass to the right of the point. Unlike a test against each edge's
     /// half-plane, this holds when snapping has dented a clipped outline. A point on an edge goes
-    /// to one side only, so neighbours never share it.
-    fn contains(&self, point: I64Vec2) -> Bit {
+    /// to one side only, so neighbours never share it. It is open within `margin` of an edge.
+    fn contains(&self, point: I64Vec2, margin: i64) -> Bit {
         let (mut inside, mut open) = (false, false);
         let (x, y) = (point.x, point.y);
         for (from, to) in clip::edges(&self.outline) {
             let (dx, dy) = (to.x - from.x, to.y - from.y);
             let side = dx * (y - from.y) - dy * (x - from.x);
             inside ^= (from.y <= y) != (to.y <= y) && side * dy.signum() > 0;
-            open |= side.abs() <= self.step * (dx.abs() + dy.abs())
-                && point.cmpge(from.min(to) - self.step).all()
-                && point.cmple(from.max(to) + self.step).all();
+            open |= side.abs() <= margin * (dx.abs() + dy.abs())
+                && point.cmpge(from.min(to) - margin).all()
+                && point.cmple(from.max(to) + margin).all();
         }
         Bit { value: inside && !self.culled, open }
     }

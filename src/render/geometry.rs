@@ -147,6 +147,11 @@ impl GpuScene {
         )
     }
 
+    /// The index in the scene of an instance's first triangle.
+    pub fn first_triangle(&self, instance: u32) -> u32 {
+        self.first_triangles[instance as usize]
+    }
+
     /// The one triangle with this index in the scene.
     pub fn item_of(&self, triangle: u32) -> Item {
         let instance = self.first_triangles.partition_point(|&first| first <= triangle) - 1;

@@ -1,5 +1,6 @@
 //! Tests of the renderer, and what they share.
 
+mod reference;
 mod variants;
 
 use glam::{Mat4, Vec3};
