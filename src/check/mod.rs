@@ -19,7 +19,7 @@ mod worker;
 
 pub use probes::ids;
 pub use report::{Count, Report, Requirement, Status};
-pub use supervisor::{CheckError, DEFAULT_TIMEOUT, gpus, run};
+pub use supervisor::{CheckError, DEFAULT_TIMEOUT, Progress, gpus, run};
 pub use tables::{Cell, Table};
 #[cfg(test)]
 pub use tests::run_in_process;

@@ -11,7 +11,7 @@ use super::report::{Case, Report, Status};
 use crate::gpu::{Caps, Clear, Extension, Gpu, GpuError, Pass};
 
 /// What to check.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub gpu: Option<usize>,
     pub disabled_extensions: Vec<String>,

@@ -7,6 +7,7 @@ mod app;
 mod capture;
 mod dialogs;
 mod dots;
+mod driver;
 mod editor;
 mod events;
 mod form;
