@@ -130,6 +130,8 @@ pub struct Batch {
     pub cull: Cull,
     /// Replaces the pass's depth test.
     pub depth: Option<DepthTest>,
+    /// Lets the driver finish all earlier work first.
+    pub wait: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -261,6 +263,9 @@ impl fmt::Display for Pass {
                 writeln!(f, "{verb}(GL_CULL_FACE); glFrontFace({winding});")?;
                 if let Some(depth) = batch.depth {
                     writeln!(f, "{depth} // for this draw only")?;
+                }
+                if batch.wait {
+                    writeln!(f, "glFinish();")?;
                 }
                 let (offset, count) = (batch.commands.start as usize * size_of::<DrawCommand>(), batch.commands.len());
                 writeln!(f, "glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (void *){offset}, {count}, 0);")

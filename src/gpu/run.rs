@@ -241,6 +241,9 @@ impl Gpu {
                     gl.bind_vertex_array(Some(vertices.raw()));
                     gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(commands.raw()));
                     for batch in batches {
+                        if batch.wait {
+                            gl.finish();
+                        }
                         batch.cull.apply(gl);
                         apply_depth(gl, batch.depth.or(pass.state.depth));
                         let offset = batch.commands.start as usize * size_of::<DrawCommand>();

@@ -46,6 +46,22 @@ pub struct Item {
     pub triangles: Range<u32>,
 }
 
+/// A software driver queues some 300 bytes for each triangle that it has yet to rasterise, many
+/// times what the triangle itself takes. There, a list longer than `LONG_LIST` is drawn
+/// `SHORT_DRAW` triangles at a time, with a wait between.
+const LONG_LIST: usize = 500_000;
+const SHORT_DRAW: u32 = 1 << 15;
+
+impl Item {
+    fn in_pieces(self, most: u32) -> impl Iterator<Item = Item> {
+        let end = self.triangles.end;
+        self.triangles.step_by(most as usize).map(move |first| Item {
+            instance: self.instance,
+            triangles: first..end.min(first.saturating_add(most)),
+        })
+    }
+}
+
 /// Items in draw order. Materials travel as instance attributes and textures are one array, so
 /// only culling and cut-outs can split the list into more than one draw call.
 pub struct Draws {
@@ -204,8 +220,12 @@ impl GpuScene {
         keyed.into_iter().map(|(_, item)| item).collect()
     }
 
-    /// Command `n` draws item `n`.
+    /// Command `n` draws item `n` of the result.
     pub fn draws(&self, gpu: &Gpu, items: Vec<Item>) -> Result<Rc<Draws>> {
+        let long = items.iter().map(|item| item.triangles.len()).sum::<usize>() > LONG_LIST;
+        let most = if long && gpu.caps().driver.software { SHORT_DRAW } else { u32::MAX };
+        let items: Vec<_> = items.into_iter().flat_map(|item| item.in_pieces(most)).collect();
+        let mut queued = 0;
         let mut batches: Vec<(Batch, bool)> = vec![];
         let mut commands = Vec::with_capacity(items.len());
         for (index, item) in (0..).zip(&items) {
@@ -221,13 +241,15 @@ impl GpuScene {
             let clockwise = instance.transform.as_dmat4().determinant() < 0.0;
             let cull = Cull { back_faces: !material.double_sided, clockwise };
             let cutout = cutoff(material).is_some();
+            let triangles = item.triangles.len() as u32;
+            let wait = queued + triangles > most;
+            queued = if wait { triangles } else { queued + triangles };
             match batches.last_mut() {
-                Some((last, kind)) if last.cull == cull && *kind == cutout => {
+                Some((last, kind)) if last.cull == cull && *kind == cutout && !wait => {
                     last.commands.end += 1
                 }
-                _ => {
-                    batches.push((Batch { commands: index..index + 1, cull, depth: None }, cutout))
-                }
+                _ => batches
+                    .push((Batch { commands: index..index + 1, cull, depth: None, wait }, cutout)),
             }
         }
         let instances =

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::{Run, Sandbox, source};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -91,4 +93,33 @@ fn a_model_looks_the_same_at_any_scale_and_place() {
         let wrong = found.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 3).count();
         assert!(wrong < expected.len() / 200, "{wrong} differ at scale {scale}, offset {offset}");
     }
+}
+
+#[test]
+fn a_model_too_long_for_one_draw_keeps_its_triangles_and_their_numbers() {
+    // One mesh of 40,000 triangles, placed 13 times. Only the last of each has an area.
+    let mut positions = vec![[0f32; 3]; 3 * 40_000];
+    positions[3 * 39_999..].copy_from_slice(&[
+        [-9.0, -9.0, 0.0],
+        [9.0, -9.0, 0.0],
+        [0.0, 9.0, 0.0],
+    ]);
+    let bytes: &[u8] = bytemuck::cast_slice(&positions);
+    let nodes = (0..13).map(|k| json!({"mesh": 0, "translation": [0, 0, f64::from(k) / 20.0]}));
+    let gltf = json!({
+        "asset": {"version": "2.0"},
+        "nodes": Vec::from_iter(nodes),
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": positions.len()}],
+        "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
+        "buffers": [{"uri": "a.bin", "byteLength": bytes.len()}],
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("a.bin", bytes);
+    sandbox.write("a.gltf", gltf.to_string());
+    let pixel = sandbox.ok("inspect a.gltf --size 32x18 --pixel 16,9 --format json");
+    let pixel: Value = serde_json::from_str(&pixel).unwrap();
+    let found =
+        pixel["fragments"].as_array().unwrap().iter().map(|f| f["triangle"].as_u64().unwrap());
+    assert_eq!(Vec::from_iter(found), Vec::from_iter((1..=13).map(|k| k * 40_000 - 1)));
 }
