@@ -27,7 +27,7 @@ use crate::figure::Side;
 use crate::files;
 use crate::gpu::Caps;
 use crate::render::{self, Detail, RenderError, Renderer};
-use crate::settings::{Choice, Settings, View, presets};
+use crate::settings::{Choice, Settings, View};
 
 pub(super) const LEFT_WIDTH: f32 = 278.0;
 pub(super) const EDITOR_WIDTH: f32 = 426.0;
@@ -306,8 +306,7 @@ impl App {
                 self.lab.loading = Some(Loading::start(ctx, wanted, Arrival::Scene));
             }
             Action::Visit(at) => {
-                let disabled_extensions = self.lab.settings.disabled_extensions.clone();
-                let stop = Settings { disabled_extensions, ..presets::all()[at].settings.clone() };
+                let stop = tour::settings_at(at, &self.lab.settings);
                 self.notices.clear();
                 self.lab.restore(ctx, stop, &mut self.notices);
                 (self.tour, self.playing) = (Some(at), false);
@@ -351,8 +350,10 @@ impl App {
     }
 
     pub fn toggle_tour(&mut self) {
-        if self.tour.take().is_none() {
-            self.actions.push(Action::Visit(tour::stop_of(&self.lab.settings).unwrap_or(0)));
+        match self.tour.take() {
+            // The view stays, without the stop's words and fixed size.
+            Some(_) => (self.lab.settings.figure, self.lab.settings.size) = Default::default(),
+            None => self.actions.push(Action::Visit(0)),
         }
     }
 

@@ -102,7 +102,12 @@ pub fn handle(ctx: &egui::Context, app: &mut App) {
     let focused = ctx.egui_wants_keyboard_input();
     let taken = |key: Key| elsewhere || focused && (ARROWS.contains(&key) || key == Key::Space);
     let press = |event: &Event| match *event {
-        Event::Key { key, pressed: true, modifiers, .. } => Some((key, modifiers)),
+        // A key that is held steps the pin, but does not flicker a switch or fill a folder.
+        Event::Key { key, pressed: true, repeat, modifiers, .. }
+            if !repeat || ARROWS.contains(&key) =>
+        {
+            Some((key, modifiers))
+        }
         _ => None,
     };
     let presses: Vec<(Key, Modifiers)> = ctx.input(|i| i.events.iter().filter_map(press).collect());

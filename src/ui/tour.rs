@@ -3,11 +3,21 @@
 use egui::{Button, RichText, Ui};
 
 use super::{Action, form, theme};
-use crate::settings::{Settings, presets};
+use crate::settings::{Settings, View, presets};
 
 /// The stop that these settings came from, going by their title.
 pub fn stop_of(settings: &Settings) -> Option<usize> {
     presets::all().iter().position(|stop| stop.settings.figure.title == settings.figure.title)
+}
+
+/// A stop's settings, with what a user would not want to lose kept from `current`.
+pub fn settings_at(at: usize, current: &Settings) -> Settings {
+    let mut stop = presets::all()[at].settings.clone();
+    stop.disabled_extensions.clone_from(&current.disabled_extensions);
+    if stop.view != View::Shader {
+        stop.shader.clone_from(&current.shader);
+    }
+    stop
 }
 
 pub fn show(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {

@@ -8,7 +8,7 @@ use egui::{
 use super::panels::stencil::Brush;
 use super::{orbit, theme};
 use crate::figure::{Pane, Shot, Side, shows_samples};
-use crate::settings::{CompareMode, Picture, Settings, Stroke};
+use crate::settings::{CompareMode, DEFAULT_SIZE, Picture, Settings, Stroke};
 
 /// The side of a pixel, in points, after zooming to the samples.
 const SAMPLE_ZOOM: f32 = 76.0;
@@ -37,10 +37,23 @@ pub struct Viewport {
 /// screen's; and the part of `area` that such a frame fills exactly.
 pub fn fit(area: Rect, pixels_per_point: f32, mode: CompareMode) -> ([u32; 2], Rect) {
     let pixel = (2.0 * pixels_per_point).round().max(1.0) / pixels_per_point;
-    let panes = Vec2::new(if mode == CompareMode::SideBySide { 2.0 } else { 1.0 }, 1.0);
+    let panes = panes(mode);
     let size = (area.size() / pixel / panes).floor().max(Vec2::splat(1.0));
     let corner = (area.min * pixels_per_point).round() / pixels_per_point;
     ([size.x as u32, size.y as u32], Rect::from_min_size(corner, size * panes * pixel))
+}
+
+/// Shrinks a fitted frame a little, if that makes its pixels all the same size on screen.
+fn evening_out(area: Rect, pixels_per_point: f32, shown: &Settings) -> f32 {
+    const MOST_SHRUNK: f32 = 0.7;
+    let [width, height] = shown.size.unwrap_or(DEFAULT_SIZE);
+    let room = area.size() * pixels_per_point / panes(shown.compare.mode);
+    let fitted = (room / Vec2::new(width as f32, height as f32)).min_elem();
+    Some((fitted + 1e-3).floor() / fitted).filter(|&share| share >= MOST_SHRUNK).unwrap_or(1.0)
+}
+
+fn panes(mode: CompareMode) -> Vec2 {
+    Vec2::new(if mode == CompareMode::SideBySide { 2.0 } else { 1.0 }, 1.0)
 }
 
 impl Viewport {
@@ -102,7 +115,9 @@ impl Viewport {
 
     pub fn paint(&mut self, ui: &Ui, area: Rect, shot: &Shot, shown: &Settings, brush: &Brush) {
         let painter = ui.painter_at(area);
-        self.panes = shot.paint(&painter, area, shown);
+        let mut evened = shown.clone();
+        evened.picture.zoom *= evening_out(area, ui.pixels_per_point(), shown);
+        self.panes = shot.paint(&painter, area, &evened);
         let Some((side, pixel)) = self.hovered else { return };
         let Some(Pane { placement, .. }) = self.panes.iter().find(|pane| pane.side == side) else {
             return;

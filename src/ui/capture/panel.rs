@@ -120,7 +120,7 @@ impl Capture {
             &[
                 ("Save settings", Output::Settings),
                 ("Copy command", Output::Command),
-                ("Save pixel as SVG", Output::Svg),
+                ("Pixel as SVG", Output::Svg),
             ],
         ];
         for row in rows {

@@ -57,7 +57,9 @@ impl Inspector {
         }
         let last = self.history.as_ref().map(|(serial, spot, _)| (*serial, *spot));
         let pinned = pinned.map(|pixel| (viewport.pinned_side.unwrap_or(Side::A), pixel));
-        let wanted = pinned.or(hovered).or(last.map(|(_, spot)| spot)).filter(inside);
+        // The last preview stays, to be scrolled through, for as long as its picture does.
+        let kept = last.filter(|(serial, _)| *serial == lab.serial).map(|(_, spot)| spot);
+        let wanted = pinned.or(hovered).or(kept).filter(inside);
         match wanted.filter(|spot| is_new(spot, last) && self.pace.due(ctx)) {
             Some(spot @ (side, pixel)) => {
                 let began = Instant::now();

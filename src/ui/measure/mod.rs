@@ -100,7 +100,7 @@ impl Measurements {
                 }
                 Progress::Announced(_) => drop(ui.label("Measuring…")),
                 Progress::Done(settings, found) => {
-                    if results(ui, *what, settings, found, lab, over.height() - 130.0) {
+                    if results(ui, *what, settings, found, lab, over.height() - 150.0) {
                         *progress = Progress::Announced(3);
                     }
                 }

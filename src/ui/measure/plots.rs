@@ -44,7 +44,11 @@ pub fn tradeoffs(ui: &mut Ui, rows: &[Row]) {
         .include_x(0.0)
         .include_x(1.4 * slowest)
         .include_y(-0.2)
-        .y_grid_spacer(|_| (0..9).map(|n| GridMark { value: n.into(), step_size: 2.0 }).collect())
+        .y_grid_spacer(|axis| {
+            (0..=axis.bounds.1 as u8)
+                .map(|n| GridMark { value: n.into(), step_size: 2.0 })
+                .collect()
+        })
         .y_axis_formatter(|mark, _| count_at(mark.value))
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position: PlotPoint { x, y }, .. } => {

@@ -94,7 +94,7 @@ fn the_capture_window_saves_each_kind_of_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open("picture.pinned=[32,24]");
     window.app().capture.folder = folder.path().into();
-    for button in ["Capture", "Save settings", "Save pixel as SVG", "Save animated PNG"] {
+    for button in ["Capture", "Save settings", "Pixel as SVG", "Save animated PNG"] {
         window.click(button);
     }
     let path = |name: &str| folder.path().join(format!("samplescope-{name}"));
