@@ -8,6 +8,7 @@ use egui::{Context, Panel, Rect, ScrollArea, Ui};
 
 use super::capture::Capture;
 use super::dialogs::{Dialog, Dialogs, SHADER_ENDINGS};
+use super::driver::DriverPanel;
 use super::inspector::Inspector;
 use super::lab::{self, Lab};
 use super::loading::{Arrival, Loading};
@@ -53,6 +54,7 @@ pub struct App {
     editor: Editor,
     brush: Brush,
     passes: Passes,
+    driver: DriverPanel,
     dialogs: Dialogs,
     shader_watch: Option<Watch>,
     /// The clock's reading when the animation last advanced.
@@ -93,6 +95,7 @@ impl App {
             editor: Editor::default(),
             brush: Brush::default(),
             passes: Passes::default(),
+            driver: DriverPanel::default(),
             dialogs: Dialogs::default(),
             shader_watch: None,
             played_at: None,
@@ -241,12 +244,15 @@ impl App {
             let window = egui::Window::new(title).collapsible(false);
             window.default_pos(over.min + egui::vec2(14.0, 14.0))
         };
-        let Windows { capture, passes, help } = &mut self.windows;
+        let Windows { capture, passes, driver, help } = &mut self.windows;
         let height = (over.height() - 90.0).clamp(200.0, 640.0);
         if let Some(shot) = &self.lab.shot {
             let show = |ui: &mut Ui| self.passes.show(ui, shot.frame(Side::A));
             window("Shaders and state").open(passes).default_size([900.0, height]).show(ctx, show);
         }
+        let disabled = &self.lab.settings.disabled_extensions;
+        let show = |ui: &mut Ui| self.driver.show(ui, disabled);
+        window("Driver report").open(driver).default_size([660.0, height]).show(ctx, show);
         let show = |ui: &mut Ui| self.capture.show(ui, &mut self.lab, &mut self.actions);
         window("Save and copy").open(capture).resizable(false).show(ctx, show);
         window("Keys and mouse").open(help).resizable(false).show(ctx, shortcuts::help);

@@ -14,6 +14,7 @@ const ZOOM_WIDTH: f32 = 222.0;
 pub struct Windows {
     pub capture: bool,
     pub passes: bool,
+    pub driver: bool,
     pub help: bool,
 }
 
@@ -43,11 +44,12 @@ fn tools(ui: &mut Ui, app: &mut App) {
     if toggle(ui, comparing, "Compare", "Two settings in one picture (C)") {
         super::panels::compare::toggle(settings);
     }
-    let Windows { capture, passes, help } = &mut app.windows;
+    let Windows { capture, passes, driver, help } = &mut app.windows;
     *capture ^= toggle(ui, *capture, "Capture", "Pictures, figures, animations and settings");
     if settings.view != View::Shader || *passes {
         *passes ^= toggle(ui, *passes, "Show the shader", "The GLSL and GL state in use (G)");
     }
+    *driver ^= toggle(ui, *driver, "Driver", "What this driver really does");
     *help ^= toggle(ui, *help, "Help", "Keys and mouse (F1)");
 }
 
