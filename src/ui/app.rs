@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use egui::{Context, Panel, Rect, ScrollArea, Ui};
+use egui::{Context, Panel, Rect, Ui};
 
 use super::capture::Capture;
 use super::dialogs::{Dialog, Dialogs, SHADER_ENDINGS};
@@ -12,7 +12,7 @@ use super::driver::DriverPanel;
 use super::inspector::Inspector;
 use super::lab::{self, Lab};
 use super::loading::{Arrival, Loading};
-use super::measure::Measurements;
+use super::measure::{self, Measurement, Measurements};
 use super::notices::Notices;
 use super::panels::shader::Editor;
 use super::panels::stencil::Brush;
@@ -23,7 +23,7 @@ use super::status_bar::{self, Status};
 use super::tool_bar::{self, Windows};
 use super::viewport::{self, Viewport};
 use super::watch::Watch;
-use super::{Action, shortcuts, theme, top_bar, tour};
+use super::{Action, form, shortcuts, theme, top_bar, tour};
 use crate::figure::Side;
 use crate::files;
 use crate::gpu::Caps;
@@ -135,7 +135,7 @@ impl App {
         self.left(ui);
         let right = Panel::right("right").frame(theme::panel(8, 6)).default_size(RIGHT_WIDTH);
         right.size_range(280.0..=(0.4 * ui.available_width()).max(RIGHT_WIDTH)).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.right(ui));
+            form::scrolling(ui, "right", |ui| self.right(ui));
         });
         let bar = Panel::top("tools").frame(theme::panel(8, 5)).resizable(false);
         bar.show(ui, |ui| tool_bar::show(ui, self));
@@ -224,17 +224,17 @@ impl App {
         } else {
             let panel = Panel::left("left").frame(theme::panel(8, 8)).default_size(LEFT_WIDTH);
             panel.size_range(LEFT_WIDTH..=most.max(LEFT_WIDTH)).show(ui, |ui| {
-                let scroll =
-                    ScrollArea::vertical().id_salt(settings.view.name()).auto_shrink(false);
-                scroll.show(ui, |ui| panels::show(ui, settings, &mut offer));
+                form::scrolling(ui, settings.view.name(), |ui| {
+                    panels::show(ui, settings, &mut offer)
+                });
             });
         }
     }
 
     fn right(&mut self, ui: &mut Ui) {
-        super::form::section(ui, "Figures", |ui| {
+        form::section(ui, "Figures", |ui| {
             self.readouts.figures(ui);
-            super::measure::button(ui, super::measure::Measurement::PassTimes, &mut self.actions);
+            measure::button(ui, Measurement::PassTimes, &mut self.actions);
         });
         self.inspector.show(ui, &mut self.lab.settings, &mut self.actions);
     }

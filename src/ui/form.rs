@@ -10,6 +10,16 @@ use crate::settings::Choice;
 
 const LABEL_WIDTH: f32 = 82.0;
 
+/// All the space left, scrolling, with room for the bar whether it shows or not.
+pub fn scrolling(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
+    let margin = egui::Margin { right: 8, ..egui::Margin::ZERO };
+    egui::ScrollArea::vertical()
+        .id_salt(name)
+        .auto_shrink(false)
+        .content_margin(margin)
+        .show(ui, add);
+}
+
 /// A titled group that can be folded away.
 pub fn section(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) {
     let heading = RichText::new(title).size(13.5).color(theme::ACCENT);

@@ -38,7 +38,8 @@ pub fn apply(ctx: &Context) {
         style.spacing.tooltip_width = 320.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.scroll.bar_width = 6.0;
-        style.spacing.scroll.floating_allocated_width = 8.0;
+        // A bar that took room could reflow its contents until they fit, and so flicker for ever.
+        style.spacing.scroll.floating_allocated_width = 0.0;
         color(&mut style.visuals);
     });
 }

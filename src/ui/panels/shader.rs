@@ -50,9 +50,7 @@ impl Editor {
         });
         ui.separator();
         if self.on_settings_tab {
-            ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| super::show(ui, settings, offer));
+            form::scrolling(ui, "state", |ui| super::show(ui, settings, offer));
         } else {
             form::terse_choice(ui, "Show", &mut settings.shader.show);
             self.code(ui, &mut settings.shader, error);

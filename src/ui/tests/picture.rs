@@ -28,6 +28,17 @@ fn hovering_and_zooming_draw_no_frame_and_the_window_comes_to_rest() {
     window.until(|window| !window.0.ctx.has_requested_repaint());
 }
 
+/// Some height makes a panel's contents just fit, where a scroll bar could come and go for ever.
+#[test]
+fn the_window_comes_to_rest_at_any_height() {
+    let mut window = Window::open("picture.pinned=[32,24]");
+    for height in (560..1100).step_by(6) {
+        window.0.set_size(vec2(1280.0, height as f32));
+        window.0.run_steps(6);
+        assert!(!window.0.ctx.has_requested_repaint(), "at a height of {height}");
+    }
+}
+
 #[test]
 fn a_drag_orbits_and_r_goes_back() {
     let mut window = Window::open("");
