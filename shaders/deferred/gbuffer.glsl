@@ -27,18 +27,14 @@ vec3 unpack_normal(uint bits) {
     return normalize(vec3(square + min(z, 0.0) * signs(square), z));
 }
 
-// Square roots in 6, 7 and 6 bits, of a shared scale that goes in half stops up to 181.
-const vec3 EMISSIVE_STEPS = vec3(63.0, 127.0, 63.0);
-
+// Each channel in sixteenths of a stop, up to 128; code 0 is black.
 uint pack_emissive(vec3 color) {
-    float scale = clamp(ceil(2.0 * log2(max(max(color.r, color.g), max(color.b, 1e-6)))) + 16.0, 0.0, 31.0);
-    uvec3 bits = uvec3(sqrt(clamp(color * exp2(8.0 - scale / 2.0), 0.0, 1.0)) * EMISSIVE_STEPS + 0.5);
-    return bits.r | bits.g << 6 | bits.b << 13 | uint(scale) << 19;
+    return packUnorm4x8(vec4((16.0 * log2(max(color, 1e-6)) + 143.0) / 255.0, 0.0));
 }
 
 vec3 unpack_emissive(uint bits) {
-    vec3 root = vec3(bits & 63u, bits >> 6 & 127u, bits >> 13 & 63u) / EMISSIVE_STEPS;
-    return root * root * exp2(float(bits >> 19) / 2.0 - 8.0);
+    vec3 code = 255.0 * unpackUnorm4x8(bits).rgb;
+    return exp2((code - 143.0) / 16.0) * min(code, 1.0);
 }
 
 uvec4 pack_surface(Surface s, uint mask) {

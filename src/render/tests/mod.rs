@@ -1,6 +1,13 @@
 //! Tests of the renderer, and what they share.
 
+mod deferred;
+mod masks;
 mod reference;
+mod resolve;
+mod resources;
+mod stencil;
+mod transparency;
+mod user_shader;
 mod variants;
 
 use glam::{Mat4, Vec3};
@@ -131,4 +138,17 @@ pub fn left_half(samples: u32) -> u32 {
 
 pub fn full(samples: u32) -> u32 {
     u32::MAX >> (32 - samples)
+}
+
+/// Real models, where a folder of them is at hand: `SAMPLESCOPE_MODELS`, or `../shared/models`.
+pub fn showcase_models() -> impl Iterator<Item = Scene> {
+    let beside = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
+    let folder = std::env::var_os("SAMPLESCOPE_MODELS").map_or(beside, Into::into);
+    let index = std::fs::read_to_string(folder.join("INDEX.tsv")).unwrap_or_default();
+    let paths = index
+        .lines()
+        .filter_map(|line| line.split('\t').next())
+        .filter(|path| path.starts_with("showcase/"));
+    let paths: Vec<_> = paths.map(|path| folder.join(path)).collect();
+    paths.into_iter().map(|path| crate::scene::load(&path, &|_| {}).unwrap())
 }

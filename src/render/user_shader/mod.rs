@@ -1,6 +1,6 @@
 //! The shader view: the user's fragment shader, on the current scene.
 
-mod rewrite;
+pub(super) mod rewrite;
 mod tokens;
 
 use super::build::{Build, Drawn};
