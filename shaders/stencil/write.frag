@@ -34,7 +34,7 @@ void main() {
     // Every path must write it: otherwise its value is undefined, not the fixed reference.
     export_stencil(value + uOffset);
 
-    float relief = 0.64 + 0.36 * dot(surface.normal, uSunDirection);
+    float relief = 0.25 + 0.75 * smoothstep(-0.4, 1.0, dot(surface.normal, uSunDirection));
 #ifdef LIT
     oColor = vec4(shade(surface, ivec2(gl_FragCoord.xy)), relief);
 #else

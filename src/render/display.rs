@@ -97,7 +97,7 @@ pub struct Heat {
 impl Heat {
     /// The picture is dimmed, so that the layer's colours stand out from it.
     pub fn new(title: impl Into<String>, values: impl Into<Input>, swatches: Vec<Swatch>) -> Self {
-        let (title, values, backdrop) = (title.into(), values.into(), Vec2::new(0.45, 0.3));
+        let (title, values, backdrop) = (title.into(), values.into(), Vec2::new(0.6, 0.2));
         Self {
             title,
             values,

@@ -260,7 +260,8 @@ fn the_loop_gives_the_picture_of_per_sample_shading_for_fewer_evaluations() {
             )
         });
     // A sample within rounding of a ring's edge may fall either way.
-    assert!(differing(&looped, &per_sample, 1) <= 8 && differing(&once, &per_sample, 1) > 500);
+    let off = [&looped, &once].map(|frame| differing(frame, &per_sample, 1));
+    assert!(off[0] <= 8 && off[1] > 500, "{off:?}");
     let (ours, theirs) = (looped.stats().unwrap(), per_sample.stats().unwrap());
     assert_eq!(ours.figure("pattern_evaluations"), theirs.figure("pattern_evaluations"));
     assert!(
