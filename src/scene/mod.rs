@@ -7,7 +7,7 @@ mod load;
 mod material;
 
 pub use camera::{Lens, Viewpoint};
-pub use load::{LoadError, Progress, load, read_image};
+pub use load::{Progress, load, read_image};
 pub use material::{Alpha, Image, Material, Texture, TextureUse, Wrap, linear_from_srgb};
 
 use bytemuck::{Pod, Zeroable};

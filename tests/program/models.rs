@@ -123,3 +123,11 @@ fn a_model_too_long_for_one_draw_keeps_its_triangles_and_their_numbers() {
         pixel["fragments"].as_array().unwrap().iter().map(|f| f["triangle"].as_u64().unwrap());
     assert_eq!(Vec::from_iter(found), Vec::from_iter((1..=13).map(|k| k * 40_000 - 1)));
 }
+
+#[test]
+fn the_benchmarks_scene_has_8_to_10_percent_edge_pixels() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("render --scene spheres --view deferred --lights 1 --stats out.json");
+    let share = sandbox.json("out.json")["edge_pixels"].as_f64().unwrap() / (640.0 * 360.0);
+    assert!((0.08..=0.10).contains(&share), "{share}");
+}

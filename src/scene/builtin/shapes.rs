@@ -42,13 +42,6 @@ impl Shape {
         self.indices.chunks(3).map(move |t| [t[0], t[1], t[2]].map(position))
     }
 
-    /// The same shape with every triangle flat.
-    pub fn faceted(&self) -> Shape {
-        let mut flat = Shape::default();
-        self.triangles().for_each(|corners| flat.face(&corners));
-        flat
-    }
-
     /// Sets each vertex's linear colour.
     pub fn painted(mut self, color: impl Fn(&Vertex) -> Vec3) -> Shape {
         for vertex in &mut self.vertices {

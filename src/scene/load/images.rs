@@ -31,7 +31,7 @@ impl<'a> Encoded<'a> {
             format.map_err(|_| Refusal::Unreadable("its format is not supported".into()))?;
         let mut encoded = Self { name: name.to_owned(), bytes, format, texels: 0 };
         let (width, height) = encoded.reader().into_dimensions().map_err(|error| match error {
-            ImageError::Limits(_) => Refusal::TooLarge("it is too large to decode".into()),
+            ImageError::Limits(_) => Refusal::TooLarge("it is past what can be decoded".into()),
             _ => Refusal::Unreadable(error.to_string()),
         })?;
         limits::IMAGE_SIDE.check(width.max(height) as usize).map_err(Refusal::TooLarge)?;

@@ -11,7 +11,8 @@ use glam::Vec3;
 use meshoptimizer_rs::{Workspace, codec};
 use serde_json::{Value, json};
 
-use crate::scene::{LoadError, Scene, load};
+use crate::scene::Scene;
+use crate::scene::load::{LoadError, load};
 
 pub const I8: u32 = 5120;
 pub const U8: u32 = 5121;
