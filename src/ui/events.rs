@@ -191,9 +191,11 @@ fn first_size(events: &ActiveEventLoop) -> LogicalSize<f64> {
     let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
     let screen = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
     screen.map_or(SIZE, |screen| {
+        // Wayland ends a client whose buffer is odd at scale 2, as a first one made at scale 1 can be.
+        let even = |side: f64| (side / 2.0).round() * 2.0;
         LogicalSize::new(
-            (screen.width * 0.95).clamp(LEAST_SIZE.width, SIZE.width).round(),
-            (screen.height * 0.9).clamp(LEAST_SIZE.height, SIZE.height).round(),
+            even(screen.width * 0.95).clamp(LEAST_SIZE.width, SIZE.width),
+            even(screen.height * 0.9).clamp(LEAST_SIZE.height, SIZE.height),
         )
     })
 }

@@ -91,6 +91,11 @@ pub fn switch<C: Choice>(ui: &mut Ui, mut value: C) -> C {
     value
 }
 
+/// A button as wide as the space left.
+pub fn wide(ui: &mut Ui, button: Button) -> Response {
+    ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button)
+}
+
 pub fn check(ui: &mut Ui, label: &str, value: &mut bool, about: &str) {
     ui.checkbox(value, label);
     sentence(ui, about);

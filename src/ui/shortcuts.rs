@@ -100,7 +100,10 @@ pub fn handle(ctx: &egui::Context, app: &mut App) {
     let elsewhere = ctx.text_edit_focused() || ctx.any_popup_open();
     // A control that was reached with Tab has its own use for these.
     let focused = ctx.egui_wants_keyboard_input();
-    let taken = |key: Key| elsewhere || focused && (ARROWS.contains(&key) || key == Key::Space);
+    let taken = |key: Key| match key {
+        Key::F1 | Key::F12 => false,
+        _ => elsewhere || focused && (ARROWS.contains(&key) || key == Key::Space),
+    };
     let press = |event: &Event| match *event {
         // A key that is held steps the pin, but does not flicker a switch or fill a folder.
         Event::Key { key, pressed: true, repeat, modifiers, .. }

@@ -97,7 +97,7 @@ fn opinion(ui: &mut Ui, predicted: &Prediction, samples: u32) {
     let hex = |mask| hex(mask, samples);
     let (verdict, color) = match (predicted.disagreeing_mask, predicted.open_mask) {
         (0, 0) => ("agrees".into(), theme::DIM),
-        (0, open) => (format!("agrees; {} is open", hex(open)), theme::DIM),
+        (0, open) => (format!("no fault, as {} is open", hex(open)), theme::DIM),
         (wrong, _) => (format!("DISAGREES on {}", hex(wrong)), theme::ERROR),
     };
     let (raster, post_depth) = (hex(predicted.raster_mask), hex(predicted.post_depth_mask));
@@ -114,9 +114,9 @@ pub fn verdict(ui: &mut Ui, history: &History) {
     if predictions.peek().is_some() {
         let (text, color) = match predictions.any(|predicted| predicted.disagreeing_mask != 0) {
             true => ("The CPU reference disagrees", theme::ERROR),
-            false => ("The CPU reference agrees", theme::DIM),
+            false => ("The CPU reference finds no fault", theme::DIM),
         };
         ui.add_space(4.0);
-        ui.label(RichText::new(text).small().color(color));
+        ui.vertical_centered(|ui| ui.label(RichText::new(text).small().color(color)));
     }
 }

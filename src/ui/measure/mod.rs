@@ -26,8 +26,7 @@ choice! {
 }
 
 pub fn button(ui: &mut Ui, what: Measurement, actions: &mut Vec<Action>) {
-    let size = [ui.available_width(), ui.spacing().interact_size.y];
-    if ui.add_sized(size, egui::Button::new(what.name())).on_hover_text(what.about()).clicked() {
+    if form::wide(ui, egui::Button::new(what.name())).on_hover_text(what.about()).clicked() {
         actions.push(Action::Measure(what));
     }
 }

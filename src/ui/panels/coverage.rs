@@ -4,7 +4,9 @@ use egui::Ui;
 
 use super::{Offer, depth_tests};
 use crate::gpu::Extension;
-use crate::settings::{AlphaRule, Coverage, Heatmap, Settings, Shading, Tests};
+use crate::settings::{
+    AlphaRule, Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading, Tests,
+};
 use crate::ui::measure::Measurement;
 use crate::ui::{dots, form};
 
@@ -18,8 +20,13 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     form::section(ui, "Heatmap", |ui| heatmap(ui, rules, settings.samples));
     form::section(ui, "Depth and stencil tests", |ui| tests(ui, rules, &mut settings.post_depth));
     form::section(ui, "Shading", |ui| shading(ui, rules));
-    form::section(ui, "Masks", |ui| masks(ui, rules, &positions));
-    form::section(ui, "Cut-out alpha", |ui| alpha(ui, rules, settings.samples, offer));
+    form::section(ui, "Masks", |ui| masks(ui, rules, &positions, &mut settings.compare));
+    form::section(ui, "Cut-out alpha", |ui| {
+        alpha(ui, rules, settings.samples);
+        let pair = [Heatmap::Covered, Heatmap::Surviving];
+        beside(ui, "Incoming mask beside surviving", pair, rules, &mut settings.compare);
+        offer.measure_button(ui, Measurement::AlphaRamp);
+    });
     form::section(ui, "Sample positions", |ui| sample_positions(ui, rules, positions, offer));
     let Coverage { show, bit, overlay, .. } = *rules;
     let plain = Coverage { show, bit, overlay, ..Coverage::default() };
@@ -76,7 +83,7 @@ fn shading(ui: &mut Ui, rules: &mut Coverage) {
     form::choice(ui, "Fine pattern", &mut rules.sub_pixel);
 }
 
-fn masks(ui: &mut Ui, rules: &mut Coverage, positions: &[[f32; 2]]) {
+fn masks(ui: &mut Ui, rules: &mut Coverage, positions: &[[f32; 2]], compare: &mut Comparison) {
     optional_mask(ui, "GL_SAMPLE_MASK", &mut rules.sample_mask, positions);
     form::sentence(
         ui,
@@ -85,8 +92,11 @@ fn masks(ui: &mut Ui, rules: &mut Coverage, positions: &[[f32; 2]]) {
     optional_mask(ui, "Selective discard", &mut rules.keep, positions);
     form::sentence(
         ui,
-        "Writes gl_SampleMask[0] = gl_SampleMaskIn[0] & keep. Under early tests a dropped sample still writes depth: show color, then depth.",
+        "Writes gl_SampleMask[0] = gl_SampleMaskIn[0] & keep. Under early tests a dropped sample still writes depth.",
     );
+    if rules.keep.is_some() {
+        beside(ui, "Colour beside depth", [Heatmap::Color, Heatmap::Depth], rules, compare);
+    }
     form::slider(ui, "Coverage", &mut rules.sample_coverage, 0.0..=1.0);
     form::check(
         ui,
@@ -107,7 +117,7 @@ fn optional_mask(ui: &mut Ui, name: &str, mask: &mut Option<u32>, positions: &[[
     }
 }
 
-fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32, offer: &mut Offer) {
+fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32) {
     form::choice(ui, "Alpha", &mut rules.alpha);
     if samples == 1 && rules.alpha != AlphaRule::Test {
         form::caution(
@@ -121,7 +131,24 @@ fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32, offer: &mut Offer) {
         &mut rules.cutout_prepass,
         "Without it, early tests write depth where the shader discards. Try the foliage scene.",
     );
-    offer.measure_button(ui, Measurement::AlphaRamp);
+}
+
+/// A button that puts two heatmaps side by side, and back.
+fn beside(
+    ui: &mut Ui,
+    name: &str,
+    [a, b]: [Heatmap; 2],
+    rules: &mut Coverage,
+    compare: &mut Comparison,
+) {
+    let change = vec![format!("coverage.show={}", b.name())];
+    let on = compare.mode != CompareMode::Off && compare.b == change && rules.show == a;
+    if form::wide(ui, egui::Button::new(name).selected(on)).clicked() {
+        *compare = Comparison::default();
+        if !on {
+            (compare.mode, compare.b, rules.show) = (CompareMode::SideBySide, change, a);
+        }
+    }
 }
 
 fn sample_positions(

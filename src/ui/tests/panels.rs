@@ -151,6 +151,15 @@ fn a_comparison_draws_side_b_with_its_changes() {
 }
 
 #[test]
+fn one_button_shows_incoming_masks_beside_surviving_ones() {
+    let mut window = Window::open("coverage.show=mask");
+    window.click("Incoming mask beside surviving");
+    assert!(window.says("Samples covered") && window.says("Samples surviving"));
+    window.click("Incoming mask beside surviving");
+    assert!(!window.says("Samples surviving"));
+}
+
+#[test]
 fn the_tour_steps_forwards_and_back() {
     let mut window = Window::open("");
     for (button, stop) in [("Tour", 0), ("Next", 1), ("Back", 0)] {
