@@ -115,7 +115,10 @@ fn with_rules(mut pass: Pass, rules: &Coverage) -> Pass {
         shading: (rules.shading == Shading::MinRate).then_some(rules.rate),
         alpha_to_coverage: rules.alpha != AlphaRule::Test,
     };
-    if rules.centroid {
+    // Only `sample` obliges a driver to move the inputs to each sample.
+    if rules.shading == Shading::PerSample {
+        pass = pass.define("INTERPOLATION", "sample");
+    } else if rules.centroid {
         pass = pass.define("INTERPOLATION", "centroid");
     }
     if let Some(keep) = rules.keep {
