@@ -42,6 +42,17 @@ pub struct Feature {
     pub behaves: Option<bool>,
 }
 
+impl Feature {
+    /// The probes of this name.
+    pub(super) fn own<'a>(
+        &self,
+        probes: &'a [Outcome],
+    ) -> impl Iterator<Item = &'a Outcome> + use<'a> {
+        let known = Extension::ALL.into_iter().find(|known| known.name() == self.extension);
+        probes.iter().filter(move |probe| known.is_some_and(|e| probe.id.starts_with(prefix(e))))
+    }
+}
+
 /// A sample count that every format really allocates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Count {
@@ -205,9 +216,7 @@ impl Report {
     /// Works out `behaves` from the probes.
     pub fn judge_features(&mut self) {
         for feature in &mut self.features {
-            let known = Extension::ALL.into_iter().find(|known| known.name() == feature.extension);
-            let own = |probe: &&Outcome| known.is_some_and(|e| probe.id.starts_with(prefix(e)));
-            let worst = self.probes.iter().filter(own).map(|probe| probe.status).max();
+            let worst = feature.own(&self.probes).map(|probe| probe.status).max();
             feature.behaves = worst.filter(|&s| s >= Status::Pass).map(|s| s == Status::Pass);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::lab::list;
 use super::probes;
-use super::report::{Count, Outcome, Report, Status};
+use super::report::{Count, Feature, Outcome, Report, Status};
 use crate::gpu::Extension;
 
 pub struct Table {
@@ -85,11 +85,18 @@ impl Report {
                 name.extension.as_str().into(),
                 answer(Some(name.advertised), Status::Unsupported),
                 answer(name.compiles, Status::Fail),
-                answer(name.behaves, Status::Fail),
+                self.faults_of(name).unwrap_or_else(|| answer(name.behaves, Status::Fail)),
             ]
         });
         let header = &["Name", "Advertised", "Compiles", "Behaves"];
         Table { title: "Extensions", header, rows: rows.collect() }
+    }
+
+    /// Names the failed probes, since one wrong corner is not the same as a broken feature.
+    fn faults_of(&self, feature: &Feature) -> Option<Cell> {
+        let failed = feature.own(&self.probes).filter(|probe| probe.status == Status::Fail);
+        let names: Vec<_> = failed.filter_map(|probe| probe.id.rsplit('.').next()).collect();
+        (!names.is_empty()).then(|| toned(format!("no: fails {}", names.join(", ")), Status::Fail))
     }
 
     pub(super) fn format_table(&self) -> Table {
