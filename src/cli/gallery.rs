@@ -34,5 +34,8 @@ fn pictures() -> impl Iterator<Item = (&'static str, Settings)> {
         settings.figure.style = style;
         settings
     };
-    presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)))
+    let figures = presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)));
+    let mut window = styled(Settings { size: Some([480, 390]), ..Settings::default() }, Style::Window);
+    window.picture.pinned = Some([240, 170]);
+    figures.chain([("window", window)])
 }

@@ -9,7 +9,7 @@ use super::{Failure, Result};
 use crate::files;
 use crate::scene::builtin;
 use crate::settings::{
-    Choice, CompareMode, Lighting, Oit, Settings, View, presets, split_assignment,
+    Choice, CompareMode, Comparison, Lighting, Oit, Settings, View, presets, split_assignment,
 };
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
@@ -84,6 +84,7 @@ impl SettingsArgs {
         }
         let shader_file = settings.shader.file.clone();
         self.apply_flags(&mut settings);
+        self.apply_compare(&mut settings.compare)?;
         for assignment in &self.set {
             (split_assignment(assignment).and_then(|(key, text)| settings.set(key, text)))
                 .map_err(|error| Failure::input(format_args!("--set {assignment}: {error}")))?;
@@ -124,13 +125,25 @@ impl SettingsArgs {
         put(&mut settings.transparency.method, self.oit);
         put(&mut settings.lights, self.lights);
         settings.disabled_extensions.extend_from_slice(&self.disable_extension);
-        if !self.compare.is_empty() {
-            let compare = &mut settings.compare;
-            (compare.b, compare.label_a, compare.label_b) = (self.compare.clone(), None, None);
-            if compare.mode == CompareMode::Off {
-                compare.mode = CompareMode::SideBySide;
-            }
+    }
+
+    fn apply_compare(&self, compare: &mut Comparison) -> Result<()> {
+        if self.compare.is_empty() {
+            return Ok(());
         }
+        // Side B's shader is kept as text, as side A's is, so that a saved view is whole.
+        let change = |change: &String| match split_assignment(change) {
+            Ok(("shader.file", file)) => {
+                Ok(format!("shader.source={}", toml::Value::from(files::read_text(file.as_ref())?)))
+            }
+            _ => Ok(change.clone()),
+        };
+        compare.b = self.compare.iter().map(change).collect::<Result<_>>()?;
+        (compare.label_a, compare.label_b) = (None, None);
+        if compare.mode == CompareMode::Off {
+            compare.mode = CompareMode::SideBySide;
+        }
+        Ok(())
     }
 }
 

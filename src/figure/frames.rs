@@ -54,7 +54,7 @@ impl Frames {
                 describe(key, entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1))
             });
             let label = named.collect::<Vec<_>>().join(", ");
-            if label.is_empty() { format!("{side:?}") } else { label }
+            if label.is_empty() || label.len() > 80 || label.contains('\n') { format!("{side:?}") } else { label }
         })
     }
 
@@ -111,7 +111,7 @@ pub(super) fn difference(a: &Bitmap, b: &Bitmap) -> (Bitmap, Legend) {
         let gap = a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]));
         let entry = &mut entries[STEPS.partition_point(|&(least, _)| least <= gap)];
         entry.count = entry.count.map(|count| count + 1);
-        rgba.extend(entry.color.unwrap_or([a[0] / 9 + a[1] / 5 + a[2] / 20; 3]));
+        rgba.extend(entry.color.unwrap_or([a[0] / 6 + a[1] / 3 + a[2] / 16; 3]));
         rgba.push(u8::MAX);
     }
     let note = Some("The largest difference of any channel, in 255ths.".into());

@@ -22,6 +22,8 @@ const MOST_ROWS: usize = 9;
 /// A legend laid out from 0,0.
 pub(super) struct Key {
     pub size: Vec2,
+    /// Of its table.
+    pub rows: usize,
     /// The part that each entry takes.
     cells: Vec<Rect>,
     swatches: Vec<(Rect, Option<Color32>)>,
@@ -30,9 +32,21 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub fn new(painter: &Painter, legend: &Legend, width: f32, ink: Ink) -> Self {
-        let mut key =
-            Self { size: Vec2::ZERO, cells: vec![], swatches: vec![], texts: vec![], ink };
+    pub fn new(
+        painter: &Painter,
+        legend: &Legend,
+        width: f32,
+        least_rows: usize,
+        ink: Ink,
+    ) -> Self {
+        let mut key = Self {
+            size: Vec2::ZERO,
+            rows: least_rows,
+            cells: vec![],
+            swatches: vec![],
+            texts: vec![],
+            ink,
+        };
         let font = FontId::proportional;
         key.paragraph(painter.layout(legend.title.clone(), font(13.5), ink.strong, width));
         if !key.table(painter, &legend.entries, width) {
@@ -89,7 +103,8 @@ impl Key {
         let fits = |&rows: &usize| {
             texts.chunks(rows).map(|column| column_width(column) + GAP).sum::<f32>() <= width + GAP
         };
-        let Some(rows) = (1..=MOST_ROWS).find(fits) else { return false };
+        let Some(rows) = (self.rows..=MOST_ROWS).find(fits) else { return false };
+        self.rows = rows;
         let mut left = 0.0;
         for (entries, texts) in entries.chunks(rows).zip(texts.chunks(rows)) {
             let size = vec2(column_width(texts), ROW);
@@ -155,7 +170,7 @@ pub struct LegendResponse {
 /// A legend as a widget. Hovering names an entry in full, and stencil IDs can be clicked.
 pub fn legend(ui: &mut Ui, legend: &Legend, isolated: Option<u8>) -> LegendResponse {
     let ink = Ink { strong: ui.visuals().text_color(), weak: ui.visuals().weak_text_color() };
-    let key = Key::new(ui.painter(), legend, ui.available_width(), ink);
+    let key = Key::new(ui.painter(), legend, ui.available_width(), 1, ink);
     let (rect, whole) = ui.allocate_exact_size(key.size, Sense::hover());
     whole.widget_info(|| WidgetInfo::labeled(Role::Label, true, &legend.title));
     key.paint(ui.painter(), rect.min);

@@ -6,9 +6,10 @@ use super::{Placement, rgb};
 use crate::gpu::{self, Samples};
 use crate::inspect::{self, Region, hex};
 use crate::render::{Frame, Result, distinct};
+use crate::settings::Dots;
 
 /// The least side of a pixel, in points, at which its samples show.
-const SAMPLES_FROM: f32 = 20.0;
+const SAMPLES_FROM: f32 = 24.0;
 /// And at which its masks do.
 const MASKS_FROM: f32 = 35.0;
 const SHADOW: Color32 = Color32::from_black_alpha(190);
@@ -40,6 +41,7 @@ pub(super) fn sides(corners: &[Pos2]) -> impl Iterator<Item = [Pos2; 2]> {
 /// A block of pixels, read back from the GPU.
 pub(super) struct Slide {
     region: Region,
+    dots: Dots,
     positions: Vec<[f32; 2]>,
     /// In a picture of colours or of stencil IDs, what each sample gives to it.
     fills: Option<Samples<Color32>>,
@@ -49,21 +51,22 @@ pub(super) struct Slide {
 
 impl Slide {
     /// `rect` counts from the frame's top left.
-    pub fn read(frame: &Frame, rect: gpu::Rect) -> Result<Self> {
+    pub fn read(frame: &Frame, rect: gpu::Rect, dots: Dots) -> Result<Self> {
         let mut region = inspect::region(frame, rect)?;
         let below = region.rect.flipped(frame.plan.size[1]);
-        let ids = if frame.shows_ids() { frame.dump_of(below)?.stencil } else { None };
-        let fills = match (&ids, region.colors.take().zip(frame.color_curve())) {
-            (Some(ids), _) => Some(ids.clone().map(id_color)),
-            (None, colors) => colors.map(|(colors, curve)| colors.map(|color| rgb(curve(color)))),
-        };
-        Ok(Self { region, positions: frame.plan.positions.clone(), fills, ids })
+        let by_id = dots == Dots::Auto && frame.shows_ids();
+        let by_color = dots == Dots::Color || dots == Dots::Auto && frame.shows_colors();
+        let ids = if by_id { frame.dump_of(below)?.stencil } else { None };
+        let colors = region.colors.take().filter(|_| by_color);
+        let colors = colors.map(|colors| colors.map(|color| rgb(frame.shown_color(color))));
+        let fills = ids.clone().map(|ids| ids.map(id_color)).or(colors);
+        Ok(Self { region, dots, positions: frame.plan.positions.clone(), fills, ids })
     }
 
-    pub fn holds(&self, other: gpu::Rect) -> bool {
+    pub fn holds(&self, other: gpu::Rect, dots: Dots) -> bool {
         let corners = |r: gpu::Rect| ([r.x, r.y], [r.x + r.width, r.y + r.height]);
         let ((min, max), (other_min, other_max)) = (corners(self.region.rect), corners(other));
-        (0..2).all(|k| min[k] <= other_min[k] && other_max[k] <= max[k])
+        self.dots == dots && (0..2).all(|k| min[k] <= other_min[k] && other_max[k] <= max[k])
     }
 
     /// Paints the pixels of `seen`, which it must hold.
@@ -86,7 +89,7 @@ impl Slide {
             if placement.pixel >= MASKS_FROM {
                 self.write_labels(painter, cell, own);
             }
-            self.dots(painter, cell, own);
+            self.paint_dots(painter, cell, own);
         }
     }
 
@@ -112,7 +115,7 @@ impl Slide {
         owner.filter(|_| self.fills.is_none()).map_or(Color32::from_gray(240), fragment_color)
     }
 
-    fn dots(&self, painter: &Painter, cell: Rect, [x, y]: [u32; 2]) {
+    fn paint_dots(&self, painter: &Painter, cell: Rect, [x, y]: [u32; 2]) {
         let radius = cell.width() * dot_radius(self.positions.len());
         let width = (0.17 * radius).clamp(0.6, 1.3);
         for (sample, owner) in self.region.owners.at(x, y).iter().enumerate() {
@@ -156,6 +159,11 @@ impl Slide {
     /// In the middle of the pixel, where the standard patterns have no sample.
     fn write_labels(&self, painter: &Painter, cell: Rect, pixel: [u32; 2]) {
         let labels = self.labels(pixel);
+        // Most pixels hold one whole fragment, and should not shout over the rest.
+        let [x, y] = pixel;
+        let whole = |mask: &u32| mask.count_ones() as usize == self.positions.len();
+        let ordinary = labels.len() == 1
+            && (self.ids.is_some() || self.region.masks.at(x, y).iter().all(whole));
         let letters = 2.0 + self.positions.len().div_ceil(4) as f32;
         let size = (cell.width() / (1.7 + letters)).min(0.62 * cell.height() / labels.len() as f32);
         let size = size.clamp(7.0, 15.0).floor();
@@ -171,7 +179,7 @@ impl Slide {
             painter.rect_filled(
                 plate,
                 2,
-                Color32::from_black_alpha(if total > 1 { 200 } else { 120 }),
+                Color32::from_black_alpha(if ordinary { 105 } else { 220 }),
             );
             painter.galley(centre - text.size() / 2.0, text, color);
         }

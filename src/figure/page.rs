@@ -176,7 +176,11 @@ impl Page<'_> {
             .min(extent(size) - span)
             .max(Vec2::ZERO);
         let placement = Placement { origin: area.min - first * pixel, pixel, size };
-        self.shot.paint_side(&painter.with_clip_rect(area), &Pane { side, area, placement });
+        self.shot.paint_side(
+            &painter.with_clip_rect(area),
+            &Pane { side, area, placement },
+            self.settings.picture.dots,
+        );
         painter.rect_stroke(area, 0, (1.0, self.theme.ink.weak), StrokeKind::Inside);
         if matches!(self.shot.mode(), CompareMode::Wipe | CompareMode::Difference) {
             let label = self.shot.frames.label(side, self.settings);
@@ -192,8 +196,11 @@ impl Page<'_> {
     fn legends(&self, painter: &Painter, at: Pos2) -> f32 {
         let legends = self.shot.legends();
         let pitch = (self.width + GAP) / legends.len() as f32;
+        let key = |legend, rows| Key::new(painter, legend, pitch - 2.0 * GAP, rows, self.theme.ink);
+        // Two legends are easier to compare in the same number of rows.
+        let rows = legends.iter().map(|legend| key(legend, 1).rows).max().unwrap_or(1);
         let heights = legends.iter().enumerate().map(|(k, legend)| {
-            let key = Key::new(painter, legend, pitch - GAP, self.theme.ink);
+            let key = key(legend, rows);
             key.paint(painter, at + vec2(k as f32 * pitch, 0.0));
             key.size.y + 10.0
         });

@@ -12,7 +12,7 @@ use super::microscope::Slide;
 use super::{Frames, Placement, Side, shows_samples};
 use crate::files::png::Bitmap;
 use crate::render::{Detail, Frame, Legend, RenderError, Renderer, Result};
-use crate::settings::{CompareMode, Comparison, Settings};
+use crate::settings::{CompareMode, Comparison, Dots, Settings};
 
 /// What labels stand on, so that they can be read over any picture.
 const PLATE: Color32 = Color32::from_rgba_premultiplied(9, 10, 13, 215);
@@ -124,7 +124,7 @@ impl Shot {
             let painter = painter.with_clip_rect(pane.area);
             match &self.difference {
                 Some(texture) => image(&painter, texture, pane),
-                None => self.paint_side(&painter, pane),
+                None => self.paint_side(&painter, pane, settings.picture.dots),
             }
             if let Some(pixel) = settings.picture.pinned {
                 outline(&painter, pane.placement.cell(pixel));
@@ -143,15 +143,15 @@ impl Shot {
     }
 
     /// One side's own picture and, far enough in, its samples.
-    pub(super) fn paint_side(&self, painter: &Painter, pane: &Pane) {
+    pub(super) fn paint_side(&self, painter: &Painter, pane: &Pane, dots: Dots) {
         let Pane { side, area, placement } = *pane;
         image(painter, &self.textures[side as usize], pane);
         let Some(wanted) = placement.visible(area).filter(|_| shows_samples(&placement)) else {
             return;
         };
         let slide = &mut self.slides.borrow_mut()[side as usize];
-        if !slide.as_ref().is_some_and(|slide| slide.holds(wanted)) {
-            let read = Slide::read(self.frame(side), wanted);
+        if !slide.as_ref().is_some_and(|slide| slide.holds(wanted, dots)) {
+            let read = Slide::read(self.frame(side), wanted, dots);
             *slide = read.map_err(|error| self.failure.replace(Some(error))).ok();
         }
         match (slide, &*self.failure.borrow()) {

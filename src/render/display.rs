@@ -218,21 +218,24 @@ impl Frame {
         matches!(&self.show, Show::Heat(heat) if heat.listing == Listing::Ids)
     }
 
-    /// How `common/color.glsl` would show one sample's colour, if the picture is made of those.
-    pub fn color_curve(&self) -> Option<impl Fn([f32; 3]) -> Rgb + use<>> {
-        let lit = match &self.show {
-            Show::Lit => true,
-            Show::Heat(heat) if heat.listing == Listing::Exceptions => true,
-            Show::Plain(..) if self.settings.view == View::Shader => false,
-            _ => return None,
-        };
+    /// Whether the picture is the samples' own colours, resolved.
+    pub fn shows_colors(&self) -> bool {
+        match &self.show {
+            Show::Lit | Show::Plain(_, None) => true,
+            Show::Heat(heat) => heat.listing == Listing::Exceptions,
+            Show::Plain(_, Some(_)) => false,
+        }
+    }
+
+    /// One sample's colour, as `common/color.glsl` would show it.
+    pub fn shown_color(&self, linear: [f32; 3]) -> Rgb {
         let exposure = exposure(&self.settings);
-        let channel = move |value: f32| {
+        linear.map(|value| {
             let x = (value * exposure).clamp(0.0, 100.0);
             let mapped = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-            egui::ecolor::gamma_u8_from_linear_f32(if lit { mapped } else { value })
-        };
-        Some(move |color: [f32; 3]| color.map(channel))
+            let is_light = self.settings.view != View::Shader;
+            egui::ecolor::gamma_u8_from_linear_f32(if is_light { mapped } else { value })
+        })
     }
 
     /// The key to a false-colour picture.

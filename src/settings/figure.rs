@@ -25,6 +25,15 @@ section! {
     }
 }
 
+choice! {
+    /// How samples are coloured when the picture is magnified.
+    Dots {
+        Auto = "auto": "By colour or by stencil ID in a picture of those, and otherwise by triangle.",
+        Triangle = "triangle": "Each triangle has a colour for the samples that it owns, its edges and its mask.",
+        Color = "color": "Each sample has the colour that it holds, tone-mapped.",
+    }
+}
+
 section! {
     /// The part of the frame that the window, or a figure, shows.
     Picture {
@@ -34,6 +43,7 @@ section! {
         center: [f32; 2] = [0.5; 2],
         /// The pixel that the inspector explains, from the top left.
         pinned: Option<[u32; 2]> = None,
+        dots: Dots = Dots::Auto,
     }
 }
 
@@ -67,7 +77,7 @@ section! {
         legend: bool = true,
         /// The pixel in the middle of a magnified inset, from the top left.
         inset: Option<[u32; 2]> = None,
-        /// How many pixels high the inset is. Up to about 20, it shows their samples.
+        /// How many pixels high the inset is. With few enough, it shows their samples.
         inset_rows: u32 = 6 => 1..=256,
         /// A figure's pixels across for each pixel of the frame.
         scale: u32 = 2 => 1..=16,
@@ -94,6 +104,9 @@ impl Settings {
             let (key, text) = split_assignment(change).map_err(|error| refused(error.0))?;
             if !Self::can_compare(key) {
                 return Err(refused("both sides share the scene, the size and the camera".into()));
+            }
+            if key == "shader.file" {
+                return Err(refused("give the GLSL itself, as `shader.source`".into()));
             }
             b.set(key, text).map_err(|error| refused(error.0))?;
         }

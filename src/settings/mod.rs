@@ -12,7 +12,7 @@ mod tests;
 
 pub use choice::Choice;
 pub use coverage::{AlphaRule, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel};
-pub use figure::{CompareMode, Comparison, Figure, Ground, Picture, Style, split_assignment};
+pub use figure::{CompareMode, Comparison, Dots, Figure, Ground, Picture, Style, split_assignment};
 pub use file::SettingsError;
 pub use lighting::{
     Deferred, DeferredShow, EdgeTest, Lighting, Oit, Resolve, ResolveFilter, Transparency,
