@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use super::{Device, Result, output, render};
+use super::{Device, Result, output};
 use crate::files::{self, png};
 use crate::render::Renderer;
 use crate::settings::{Settings, Style, presets};
+use crate::ui;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +22,7 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     files::create_folder(&args.folder)?;
     for (name, settings) in pictures() {
         let renderer = Renderer::new(gpu.clone(), files::load_scene(&settings, &|_| ())?)?;
-        let bitmap = render::capture(&Rc::new(renderer), &settings)?;
+        let bitmap = ui::capture(&Rc::new(renderer), &settings)?;
         let path = args.folder.join(name).with_extension("png");
         files::write(&path, &png::encode(bitmap, &settings, &gpu.caps().driver)?)?;
         output::print(path.display())?;
@@ -34,8 +35,10 @@ fn pictures() -> impl Iterator<Item = (&'static str, Settings)> {
         settings.figure.style = style;
         settings
     };
-    let figures = presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)));
-    let mut window = styled(Settings { size: Some([480, 390]), ..Settings::default() }, Style::Window);
+    let figures =
+        presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)));
+    let mut window =
+        styled(Settings { size: Some([480, 390]), ..Settings::default() }, Style::Window);
     window.picture.pinned = Some([240, 170]);
     figures.chain([("window", window)])
 }

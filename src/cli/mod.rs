@@ -99,6 +99,13 @@ fn load_scene(settings: &Settings) -> Result<Scene> {
     Ok(files::load_scene(settings, &|now| bar.set_position((now.fraction * 100.0) as u64))?)
 }
 
+/// What these INPUT and SETTINGS arguments come to.
+#[cfg(test)]
+pub fn settings_of(words: &[String]) -> Settings {
+    let words = ["samplescope"].into_iter().chain(words.iter().map(String::as_str));
+    Cli::try_parse_from(words).unwrap().window.resolve().unwrap()
+}
+
 pub fn run() -> ExitCode {
     dispatch(Cli::parse()).unwrap_or_else(|failure| {
         output::error(&failure);
@@ -128,7 +135,7 @@ fn open_window(args: &SettingsArgs, device: Device) -> Result<ExitCode> {
         return Err(Failure::input("--gpu is for the commands; the window uses the display's GPU"));
     }
     let settings = args.resolve()?;
-    let scene = crate::files::load_scene(&settings, &|_| {})?;
+    let scene = load_scene(&settings)?;
     crate::ui::run(crate::ui::Start { settings, scene, samples_typed: args.names_samples() })?;
     Ok(ExitCode::SUCCESS)
 }

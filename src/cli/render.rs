@@ -14,6 +14,7 @@ use crate::files::png::{self, Bitmap};
 use crate::files::{self, Pending};
 use crate::render::{Detail, Frame, Renderer};
 use crate::settings::{Choice, Settings, Style};
+use crate::ui;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,7 +81,7 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     if wants_picture {
         let bitmaps = match (animation, settings.figure.style) {
             (Some(each), _) => animate(&renderer, &each)?,
-            (None, Style::Window) => vec![capture(&renderer, &settings)?],
+            (None, Style::Window) => vec![ui::capture(&renderer, &settings)?],
             (None, _) => vec![frames.capture()?],
         };
         let listed = args.sweep.as_ref().is_some_and(Sweep::is_list);
@@ -109,14 +110,9 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// In any of the styles.
-pub fn capture(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap> {
-    Ok(crate::ui::capture(renderer, settings)?)
-}
-
 fn animate(renderer: &Rc<Renderer>, frames: &[Settings]) -> Result<Vec<Bitmap>> {
     let progress = output::progress("Rendering", frames.len());
-    progress.wrap_iter(frames.iter()).map(|settings| capture(renderer, settings)).collect()
+    progress.wrap_iter(frames.iter()).map(|settings| Ok(ui::capture(renderer, settings)?)).collect()
 }
 
 /// A slip such as `--out model.glb` must not cost the model.

@@ -54,7 +54,11 @@ impl Frames {
                 describe(key, entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1))
             });
             let label = named.collect::<Vec<_>>().join(", ");
-            if label.is_empty() || label.len() > 80 || label.contains('\n') { format!("{side:?}") } else { label }
+            if label.is_empty() || label.len() > 80 || label.contains('\n') {
+                format!("{side:?}")
+            } else {
+                label
+            }
         })
     }
 

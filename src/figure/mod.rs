@@ -13,6 +13,8 @@ mod placement;
 mod shot;
 mod svg;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod theme;
 
 pub use canvas::Canvas;
@@ -33,7 +35,7 @@ use crate::render::{Detail, Renderer, Result};
 use crate::settings::{Settings, Style};
 
 /// The bare frame or the figure, as `settings.figure` says. The whole window is for
-/// [`screenshot`](crate::ui::screenshot).
+/// [`ui::capture`](crate::ui::capture).
 pub fn capture(renderer: &Renderer, settings: &Settings) -> Result<Bitmap> {
     Frames::render(renderer, settings, detail_for(settings))?.capture()
 }

@@ -88,10 +88,7 @@ pub fn settings_text(settings: &Settings) -> Result<String> {
     with_absolute_paths(settings).to_toml().map_err(|error| FileError(error.0))
 }
 
-pub fn save_settings(path: &Path, settings: &Settings) -> Result<()> {
-    write(path, settings_text(settings)?.as_bytes())
-}
-
+/// With every path that the settings name made absolute.
 pub fn with_absolute_paths(settings: &Settings) -> Settings {
     let mut settings = settings.clone();
     for path in paths_in(&mut settings) {

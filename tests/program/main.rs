@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod models;
+mod render;
 mod window;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,205 @@
+//! `render` and `gallery`, and the files that they write.
+
+use std::io::Cursor;
+
+use super::{Run, Sandbox, source};
+
+const SMALL: &str = "render --scene triangles --size 64x36";
+const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+impl Sandbox {
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A `.npy` file's header, and its values' bytes.
+    fn array(&self, name: &str) -> (String, Vec<u8>) {
+        let bytes = self.read(name);
+        assert_eq!(&bytes[..8], b"\x93NUMPY\x01\x00");
+        let end = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
+        assert_eq!((end % 64, bytes[end - 1]), (0, b'\n'));
+        (String::from_utf8(bytes[10..end].to_vec()).unwrap(), bytes[end..].to_vec())
+    }
+
+    /// The text of a PNG's iTXt chunk.
+    fn chunk(&self, name: &str, keyword: &str) -> String {
+        let reader = png::Decoder::new(Cursor::new(self.read(name))).read_info().unwrap();
+        reader.info().utf8_text.iter().find(|c| c.keyword == keyword).unwrap().get_text().unwrap()
+    }
+}
+
+#[test]
+fn the_picture_the_counts_and_the_buffers_describe_one_frame() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.ok(&format!("{SMALL} --out a.png --stats a.json --dump new/dump")), "");
+    assert_eq!(sandbox.image("a.png").dimensions(), (64, 36));
+
+    let (header, bytes) = sandbox.array("new/dump/mask.npy");
+    assert!(header.contains("'<u4'") && header.contains("(36, 64, 4)"), "{header}");
+    let masks: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
+    let edges = masks.chunks(4).filter(|pixel| pixel.iter().any(|&mask| mask != 0 && mask != 0xF));
+    let stats = sandbox.json("a.json");
+    assert_eq!(stats["edge_pixels"], edges.count());
+    assert!(stats["edge_pixels"].as_u64() > Some(50) && stats["load_ms"].is_f64(), "{stats}");
+
+    // Row 0 is the top in both: nothing is drawn exactly where the depth is still 1.
+    let depths: Vec<f32> = bytemuck::pod_collect_to_vec(&sandbox.array("new/dump/depth.npy").1);
+    assert!(masks.iter().map(|&mask| mask == 0).eq(depths.iter().map(|&depth| depth == 1.0)));
+    let (header, bytes) = sandbox.array("new/dump/color.npy");
+    assert!(header.contains("'<f4'") && header.contains("(36, 64, 3)"), "{header}");
+    assert_eq!(bytes.len(), 36 * 64 * 3 * 4);
+}
+
+#[test]
+fn with_no_output_named_an_earlier_picture_is_never_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("samplescope-001.png", "mine");
+    sandbox.ok(SMALL);
+    assert!(sandbox.ok(&format!("{SMALL} --stats -")).contains("sample_positions"));
+    assert_eq!(sandbox.names_in("."), ["samplescope-001.png", "samplescope-002.png"]);
+    assert_eq!(sandbox.read("samplescope-001.png"), b"mine");
+}
+
+#[test]
+fn a_failure_leaves_every_file_as_it_was() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.png", "old");
+    sandbox.write("bad.frag", "void main() {\n  nonsense;\n}");
+    for (arguments, cause) in [
+        ("--out a.png --stats missing/a.json", "no folder missing"),
+        ("--out a.png --stats .", "is a folder"),
+        ("--out a.png --stats a.json --dump a.png", "cannot make the folder"),
+        ("--out a.png --samples 3", "has 1, "),
+        ("--out a.png --size 100000x100000", "impossible"),
+        ("--out a.png --fragment-shader bad.frag", "nonsense"),
+        ("--out a.png --style figure --set figure.inset=[64,0]", "outside the frame"),
+        ("--out a.png --sweep lights=1,5000", "1024"),
+        ("--out a.png --sweep time=0..1 --frames 1", "2 to 1000"),
+        ("--out a.png --gpu 99", "no GPU 99"),
+        ("--out bad.frag", ".png"),
+    ] {
+        let message = sandbox.refused(&format!("{SMALL} {arguments}"));
+        assert!(message.contains(cause), "{arguments}: {message}");
+        assert_eq!(sandbox.names_in("."), ["a.png", "bad.frag"]);
+        assert_eq!(sandbox.read("a.png"), b"old");
+    }
+}
+
+#[test]
+fn a_driver_without_opengl_4_5_gives_status_3() {
+    let sandbox = Sandbox::new();
+    if !sandbox.ok(&format!("{SMALL} --stats -")).contains("llvmpipe") {
+        return; // Only Mesa can pose as an older driver.
+    }
+    let run = Run::of(sandbox.command(SMALL).env("MESA_GL_VERSION_OVERRIDE", "4.1"));
+    assert_eq!(run.status, Some(3));
+    assert!(run.stderr.contains("4.1") && run.stderr.contains("needs OpenGL 4.5"), "{run:?}");
+}
+
+#[test]
+fn a_png_renders_the_same_pixels_again() {
+    let sandbox = Sandbox::new();
+    let strokes = "--set 'stencil.strokes=[{id=9,radius=0.2,points=[[0.2,0.2],[0.8,0.7]]}]'";
+    for arguments in [
+        "--set time=1.37 --set camera.yaw=-12.3 --lights 9 --view deferred".into(),
+        format!("--view stencil --set stencil.source=texture {strokes}"),
+        "--fragment-shader mine.frag --compare shader.file=other.frag".into(),
+        "--style figure --compare samples=1 --set compare.mode=wipe --set figure.inset=[30,17] \
+         --set 'figure.title=Größe <&> \"日本\"' --set picture.zoom=1.5"
+            .into(),
+    ] {
+        sandbox
+            .write("mine.frag", "\u{feff}out vec4 c;\r\nvoid main() { c = vec4(0.2, 0.9, 0, 1); }");
+        sandbox.write("other.frag", "out vec4 c; void main() { c = vec4(1); }");
+        sandbox.ok(&format!("{SMALL} {arguments} --out a.png"));
+        std::fs::remove_file(sandbox.path("mine.frag")).unwrap();
+        std::fs::remove_file(sandbox.path("other.frag")).unwrap();
+        sandbox.ok("render a.png --out b.png");
+        assert!(sandbox.read("a.png") == sandbox.read("b.png"), "{arguments}");
+    }
+    let stats: serde_json::Value =
+        sandbox.ok("render a.png --samples 1 --stats -").parse().unwrap();
+    assert_eq!(stats["samples"], 1, "flags override the input");
+    assert!(
+        sandbox
+            .chunk("a.png", "samplescope driver")
+            .starts_with(stats["renderer"].as_str().unwrap())
+    );
+}
+
+#[test]
+fn a_model_is_found_from_wherever_its_settings_are_until_it_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my work/art/one.OBJ", TRIANGLE);
+    sandbox.write("my work/view.toml", "model = 'art/one.OBJ'\nsize = [32, 32]");
+    sandbox.ok("render 'my work/view.toml' --out a.png");
+    sandbox.write("elsewhere/a.png", sandbox.read("a.png"));
+    sandbox.ok("render elsewhere/a.png --stats a.json");
+    assert_eq!(sandbox.json("a.json")["triangles"], 1);
+
+    std::fs::rename(sandbox.path("my work/art/one.OBJ"), sandbox.path("moved.obj")).unwrap();
+    let message = sandbox.refused("render a.png");
+    assert!(message.contains("one.OBJ") && message.contains("--set model="), "{message}");
+    sandbox.ok("render a.png --set model=moved.obj --out b.png");
+    assert!(sandbox.image("a.png") == sandbox.image("b.png"));
+    sandbox.ok("render a.png --scene triangles --stats a.json");
+    assert_ne!(sandbox.json("a.json")["triangles"], 1);
+}
+
+/// These files were written by the first release. They must open for ever: do not save them again.
+#[test]
+fn files_of_version_1_still_open_with_every_value() {
+    let sandbox = Sandbox::new();
+    let saved = std::fs::read_to_string(source("tests/data/version-1.toml")).unwrap();
+    let saved: toml::Table = saved.parse().unwrap();
+    for name in ["version-1.toml", "version-1.png"] {
+        sandbox.write(name, std::fs::read(source("tests/data").join(name)).unwrap());
+        sandbox.ok(&format!("render {name} --out again.png"));
+        let now: toml::Table = sandbox.chunk("again.png", "samplescope settings").parse().unwrap();
+        for (key, value) in saved.iter().filter(|(key, _)| *key != "version") {
+            match value.as_table() {
+                Some(table) => {
+                    table.iter().for_each(|(k, v)| assert_eq!(&now[key][k], v, "{key}.{k}"))
+                }
+                None => assert_eq!(&now[key], value, "{key}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn an_animation_holds_the_pictures_of_its_steps() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{SMALL} --sweep camera.yaw=0..60 --frames 3 --delay 250 --out a.png"));
+    let mut reader = png::Decoder::new(Cursor::new(sandbox.read("a.png"))).read_info().unwrap();
+    assert_eq!(reader.info().animation_control.unwrap().num_frames, 3);
+    for yaw in [0, 20, 40] {
+        let mut frame = vec![0; 64 * 36 * 3];
+        reader.next_frame(&mut frame).unwrap();
+        assert_eq!(reader.info().frame_control.unwrap().delay_num, 250);
+        sandbox.ok(&format!("{SMALL} --set camera.yaw={yaw} --out step.png"));
+        assert!(frame == *sandbox.image("step.png"), "at {yaw} degrees");
+    }
+}
+
+#[test]
+fn the_gallery_has_every_preset_and_the_window_within_its_budget() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.ok("gallery shots");
+    let names = sandbox.names_in("shots");
+    assert_eq!(names.len(), std::fs::read_dir(source("assets/presets")).unwrap().count() + 1);
+    assert_eq!(listed.lines().count(), names.len());
+    let mut bytes = 0;
+    for name in names {
+        assert!(source("screenshots").join(&name).exists(), "screenshots/ lacks {name}");
+        let path = format!("shots/{name}");
+        let colors: std::collections::HashSet<_> = sandbox.image(&path).pixels().copied().collect();
+        assert!(colors.len() > 100, "{name} is blank");
+        bytes += sandbox.read(&path).len();
+    }
+    assert!(bytes < 8_000_000, "{bytes} bytes");
+}
