@@ -71,7 +71,7 @@ enum Command {
 #[derive(Clone, Copy, clap::Args)]
 struct Device {
     /// The GPU that a command runs on, from 0 [default: the first with OpenGL 4.5]
-    #[arg(long, global = true, value_name = "N", help_heading = "Options")]
+    #[arg(long, global = true, value_name = "N", help_heading = "Driver")]
     gpu: Option<usize>,
 }
 
@@ -86,6 +86,11 @@ impl Device {
     fn renderer(self, settings: &Settings) -> Result<(Renderer, Duration)> {
         let gpu = self.open()?;
         crate::render::plan(settings, gpu.caps())?;
+        for name in &settings.disabled_extensions {
+            if gpu.caps().without(std::slice::from_ref(name)) == *gpu.caps() {
+                output::note(format_args!("this driver has no extension {name} to disable"));
+            }
+        }
         let start = Instant::now();
         let scene = load_scene(settings)?;
         let load_time = start.elapsed();

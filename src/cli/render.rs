@@ -13,7 +13,7 @@ use crate::files::npy::{self, Element};
 use crate::files::png::{self, Bitmap};
 use crate::files::{self, Pending};
 use crate::render::{Detail, Frame, Renderer};
-use crate::settings::{Choice, Settings, Style};
+use crate::settings::{Choice, Figure, Settings, Style};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -79,6 +79,11 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     let dumps = args.dump.as_deref().map(|folder| dump(frame, folder)).transpose()?;
 
     if wants_picture {
+        let Figure { style, title, caption, inset, .. } = &settings.figure;
+        let dressed = inset.is_some() || !title.is_empty() || !caption.is_empty();
+        if dressed && *style == Style::Bare && args.style.is_none() {
+            output::note("this is the bare frame; `--style figure` adds its title, inset and text");
+        }
         let bitmaps = match (animation, settings.figure.style) {
             (Some(each), _) => animate(&renderer, &each)?,
             (None, Style::Window) => vec![ui::capture(&renderer, &settings)?],

@@ -16,7 +16,7 @@ use crate::settings::{
 #[command(next_help_heading = "Settings", args_override_self = true)]
 pub struct SettingsArgs {
     /// A model (.gltf, .glb, .obj), a settings file (.toml) or a PNG that samplescope wrote
-    #[arg(value_hint = ValueHint::FilePath, help_heading = "Arguments")]
+    #[arg(value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
     input: Option<PathBuf>,
     /// A stop on the tour
     #[arg(long, value_name = "NAME", value_parser = preset_names())]
