@@ -38,7 +38,7 @@ fn pictures() -> impl Iterator<Item = (&'static str, Settings)> {
     let figures =
         presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)));
     let mut window =
-        styled(Settings { size: Some([480, 390]), ..Settings::default() }, Style::Window);
-    window.picture.pinned = Some([240, 170]);
+        styled(Settings { size: Some([520, 400]), ..Settings::default() }, Style::Window);
+    window.picture.pinned = Some([260, 172]);
     figures.chain([("window", window)])
 }

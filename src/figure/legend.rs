@@ -91,7 +91,14 @@ impl Key {
         const GAP: f32 = 18.0;
         let (ink, top) = (self.ink, self.size.y);
         let texts = |entry: &LegendEntry| {
-            let count = line(painter, entry.count.map_or(String::new(), grouped), ink.weak, width);
+            // IDs count samples, which their legend's note says.
+            let unit = if entry.id.is_some() { "" } else { " px" };
+            let count = line(
+                painter,
+                entry.count.map_or(String::new(), |n| grouped(n) + unit),
+                ink.weak,
+                width,
+            );
             let room = (width - BEFORE_LABEL - BEFORE_COUNT - count.size().x).min(LONGEST_LABEL);
             (line(painter, entry.label.clone(), ink.strong, room.floor()), count)
         };

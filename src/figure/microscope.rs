@@ -121,6 +121,7 @@ impl Slide {
         for (sample, owner) in self.region.owners.at(x, y).iter().enumerate() {
             let fill = self.fills.as_ref().map(|fills| fills.at(x, y)[sample]);
             let (fill, rim) = match (fill, owner.map(fragment_color)) {
+                (Some(fill), Some(_)) if fill.intensity() > 0.82 => (fill, SHADOW),
                 (Some(fill), Some(_)) => (fill, Color32::from_gray(240)),
                 (None, Some(fill)) => (fill, SHADOW),
                 (fill, None) => (fill.unwrap_or_default(), Color32::from_black_alpha(130)),
@@ -139,24 +140,27 @@ impl Slide {
 
     /// Each mask that the pixel holds, in the colour of the fragment that wrote it; or each ID.
     fn labels(&self, [x, y]: [u32; 2]) -> Vec<(String, Color32)> {
-        let (count, mut labels) = (self.positions.len() as u32, vec![]);
-        let held = self.region.masks.at(x, y).iter().zip(self.region.owners.at(x, y));
-        for (sample, (&mask, &owner)) in held.enumerate() {
-            let label = match &self.ids {
-                Some(ids) => (ids.at(x, y)[sample].to_string(), Color32::WHITE),
-                None if mask == 0 => continue,
-                None => {
-                    (hex(mask, count), self.owner_color(owner).lerp_to_gamma(Color32::WHITE, 0.3))
-                }
+        let (masks, owners) = (self.region.masks.at(x, y), self.region.owners.at(x, y));
+        let ids = self.ids.as_ref().map(|ids| ids.at(x, y));
+        let held = |sample: usize| match ids {
+            Some(ids) => (ids[sample].into(), None),
+            None => (masks[sample], owners[sample]),
+        };
+        let label = |sample: usize| {
+            let text = match ids {
+                Some(ids) => ids[sample].to_string(),
+                None => hex(masks[sample], masks.len() as u32),
             };
-            if !labels.contains(&label) {
-                labels.push(label);
-            }
-        }
-        labels
+            let fill = self.fills.as_ref().map(|fills| fills.at(x, y)[sample].to_opaque());
+            let color = fill.unwrap_or(self.owner_color(owners[sample]));
+            (text, color.lerp_to_gamma(Color32::WHITE, (1.0 - color.intensity()) * 0.8))
+        };
+        let is_new = |&sample: &usize| (0..sample).all(|earlier| held(earlier) != held(sample));
+        let drawn = (0..masks.len()).filter(|&sample| ids.is_some() || masks[sample] != 0);
+        drawn.filter(is_new).map(label).collect()
     }
 
-    /// In the middle of the pixel, where the standard patterns have no sample.
+    /// In the middle of the pixel, where the standard patterns have no sample; or below a lone one.
     fn write_labels(&self, painter: &Painter, cell: Rect, pixel: [u32; 2]) {
         let labels = self.labels(pixel);
         // Most pixels hold one whole fragment, and should not shout over the rest.
@@ -169,10 +173,12 @@ impl Slide {
         let size = size.clamp(7.0, 15.0).floor();
         let room = (0.8 * cell.height() / size) as usize;
         let (lines, total) = (labels.len().min(room), labels.len());
-        let top = cell.center() - vec2(0.0, size * (lines as f32 - 1.0) / 2.0);
+        let middle = cell.lerp_inside([0.5, if self.positions.len() == 1 { 0.8 } else { 0.5 }]);
+        let top = middle - vec2(0.0, size * (lines as f32 - 1.0) / 2.0);
         for (line, (text, color)) in labels.into_iter().enumerate().take(room) {
             let text =
                 if total > room && line + 1 == room { format!("+{}", total - line) } else { text };
+            let color = if ordinary { Color32::from_gray(235) } else { color };
             let text = painter.layout_no_wrap(text, FontId::monospace(size), color);
             let centre = top + vec2(0.0, size * line as f32);
             let plate = Rect::from_center_size(centre, vec2(text.size().x + 3.0, size));

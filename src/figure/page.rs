@@ -153,7 +153,10 @@ impl Page<'_> {
                 })
                 .collect(),
         };
-        self.shot.paint_panes(painter, &panes, self.settings);
+        // The inset's box already points at a pixel that is pinned in its middle.
+        let mut unpinned = self.settings.clone();
+        unpinned.picture.pinned.take_if(|pixel| Some(*pixel) == self.settings.figure.inset);
+        self.shot.paint_panes(painter, &panes, &unpinned);
         if self.shot.mode() == CompareMode::Wipe {
             wipe_line(&painter.with_clip_rect(areas[0]), panes[1].area);
         }
