@@ -24,7 +24,7 @@ pub struct Lab {
     /// The frame's size while the settings name none.
     pub auto_size: [u32; 2],
     detail: Detail,
-    /// Whether the scene or a file has changed under the same settings.
+    /// Whether the scene has changed since the picture was drawn.
     stale: bool,
     /// What to fall back to.
     working: Settings,
@@ -84,11 +84,6 @@ impl Lab {
         self.detail == Detail::Samples
     }
 
-    /// Draws again at the next update, for a file that has changed on disk.
-    pub fn invalidate(&mut self) {
-        (self.stale, self.hopeless) = (true, None);
-    }
-
     /// Draws if the picture is out of date or short of `detail`, and says whether it did.
     pub fn update(&mut self, ctx: &egui::Context, detail: Detail, notices: &mut Notices) -> bool {
         let shown = self.shown();
@@ -114,6 +109,7 @@ impl Lab {
         }
     }
 
+    /// Draws `shown`, or changes nothing.
     pub fn draw(
         &mut self,
         ctx: &egui::Context,
@@ -123,7 +119,7 @@ impl Lab {
         let shot = Shot::take(ctx, &self.renderer, shown, detail)?;
         let same_pin = self.settings.picture == self.working.picture && !self.stale;
         if let Some(old) = self.shot.as_ref().filter(|_| same_pin && self.settings.size.is_none()) {
-            follow(&mut self.settings.picture, old.frame(Side::A), shot.frame(Side::A));
+            follow(&mut self.settings, old.frame(Side::A), shot.frame(Side::A));
         }
         self.shot = Some(shot);
         if shown.view == View::Shader {
@@ -154,7 +150,7 @@ impl Lab {
     /// Goes to saved settings, once their scene is there.
     pub fn restore(&mut self, ctx: &egui::Context, mut saved: Settings, notices: &mut Notices) {
         adapt(&mut saved, self.caps(), notices);
-        if let Err(error) = render::plan(&saved, self.caps()) {
+        if let Err(error) = check(&saved, self.caps()) {
             return notices.fail(error);
         }
         if (&saved.scene, &saved.model) == (&self.settings.scene, &self.settings.model) {
@@ -179,7 +175,7 @@ impl Lab {
         if arrival == Arrival::View {
             self.settings = settings;
         }
-        self.invalidate();
+        (self.stale, self.hopeless) = (true, None);
     }
 
     fn set_scene(&mut self, scene: Scene) -> Result<(), String> {
@@ -188,8 +184,14 @@ impl Lab {
     }
 }
 
-/// Keeps the pin and the zoom on the same part of the scene when the viewport reshapes the frame.
-fn follow(picture: &mut Picture, old: &Frame, new: &Frame) {
+/// Refuses settings if either side of them cannot be drawn here.
+pub fn check(settings: &Settings, caps: &Caps) -> render::Result<()> {
+    let b = settings.side_b().map_err(|error| RenderError::Refused(error.0))?;
+    b.iter().chain([settings]).try_for_each(|side| render::plan(side, caps).map(drop))
+}
+
+/// Keeps the pin, the inset and the zoom on the same part of the scene when the viewport reshapes the frame.
+fn follow(Settings { picture, figure, .. }: &mut Settings, old: &Frame, new: &Frame) {
     if old.plan.size == new.plan.size {
         return;
     }
@@ -200,10 +202,10 @@ fn follow(picture: &mut Picture, old: &Frame, new: &Frame) {
         |share: Vec2| ((share - 0.5) * lens(new) / lens(old) + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
     let [from, to] = [old, new].map(|frame| UVec2::from(frame.plan.size).as_vec2());
     picture.center = moved(picture.center.into()).into();
-    picture.pinned = picture.pinned.map(|pixel| {
-        let share = (UVec2::from(pixel).as_vec2() + 0.5) / from;
-        (moved(share) * to).min(to - 1.0).as_uvec2().into()
-    });
+    for pixel in [&mut picture.pinned, &mut figure.inset].into_iter().flatten() {
+        let share = (UVec2::from(*pixel).as_vec2() + 0.5) / from;
+        *pixel = (moved(share) * to).min(to - 1.0).as_uvec2().into();
+    }
 }
 
 /// Of two counts that are equally near, the higher, so that 2x does not turn MSAA off.

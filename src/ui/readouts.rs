@@ -11,8 +11,10 @@ use crate::figure::{self, Side, grouped};
 use crate::render::{Feature, Frame, Legend, RenderError};
 use crate::settings::{Choice, CompareMode, Settings};
 
-/// While the picture moves, it is read at most this often.
-const INTERVAL: Duration = Duration::from_millis(400);
+/// A moving picture is read for one part in this many of the time, within the two intervals.
+const SHARE: u32 = 25;
+const QUICKEST: Duration = Duration::from_millis(250);
+const SLOWEST: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Readouts {
@@ -32,7 +34,7 @@ pub fn mebibytes(bytes: u64) -> String {
 
 fn figures_of(frame: &Frame) -> Result<Vec<(String, String)>, RenderError> {
     let stats = frame.stats()?;
-    let own = stats.figures.iter().map(|f| (form::capitalised(&f.label), grouped(f.value)));
+    let own = stats.figures.iter().map(|f| (form::capitalised(f.label), grouped(f.value)));
     let common = [
         ("Draw calls".to_owned(), grouped(stats.draw_calls.into())),
         ("Target memory".to_owned(), mebibytes(frame.bytes())),
@@ -65,7 +67,7 @@ impl Readouts {
                 },
             );
         self.serial = lab.serial;
-        self.pace.rest(INTERVAL.max(10 * began.elapsed()));
+        self.pace.rest((SHARE * began.elapsed()).clamp(QUICKEST, SLOWEST));
         true
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use egui::{Vec2, vec2};
 
 use super::app::{self, App};
-use super::theme;
+use super::{theme, tour};
 use crate::figure::{self, Canvas};
 use crate::files::png::Bitmap;
 use crate::render::{RenderError, Renderer};
@@ -14,6 +14,8 @@ use crate::settings::{CompareMode, DEFAULT_SIZE, Settings, Style, View};
 const LEAST: Vec2 = vec2(1280.0, 720.0);
 /// The three bars together.
 const BARS: f32 = 92.0;
+/// The tour's card at its tallest.
+const TOUR: f32 = 110.0;
 
 /// A picture in any of the styles.
 pub fn capture(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap, RenderError> {
@@ -31,7 +33,8 @@ fn screenshot(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap, Re
     let across = if settings.compare.mode == CompareMode::SideBySide { 2 } else { 1 };
     let picture = vec2((across * size[0]) as f32, size[1] as f32) * settings.figure.scale as f32;
     let left = if settings.view == View::Shader { app::EDITOR_WIDTH } else { app::LEFT_WIDTH };
-    let window = (picture / density + vec2(left + app::RIGHT_WIDTH, BARS)).max(LEAST) * density;
+    let above = BARS + tour::stop_of(settings).map_or(0.0, |_| TOUR);
+    let window = (picture / density + vec2(left + app::RIGHT_WIDTH, above)).max(LEAST) * density;
 
     let ctx = egui::Context::default();
     theme::apply(&ctx);

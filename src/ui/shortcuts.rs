@@ -49,6 +49,7 @@ const SHORTCUTS: &[Shortcut] = &[
     plain("C", "Compare", &[Key::C], |app, _| panels::compare::toggle(&mut app.lab.settings)),
     plain("G", "Show the shader", &[Key::G], |app, _| app.windows.passes ^= true),
     plain("L", "The legend", &[Key::L], |app, _| app.lab.settings.figure.legend ^= true),
+    plain("B", "The side panels", &[Key::B], |app, _| app.panels_hidden ^= true),
     plain("Space", "Play or pause", &[Key::Space], |app, _| app.playing ^= true),
     plain("+ and -", "Zoom the picture", &[Key::Minus, Key::Plus, Key::Equals], |app, n| {
         app.actions.push(Action::Zoom(if n == 0 { Zoom::Out } else { Zoom::In }));

@@ -1,8 +1,8 @@
 //! The picture, and what the pointer does over it: orbit, zoom, pan, pin, wipe and paint.
 
 use egui::{
-    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense, Ui,
-    Vec2,
+    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Response, Sense,
+    StrokeKind, Ui, Vec2,
 };
 
 use super::panels::stencil::Brush;
@@ -12,7 +12,7 @@ use crate::settings::{CompareMode, DEFAULT_SIZE, Picture, Settings, Stroke};
 
 /// The side of a pixel, in points, after zooming to the samples.
 const SAMPLE_ZOOM: f32 = 76.0;
-/// Keeps dragging within the range of a zoomed-in picture's pixels.
+/// The furthest zoom still shows this many rows of pixels.
 const FEWEST_ROWS: f32 = 1.5;
 const POINTS_PER_NOTCH: f32 = 40.0;
 
@@ -118,6 +118,18 @@ impl Viewport {
         let mut evened = shown.clone();
         evened.picture.zoom *= evening_out(area, ui.pixels_per_point(), shown);
         self.panes = shot.paint(&painter, area, &evened);
+        for Pane { area, placement, .. } in &self.panes {
+            // Among samples and edges, the pin's usual thin box is lost.
+            if let Some(pin) = shown.picture.pinned.filter(|_| shows_samples(placement)) {
+                let painter = painter.with_clip_rect(*area);
+                painter.rect_stroke(
+                    placement.cell(pin),
+                    0,
+                    (3.5, Color32::WHITE),
+                    StrokeKind::Middle,
+                );
+            }
+        }
         let Some((side, pixel)) = self.hovered else { return };
         let Some(Pane { placement, .. }) = self.panes.iter().find(|pane| pane.side == side) else {
             return;
@@ -128,7 +140,7 @@ impl Viewport {
             painter.circle_stroke(placement.cell(pixel).center(), radius, (1.0, Color32::WHITE));
         } else if placement.pixel >= 6.0 {
             let outline = (1.0, Color32::from_white_alpha(200));
-            painter.rect_stroke(placement.cell(pixel), 0, outline, egui::StrokeKind::Inside);
+            painter.rect_stroke(placement.cell(pixel), 0, outline, StrokeKind::Inside);
         }
     }
 

@@ -1,4 +1,5 @@
 //! A real window under an Xvfb of its own, driven by xdotool. Every step waits for its effect.
+#![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

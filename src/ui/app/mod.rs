@@ -1,17 +1,17 @@
 //! The window's state and its layout.
 
-use std::path::{Path, PathBuf};
+mod actions;
+
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Panel, Rect, Ui};
 
 use super::capture::Capture;
-use super::dialogs::{Dialog, Dialogs, SHADER_ENDINGS};
+use super::dialogs::Dialogs;
 use super::driver::DriverPanel;
 use super::inspector::Inspector;
 use super::lab::{self, Lab};
-use super::loading::{Arrival, Loading};
 use super::measure::{self, Measurement, Measurements};
 use super::notices::Notices;
 use super::panels::shader::Editor;
@@ -25,9 +25,8 @@ use super::viewport::{self, Viewport};
 use super::watch::Watch;
 use super::{Action, form, shortcuts, theme, top_bar, tour};
 use crate::figure::Side;
-use crate::files;
 use crate::gpu::Caps;
-use crate::render::{self, Detail, RenderError, Renderer};
+use crate::render::{Detail, RenderError, Renderer};
 use crate::settings::{Choice, Settings, View};
 
 pub(super) const LEFT_WIDTH: f32 = 278.0;
@@ -41,6 +40,8 @@ pub struct App {
     /// The stop that the tour is at, while it is on.
     pub tour: Option<usize>,
     pub playing: bool,
+    /// Whether the picture has the side panels' room too.
+    pub panels_hidden: bool,
     pub quit: bool,
     /// What the panels have asked for in this pass.
     pub actions: Vec<Action>,
@@ -77,13 +78,14 @@ impl App {
         if !samples_typed {
             lab::adapt(&mut settings, &caps, &mut notices);
         }
-        render::plan(&settings, &caps)?;
+        lab::check(&settings, &caps)?;
         Ok(Self {
             tour: tour::stop_of(&settings),
             lab: Lab::new(renderer, settings),
             viewport: Viewport::default(),
             windows: Windows::default(),
             playing: false,
+            panels_hidden: false,
             quit: false,
             actions: vec![],
             notices,
@@ -132,11 +134,10 @@ impl App {
         bar.show(ui, |ui| top_bar::show(ui, &mut self.lab.settings, &self.caps.1));
         let bar = Panel::bottom("status").frame(theme::panel(10, 3)).resizable(false);
         bar.show(ui, |ui| self.status(ui));
-        self.left(ui);
-        let right = Panel::right("right").frame(theme::panel(8, 6)).default_size(RIGHT_WIDTH);
-        right.size_range(280.0..=(0.4 * ui.available_width()).max(RIGHT_WIDTH)).show(ui, |ui| {
-            form::scrolling(ui, "right", |ui| self.right(ui));
-        });
+        if !self.panels_hidden {
+            self.left(ui);
+            self.right(ui);
+        }
         let bar = Panel::top("tools").frame(theme::panel(8, 5)).resizable(false);
         bar.show(ui, |ui| tool_bar::show(ui, self));
         if let Some(at) = self.tour {
@@ -150,50 +151,6 @@ impl App {
         }
         self.capture.record(&ctx, &self.lab, &mut self.notices);
         self.centre(ui, area);
-    }
-
-    fn take_input(&mut self, ctx: &Context) {
-        shortcuts::handle(ctx, self);
-        self.lab.receive(&mut self.notices);
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().cloned());
-        self.actions.extend(dropped.map(|file| Action::Open(file.path().to_owned())));
-        match self.dialogs.answer() {
-            Some((Dialog::Input, path)) => self.actions.push(Action::Open(path)),
-            Some((Dialog::Shader, path)) => self.open_shader(path),
-            Some((Dialog::Mask, path)) => self.lab.settings.stencil.mask_file = Some(path),
-            Some((Dialog::CaptureFolder, path)) => self.capture.folder = path,
-            None => {}
-        }
-        self.watch_shader(ctx);
-        self.animate(ctx);
-        let disabled = &self.lab.settings.disabled_extensions;
-        if *disabled != self.caps.0 {
-            self.caps = (disabled.clone(), self.lab.caps().without(disabled));
-        }
-    }
-
-    fn animate(&mut self, ctx: &Context) {
-        const LONGEST_STEP: f64 = 0.25;
-        let now = self.playing.then(|| ctx.input(|input| input.time));
-        if let (Some(before), Some(now)) = (std::mem::replace(&mut self.played_at, now), now) {
-            self.lab.settings.time += (now - before).min(LONGEST_STEP) as f32;
-        }
-        if self.playing {
-            ctx.request_repaint();
-        }
-    }
-
-    fn watch_shader(&mut self, ctx: &Context) {
-        let file = self.lab.settings.shader.file.as_ref();
-        if file != self.shader_watch.as_ref().map(|watch| &watch.path) {
-            self.shader_watch = file.map(|path| Watch::new(ctx, path.clone()));
-        }
-        if let Some(watch) = self.shader_watch.as_ref().filter(|watch| watch.saved()) {
-            match files::read_text(&watch.path) {
-                Ok(source) => self.lab.settings.shader.source = Some(source),
-                Err(error) => self.notices.fail(error),
-            }
-        }
     }
 
     fn status(&self, ui: &mut Ui) {
@@ -232,11 +189,17 @@ impl App {
     }
 
     fn right(&mut self, ui: &mut Ui) {
-        form::section(ui, "Figures", |ui| {
-            self.readouts.figures(ui);
-            measure::button(ui, Measurement::PassTimes, &mut self.actions);
-        });
-        self.inspector.show(ui, &mut self.lab.settings, &mut self.actions);
+        let contents = |ui: &mut Ui| {
+            form::section(ui, "Figures", |ui| {
+                self.readouts.figures(ui);
+                ui.add_space(3.0);
+                measure::button(ui, Measurement::PassTimes, &mut self.actions);
+            });
+            self.inspector.show(ui, &mut self.lab.settings, &mut self.actions);
+        };
+        let panel = Panel::right("right").frame(theme::panel(8, 6)).default_size(RIGHT_WIDTH);
+        let widths = RIGHT_WIDTH..=(0.4 * ui.available_width()).max(RIGHT_WIDTH);
+        panel.size_range(widths).show(ui, |ui| form::scrolling(ui, "right", contents));
     }
 
     fn floating(&mut self, ctx: &Context, over: Rect) {
@@ -300,74 +263,6 @@ impl App {
         // The side panels were laid out before all this.
         if changed {
             ctx.request_repaint();
-        }
-    }
-
-    fn perform(&mut self, ctx: &Context, action: Action) {
-        match action {
-            Action::Ask(dialog) => self.dialogs.ask(ctx, dialog),
-            Action::Open(path) => self.open(ctx, &path),
-            Action::ShowScene(name) => {
-                let wanted = Settings { scene: name.into(), ..Settings::default() };
-                self.lab.loading = Some(Loading::start(ctx, wanted, Arrival::Scene));
-            }
-            Action::Visit(at) => {
-                let stop = tour::settings_at(at, &self.lab.settings);
-                self.notices.clear();
-                self.lab.restore(ctx, stop, &mut self.notices);
-                (self.tour, self.playing) = (Some(at), false);
-            }
-            Action::Zoom(zoom) => self.viewport.zoom(&mut self.lab.settings.picture, zoom),
-            Action::Measure(what) => self.measurements.start(what),
-            Action::Capture(output) => {
-                let side = self.viewport.pinned_side.unwrap_or(Side::A);
-                self.capture.perform(ctx, output, &self.lab, side, &mut self.notices);
-            }
-        }
-    }
-
-    fn open(&mut self, ctx: &Context, path: &Path) {
-        let ending = path.extension().unwrap_or_default();
-        let among = |endings: [&str; 3]| endings.iter().any(|own| ending.eq_ignore_ascii_case(own));
-        if among(SHADER_ENDINGS) {
-            return self.open_shader(path.to_owned());
-        }
-        self.notices.clear();
-        match files::open(path, &self.lab.settings) {
-            Ok(wanted) if among(files::MODEL_EXTENSIONS) => {
-                self.lab.loading = Some(Loading::start(ctx, wanted, Arrival::Scene));
-            }
-            Ok(saved) => {
-                (self.tour, self.playing) = (tour::stop_of(&saved), false);
-                self.lab.restore(ctx, saved, &mut self.notices);
-            }
-            Err(error) => self.notices.fail(error),
-        }
-    }
-
-    fn open_shader(&mut self, path: PathBuf) {
-        match files::read_text(&path) {
-            Ok(source) => {
-                let Settings { shader, view, .. } = &mut self.lab.settings;
-                (shader.source, shader.file, *view) = (Some(source), Some(path), View::Shader);
-            }
-            Err(error) => self.notices.fail(error),
-        }
-    }
-
-    pub fn toggle_tour(&mut self) {
-        match self.tour.take() {
-            // The view stays, without the stop's words and fixed size.
-            Some(_) => (self.lab.settings.figure, self.lab.settings.size) = Default::default(),
-            None => self.actions.push(Action::Visit(0)),
-        }
-    }
-
-    /// Closes whatever is open over the picture, or with nothing open, lets go of the pin.
-    pub fn escape(&mut self) {
-        let open = std::mem::take(&mut self.windows) != Windows::default();
-        if !(open | self.measurements.close() | self.notices.clear()) {
-            self.lab.settings.picture.pinned = None;
         }
     }
 }
