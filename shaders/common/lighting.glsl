@@ -5,13 +5,29 @@
 #include "common/surface.glsl"
 #include "common/tally.glsl"
 
+layout(r32ui) uniform uimage2D uShades;
+
+// How much a surface faces the sun: just enough shading to make out shapes.
+float relief(Surface s) {
+    return 0.25 + 0.75 * smoothstep(-0.4, 1.0, dot(s.normal, uSunDirection));
+}
+
+// The inspector's replays need no colour: it takes that from the frame itself.
+#if defined(SIMPLE_SHADING) || defined(REPLAY)
+
+vec3 shade(Surface s, ivec2 pixel) {
+    TALLY(uShades, pixel, 1);
+    return s.albedo * relief(s) + s.emissive;
+}
+
+#else
+
 uniform mat4 uWorldToShadow;
 uniform sampler2DShadow uShadow;
 uniform int uLightCount;
 // Two blocks, since 16 KiB is all that a block is sure to hold.
 layout(std140) uniform LightPlaces { vec4 light_places[1024]; }; // w: 1 / half distance
 layout(std140) uniform LightColors { vec4 light_colors[1024]; };
-layout(r32ui) uniform uimage2D uShades;
 
 const vec3 SUN = vec3(1.25, 1.12, 0.92);
 
@@ -43,9 +59,6 @@ float sunlight(vec3 position, vec3 normal) {
 }
 
 vec3 shade(Surface s, ivec2 pixel) {
-#ifdef REPLAY
-    return s.albedo; // the inspector takes colours from the frame itself
-#else
     TALLY(uShades, pixel, 1);
     vec3 position = position_at(pixel, s.view_depth);
     Reflector r;
@@ -70,5 +83,6 @@ vec3 shade(Surface s, ivec2 pixel) {
         color += light_colors[i].rgb * reflected(r, to_light * inversesqrt(distance2)) / (1.0 + distance2);
     }
     return min(color, 60000.0); // fits a half float
-#endif
 }
+
+#endif

@@ -1,8 +1,6 @@
 // Draws the scene, and gives each fragment a stencil reference of its own.
 #include "common/geometry.glsl"
-#ifdef LIT
 #include "common/lighting.glsl"
-#endif
 #include "stencil/ids.glsl"
 
 uniform int uOffset;
@@ -34,11 +32,6 @@ void main() {
     // Every path must write it: otherwise its value is undefined, not the fixed reference.
     export_stencil(value + uOffset);
 
-    float relief = 0.25 + 0.75 * smoothstep(-0.4, 1.0, dot(surface.normal, uSunDirection));
-#ifdef LIT
-    oColor = vec4(shade(surface, ivec2(gl_FragCoord.xy)), relief);
-#else
-    oColor = vec4(surface.albedo * relief + surface.emissive, relief);
-#endif
+    oColor = vec4(shade(surface, ivec2(gl_FragCoord.xy)), relief(surface));
     record_fragment();
 }

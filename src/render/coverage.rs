@@ -10,7 +10,7 @@ use super::surfaces::{Keep, Prepass, Surfaces};
 use super::{Detail, Draws, Replay, Result, Stage, Support, forward, heatmaps, palette};
 use crate::gpu::{Compare, Format, Multisample, Pass, State, StencilTest, Targets, Texture};
 use crate::settings::{
-    AlphaRule, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel, Tests,
+    AlphaRule, Backdrop, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel, Tests,
 };
 
 const INVOCATIONS: Tally =
@@ -24,15 +24,19 @@ pub fn draw(build: &mut Build) -> Result<Drawn> {
         build.insist_on_counts();
     }
     explain(build);
-    build.switch_lights_on()?;
+    if is_lit(rules) {
+        build.switch_lights_on()?;
+    }
     let draws = in_order(build, rules.order)?;
     let tests = build.tests_or(if rules.early_tests { Tests::Early } else { Tests::Late });
     let owner =
         build.emulates_masks() || matches!(rules.show, Heatmap::Fragments | Heatmap::Surviving);
     let mut surfaces = draw_scene(build, &draws, tests, owner)?;
     build.derive_masks(&mut surfaces)?;
-    let samples = forward::sky(build, &surfaces)?;
-    let colors = build.box_resolve(&samples)?;
+    if is_lit(rules) {
+        forward::sky(build, &surfaces)?;
+    }
+    let colors = build.box_resolve(surfaces.color())?;
 
     if rules.sub_pixel == SubPixel::Loop
         && build.detail > Detail::Bare
@@ -46,10 +50,15 @@ pub fn draw(build: &mut Build) -> Result<Drawn> {
         build.counts.add("evaluations_saved", "Saved by post-depth coverage", saved);
     }
     let show = match heatmap(build, &draws, &surfaces)? {
-        Some(heat) => Show::Heat(if rules.overlay { heat } else { heat.without_picture() }),
+        Some(heat) if rules.backdrop == Backdrop::Flat => Show::Heat(heat.without_picture()),
+        Some(heat) => Show::Heat(heat),
         None => Show::Lit,
     };
     Ok(Drawn { surfaces, colors, show })
+}
+
+fn is_lit(rules: &Coverage) -> bool {
+    rules.backdrop == Backdrop::Shaded || rules.show == Heatmap::Color
 }
 
 /// Says why a rule that is on has no effect.
@@ -124,7 +133,8 @@ fn with_rules(mut pass: Pass, rules: &Coverage) -> Pass {
     if let Some(keep) = rules.keep {
         pass = pass.flag("KEEP").input("uKeep", keep);
     }
-    pass.flag_if("PER_SAMPLE", rules.shading == Shading::PerSample)
+    pass.flag_if("SIMPLE_SHADING", !is_lit(rules))
+        .flag_if("PER_SAMPLE", rules.shading == Shading::PerSample)
         .flag_if("ALPHA_TO_COVERAGE", rules.alpha == AlphaRule::ToCoverage)
         .flag_if("SHARPEN_ALPHA", rules.alpha == AlphaRule::Sharpened)
         .flag_if("PATTERN_ONCE", rules.sub_pixel == SubPixel::Once)
@@ -145,17 +155,16 @@ fn mark_stencil(build: &mut Build, depth_stencil: &Texture) -> Result<()> {
 
 fn heatmap(build: &mut Build, draws: &Rc<Draws>, surfaces: &Surfaces) -> Result<Option<Heat>> {
     let (rules, samples) = (&build.settings.coverage, build.plan.samples);
-    let mask = surfaces.mask.as_ref().expect("the coverage view keeps masks");
-    let owner = || surfaces.owner.as_ref().expect("heatmaps of owners keep them");
+    let mask = surfaces.mask();
     Ok(Some(match rules.show {
         Heatmap::Color => return Ok(None),
         Heatmap::Covered => build.covered_heat(mask)?,
         Heatmap::Mask => build.mask_heat(mask)?,
-        Heatmap::Fragments => build.fragment_heat(owner())?,
+        Heatmap::Fragments => build.fragment_heat(surfaces.owner())?,
         Heatmap::Depth => build.depth_heat(&surfaces.depth_stencil)?,
         Heatmap::Surviving => heatmaps::of_samples(
             "Samples surviving",
-            &build.measure("surviving", &[("uOwner", owner())])?,
+            &build.measure("surviving", &[("uOwner", surfaces.owner())])?,
             samples,
         ),
         Heatmap::Invocations => Heat::of_counts(

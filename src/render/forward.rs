@@ -38,7 +38,7 @@ pub fn opaque(build: &mut Build, keep_masks: bool) -> Result<(Surfaces, Texture)
 
 /// Fills the rest of the surfaces' colour, and gives it.
 pub fn sky(build: &mut Build, surfaces: &Surfaces) -> Result<Texture> {
-    let color = surfaces.color.clone().expect("a view with a sky has colour");
+    let color = surfaces.color().clone();
     let targets = Targets::new(&[Some(&color)], Some(&surfaces.depth_stencil));
     let at_far_plane = State::with_depth(DepthTest::read_only(Compare::LessEqual));
     build.run(

@@ -36,10 +36,23 @@ pub enum Prepass {
     Everything,
 }
 
-/// The colour of a sample whose depth was written but whose colour was not.
-const UNPAINTED: [f32; 4] = [0.3, 0.38, 0.52, 1.0];
+/// The ground of a view with no sky, and of a sample whose depth was written but not its colour.
+const UNPAINTED: [f32; 4] = [0.035, 0.045, 0.07, 1.0];
 
 impl Surfaces {
+    // These three are for a view that knows that it asked for them.
+    pub fn color(&self) -> &Texture {
+        self.color.as_ref().expect("this view has a colour target")
+    }
+
+    pub fn mask(&self) -> &Texture {
+        self.mask.as_ref().expect("this view keeps masks")
+    }
+
+    pub fn owner(&self) -> &Texture {
+        self.owner.as_ref().expect("this view keeps owners")
+    }
+
     pub fn targets(&self) -> Targets {
         let mut colors = vec![self.color.as_ref(), self.mask.as_ref(), self.owner.as_ref()];
         while colors.pop_if(|last| last.is_none()).is_some() {}

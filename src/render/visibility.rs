@@ -54,17 +54,13 @@ fn refuse_large_meshes(build: &Build) -> Result<()> {
     }
 }
 
-fn owners(surfaces: &Surfaces) -> &Texture {
-    surfaces.owner.as_ref().expect("a visibility buffer is its owners")
-}
-
 fn shading_pass(build: &Build, label: &str, surfaces: &Surfaces, target: &Texture) -> Result<Pass> {
     let masks = surfaces.mask.as_ref().filter(|_| build.plan.post_depth != Support::Off);
     Ok(build
         .screen_pass(label, "visibility/shade.frag", Targets::color(target))
         .define("TEXTURES", build.scene.textures.slots)
-        .input("uOwner", owners(surfaces))
-        .input("uNames", masks.unwrap_or(owners(surfaces)))
+        .input("uOwner", surfaces.owner())
+        .input("uNames", masks.unwrap_or(surfaces.owner()))
         .input("Instances", &build.scene.everything(build.gpu)?.instances)
         .input("Indices", &build.scene.indices)
         .input("Vertices", &build.scene.vertices))
@@ -81,7 +77,7 @@ fn show(build: &mut Build, surfaces: &Surfaces) -> Result<Show> {
             (palette::NOTHING, "nothing drawn"),
         ];
         let heat =
-            Heat::new(title, owners(surfaces), swatches.collect()).listing(Listing::Instead(key));
+            Heat::new(title, surfaces.owner(), swatches.collect()).listing(Listing::Instead(key));
         Show::Heat(Heat {
             defines: vec![("CYCLE_CHANNEL", channel)],
             ..heat.note("Colours repeat after 255.")
@@ -91,7 +87,7 @@ fn show(build: &mut Build, surfaces: &Surfaces) -> Result<Show> {
         VisibilityShow::Lit => Show::Lit,
         VisibilityShow::Triangles => ids("Stored triangle", 0),
         VisibilityShow::Instances => ids("Stored instance", 1),
-        VisibilityShow::Fragments => Show::Heat(build.fragment_heat(owners(surfaces))?),
+        VisibilityShow::Fragments => Show::Heat(build.fragment_heat(surfaces.owner())?),
         VisibilityShow::Barycentrics => {
             let color = build.per_pixel(Format::Rgba16F)?;
             build.run(

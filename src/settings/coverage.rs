@@ -18,6 +18,14 @@ choice! {
 }
 
 choice! {
+    Backdrop {
+        Flat = "flat": "The heatmap alone.",
+        Simple = "simple": "Over plain shading, which is quick enough for a software driver.",
+        Shaded = "shaded": "Over the shaded picture, with its shadows and lights.",
+    }
+}
+
+choice! {
     Order {
         AsGiven = "as-given": "Objects are drawn in the scene's own order.",
         FrontToBack = "front-to-back": "Near objects go first, so post-depth coverage trims what lies behind them.",
@@ -62,8 +70,8 @@ section! {
         show: Heatmap = Heatmap::Covered,
         /// For the `bit` heatmap.
         bit: u32 = 0 => 0..=31,
-        /// Lays the heatmap over the shaded picture, which shows through where all is as usual.
-        overlay: bool = true,
+        /// What shows through the heatmap where all is as usual.
+        backdrop: Backdrop = Backdrop::Simple,
         /// `layout(early_fragment_tests)`, which post-depth coverage implies.
         early_tests: bool = false,
         order: Order = Order::AsGiven,

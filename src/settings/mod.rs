@@ -11,7 +11,9 @@ mod stencil;
 mod tests;
 
 pub use choice::Choice;
-pub use coverage::{AlphaRule, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel};
+pub use coverage::{
+    AlphaRule, Backdrop, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel,
+};
 pub use figure::{CompareMode, Comparison, Dots, Figure, Ground, Picture, Style, split_assignment};
 pub use file::SettingsError;
 pub use lighting::{

@@ -62,10 +62,10 @@ impl GBuffer {
         ];
         let mut bytes: u32 =
             stored.into_iter().flatten().map(|texture| texture.desc().format.bytes()).sum();
-        let entries = surfaces.color.clone().expect("it was just asked for");
+        let entries = surfaces.color().clone();
         surfaces.mask.get_or_insert_with(|| entries.clone());
         build.derive_masks(&mut surfaces)?;
-        let mask = surfaces.mask.clone().expect("it was just set");
+        let mask = surfaces.mask().clone();
         if build.emulates_masks() {
             bytes += mask.desc().format.bytes();
         }

@@ -17,7 +17,6 @@ const MATERIAL_KEY: [(Rgb, &str); 3] =
 
 pub fn show(build: &mut Build, gbuffer: &GBuffer, colors: &Colors) -> Result<Show> {
     let most = build.plan.samples.min(8);
-    let owner = || gbuffer.surfaces.owner.as_ref().expect("pictures that judge keep the owners");
     Ok(Show::Heat(match build.settings.deferred.show {
         DeferredShow::Lit => return Ok(Show::Lit),
         DeferredShow::Albedo => return channel(build, gbuffer, "albedo", "base colour", &[]),
@@ -48,7 +47,7 @@ pub fn show(build: &mut Build, gbuffer: &GBuffer, colors: &Colors) -> Result<Sho
             let values = gbuffer.judge(
                 build,
                 "missed",
-                &[("uOwner", owner()), ("uDifference", &difference)],
+                &[("uOwner", gbuffer.surfaces.owner()), ("uDifference", &difference)],
             )?;
             build.counts.add(
                 "missed_edges",
@@ -68,7 +67,7 @@ pub fn show(build: &mut Build, gbuffer: &GBuffer, colors: &Colors) -> Result<Sho
             let values = gbuffer.judge(
                 build,
                 "wasted",
-                &[("uOwner", owner()), ("uShadeCounts", &shades)],
+                &[("uOwner", gbuffer.surfaces.owner()), ("uShadeCounts", &shades)],
             )?;
             build.counts.add("wasted_shades", "Evaluations wasted", Count::Sum(values.clone()));
             Heat::of_counts("Wasted evaluations", &values, 0, most - 1)

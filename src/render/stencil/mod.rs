@@ -25,15 +25,17 @@ pub fn draw(build: &mut Build) -> Result<Drawn> {
     }
     build.offer_id_mask()?;
     let surfaces = write_ids(build)?;
-    let samples = forward::sky(build, &surfaces)?;
-    let mut colors = build.box_resolve(&samples)?;
+    if own.show == StencilShow::Dissolve {
+        forward::sky(build, &surfaces)?;
+    }
+    let mut colors = build.box_resolve(surfaces.color())?;
     let show = match own.show {
         StencilShow::Dissolve => {
             let passed = second_draw(build, &surfaces)?;
             let emitter = build.emitter(false)?;
             let pass = build
                 .screen_pass("dissolve", "stencil/dissolve.frag", Targets::color(&emitter.resolved))
-                .input("uSamples", &samples)
+                .input("uSamples", surfaces.color())
                 .input("uDepth", &surfaces.depth_stencil)
                 .input("uPassed", &passed);
             build.run(Stage::Display, emitter.attach(pass))?;
@@ -66,17 +68,15 @@ fn write_ids(build: &mut Build) -> Result<Surfaces> {
     }
     let draws = build.scene.everything(build.gpu)?;
     let surfaces = build.surfaces(Some(Format::Rgba16F), Keep::default(), Some(own.clear))?;
-    let mut pass = build
+    let pass = build
         .surface_pass("draw IDs", "stencil/write.frag", &draws, &surfaces)
         .define("SOURCE", own.source.index())
         .flag_if("ON_SURFACE", own.mapping == Mapping::Surface)
         .flag_if("DISCARD_LOW", own.discard_below > 0)
-        .flag_if("LIT", lit)
+        .flag_if("SIMPLE_SHADING", !lit)
         .input("uOffset", own.offset)
         .input("uDiscardBelow", i32::from(own.discard_below));
-    if lit {
-        pass = build.counting(pass, &[SHADES])?;
-    }
+    let pass = build.counting(pass, &[SHADES])?;
     let write = StencilTest {
         write_mask: own.write_mask,
         on_pass: own.operation,

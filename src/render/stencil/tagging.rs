@@ -33,7 +33,7 @@ pub fn draw(build: &mut Build) -> Result<Drawn> {
 
     let lit = build.per_sample(Format::Rgba16F)?;
     let targets = Targets::new(&[Some(&lit)], Some(&surfaces.depth_stencil));
-    let entries = surfaces.color.as_ref().expect("it was just asked for");
+    let entries = surfaces.color();
     let light = |label: &str| {
         build
             .screen_pass(label, "stencil/light_class.frag", targets.clone())

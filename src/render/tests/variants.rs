@@ -15,7 +15,7 @@ pub fn every_choice() -> Vec<String> {
     let mut all = [
         each::<Heatmap>("", "coverage.show"),
         each::<Order>("coverage.prepass=on coverage.keep=5 coverage.centroid=on", "coverage.order"),
-        each::<StencilPattern>("coverage.overlay=off", "coverage.stencil_pattern"),
+        each::<StencilPattern>("coverage.backdrop=flat", "coverage.stencil_pattern"),
         each::<Shading>("", "coverage.shading"),
         each::<AlphaRule>("", "coverage.alpha"),
         each::<SubPixel>("", "coverage.sub_pixel"),

@@ -77,15 +77,13 @@ pub fn draw(build: &mut Build) -> Result<Drawn> {
         .map_err(|error| blame_user(error, own.file.as_deref()))?;
     exporter.map(|exporter| exporter.finish(build, &surfaces.depth_stencil)).transpose()?;
 
-    let colors = build.box_resolve(surfaces.color.as_ref().expect("it was just asked for"))?;
+    let colors = build.box_resolve(surfaces.color())?;
     let show = match own.show {
         ShaderShow::Auto if user.writes_color => Show::Plain(colors.resolved.clone(), None),
         ShaderShow::Color => Show::Plain(colors.resolved.clone(), None),
         ShaderShow::Auto if user.exports_stencil => Show::Heat(id_heat(build, &surfaces)),
         ShaderShow::Stencil => Show::Heat(id_heat(build, &surfaces)),
-        ShaderShow::Auto | ShaderShow::Mask => {
-            Show::Heat(build.mask_heat(surfaces.mask.as_ref().expect("it was just asked for"))?)
-        }
+        ShaderShow::Auto | ShaderShow::Mask => Show::Heat(build.mask_heat(surfaces.mask())?),
         ShaderShow::Depth => Show::Heat(build.depth_heat(&surfaces.depth_stencil)?),
     };
     Ok(Drawn { surfaces, colors, show })

@@ -28,8 +28,8 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
         offer.measure_button(ui, Measurement::AlphaRamp);
     });
     form::section(ui, "Sample positions", |ui| sample_positions(ui, rules, positions, offer));
-    let Coverage { show, bit, overlay, .. } = *rules;
-    let plain = Coverage { show, bit, overlay, ..Coverage::default() };
+    let Coverage { show, bit, backdrop, .. } = *rules;
+    let plain = Coverage { show, bit, backdrop, ..Coverage::default() };
     if ui.add_enabled(*rules != plain, egui::Button::new("Reset the rules")).clicked() {
         *rules = plain;
     }
@@ -42,7 +42,7 @@ fn heatmap(ui: &mut Ui, rules: &mut Coverage, samples: u32) {
         form::slider(ui, "Bit", &mut rules.bit, 0..=samples.saturating_sub(1));
     }
     if !matches!(rules.show, Heatmap::Color | Heatmap::Depth) {
-        ui.checkbox(&mut rules.overlay, "Over the shaded picture");
+        form::choice(ui, "Backdrop", &mut rules.backdrop);
     }
 }
 
