@@ -23,7 +23,7 @@ mod tests;
 mod triangle;
 
 pub use bits::Bits;
-pub use canvas::{Canvas, Comparison};
+pub use canvas::Canvas;
 pub use pixel::{DepthTest, Fragment, Pixel, Rules, Timing};
 pub use stencil::{StencilTest, passes};
 pub use triangle::{Coverage, Cull, DEPTH_TOLERANCE, Triangle};

@@ -117,6 +117,7 @@ impl Pixel {
     }
 
     /// The samples that a triangle holds now.
+    #[cfg(test)]
     pub fn owned_by(&self, triangle: u32) -> Bits {
         let mut owned = Bits::default();
         for (s, sample) in self.samples.iter().enumerate() {

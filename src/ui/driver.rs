@@ -130,6 +130,8 @@ impl DriverPanel {
 }
 
 fn body(ui: &mut Ui, report: &Report) {
+    // Keeps wrapped text clear of the scroll bar, which floats.
+    ui.set_max_width(ui.available_width() - 12.0);
     let [driver, extensions, formats, limits] = report.fact_tables();
     table(ui, &driver, true);
     table(ui, &extensions, true);
@@ -160,7 +162,8 @@ fn body(ui: &mut Ui, report: &Report) {
 fn table(ui: &mut Ui, table: &Table, open: bool) {
     egui::CollapsingHeader::new(table.title).default_open(open).show(ui, |ui| {
         let columns = table.rows.first().map_or(1, Vec::len);
-        Grid::new(table.title).num_columns(columns).striped(true).show(ui, |ui| {
+        let grid = Grid::new(table.title).spacing([16.0, 4.0]).min_row_height(0.0);
+        grid.num_columns(columns).striped(true).show(ui, |ui| {
             if !table.header.is_empty() {
                 table.header.iter().for_each(|&heading| drop(ui.strong(heading)));
                 ui.end_row();
