@@ -14,15 +14,19 @@ pub struct SettingsError(pub String);
 impl Settings {
     /// A key that is left out has its default.
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
-        let parsed = text.parse::<Table>();
+        // The parser would keep a carriage return in each line of a shader or a caption.
+        let parsed = text.replace("\r\n", "\n").parse::<Table>();
         let mut table =
             parsed.map_err(|error| SettingsError(error.to_string().trim_end().into()))?;
         match table.remove("version") {
             None | Some(Value::Integer(1..=VERSION)) => Self::from_table(table),
-            Some(other) => Err(SettingsError(format!(
+            Some(Value::Integer(other @ 1..)) => Err(SettingsError(format!(
                 "these settings are of version {other}, and this samplescope reads up to version \
                  {VERSION}; a newer one may open them"
             ))),
+            Some(other) => {
+                Err(SettingsError(format!("`version` is {other}, but must be a number, such as 1")))
+            }
         }
     }
 

@@ -33,6 +33,7 @@ fn values_out_of_range_and_newer_versions_are_refused_by_name() {
     assert!(refusal("[camera]\nyaw = nan").contains("`camera.yaw`"));
     assert!(refusal("[coverage]\nbit = 'x'").contains("coverage.bit"));
     assert!(refusal("version = 2").contains("version 2"));
+    assert!(refusal("version = '1'").contains("must be a number"));
 }
 
 #[test]
@@ -61,6 +62,13 @@ fn a_file_saved_on_windows_reads_the_same() {
     let clean = Settings::from_toml("samples = 8\n[camera]\nyaw = 3.0\n");
     assert_eq!(Settings::from_toml("\u{feff}samples = 8\r\n[camera]\r\nyaw = 3.0\r\n"), clean);
     assert_eq!(clean.unwrap().samples, 8);
+    let shader = Settings::from_toml("[shader]\r\nsource = '''\r\na\r\nb'''\r\n").unwrap();
+    assert_eq!(shader.shader.source.as_deref(), Some("a\nb"));
+    let typed = Settings {
+        shader: UserShader { source: Some("a\r\nb".into()), ..shader.shader },
+        ..shader
+    };
+    assert_eq!(Settings::from_toml(&typed.to_toml().unwrap()), Ok(typed));
 }
 
 #[test]
