@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
 
+use bytemuck::Pod;
 use clap::ValueHint;
 
 use super::settings::choices;
 use super::{Device, Failure, Result, SettingsArgs, output};
 use crate::figure::{self, Frames, Side, Sweep};
 use crate::files::npy::{self, Element};
-use crate::files::png::{self, Bitmap};
-use crate::files::{self, Pending};
-use crate::render::{Detail, Frame, Renderer};
-use crate::settings::{Choice, Figure, Settings, Style};
+use crate::files::{self, Pending, png};
+use crate::gpu::Samples;
+use crate::render::{Detail, Dump, Renderer};
+use crate::settings::{Choice, DEFAULT_SIZE, Figure, Settings, Style};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -57,18 +58,14 @@ struct Report {
 pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     let mut settings = args.settings.resolve()?;
     settings.figure.style = args.style.unwrap_or(settings.figure.style);
-    settings.size.get_or_insert(crate::settings::DEFAULT_SIZE);
-    let animation = args.sweep.as_ref().map(|sweep| sweep.frames(&settings, args.frames));
-    let animation = animation.transpose()?;
-    // Every file is opened before the work and named after it, so a failure leaves none behind.
-    let mut out = args.out.as_deref().map(create_png).transpose()?;
-    let stats_path = args.stats.as_deref().filter(|&path| path != "-");
-    let mut stats_file = stats_path.map(Pending::create).transpose()?;
-    let only_data = args.stats.is_some() || args.dump.is_some();
-    let wants_picture = out.is_some() || animation.is_some() || !only_data;
+    settings.size.get_or_insert(DEFAULT_SIZE);
+    let steps =
+        args.sweep.as_ref().map(|sweep| sweep.frames(&settings, args.frames)).transpose()?;
+    let stats_file = args.stats.as_deref().filter(|&path| path != "-");
+    args.out.as_deref().map(check_png_name).transpose()?;
+    args.out.as_deref().into_iter().chain(stats_file).try_for_each(files::check_writable)?;
 
     let (renderer, load_time) = device.renderer(&settings)?;
-    let renderer = Rc::new(renderer);
     let counted = if args.stats.is_some() { Detail::Counted } else { Detail::Bare };
     let frames = Frames::render(&renderer, &settings, counted.max(figure::detail_for(&settings)))?;
     report_notes(&frames);
@@ -76,52 +73,62 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     let load_ms = load_time.as_micros() as f64 / 1000.0;
     let stats = args.stats.as_ref().map(|_| frame.stats()).transpose()?;
     let report = stats.map(|stats| output::json(&Report { version: 1, stats, load_ms }));
-    let dumps = args.dump.as_deref().map(|folder| dump(frame, folder)).transpose()?;
+    let buffers = args.dump.as_ref().map(|_| frame.dump()).transpose()?;
+    let only_data =
+        args.out.is_none() && steps.is_none() && (report.is_some() || buffers.is_some());
+    let png = (!only_data).then(|| picture(args, &Rc::new(renderer), frames, steps)).transpose()?;
 
-    if wants_picture {
-        let Figure { style, title, caption, inset, .. } = &settings.figure;
-        let dressed = inset.is_some() || !title.is_empty() || !caption.is_empty();
-        if dressed && *style == Style::Bare && args.style.is_none() {
-            output::note("this is the bare frame; `--style figure` adds its title, inset and text");
-        }
-        let bitmaps = match (animation, settings.figure.style) {
-            (Some(each), _) => animate(&renderer, &each)?,
-            (None, Style::Window) => vec![ui::capture(&renderer, &settings)?],
-            (None, _) => vec![frames.capture()?],
-        };
-        let listed = args.sweep.as_ref().is_some_and(Sweep::is_list);
-        let delay = args.delay.unwrap_or(if listed { 1000 } else { 80 });
-        let bytes = png::encode_frames(&bitmaps, delay, &settings, &renderer.gpu().caps().driver)?;
-        match &mut out {
-            Some(file) => file.write(&bytes)?,
-            None => {
-                let path = files::write_new(Path::new("."), "png", &bytes)?;
-                output::note(format_args!(
-                    "there is no --out, so the picture is {}",
-                    path.display()
-                ));
-            }
-        }
+    // No file takes its name until all are whole.
+    let mut pending = vec![];
+    if let Some((folder, buffers)) = args.dump.as_deref().zip(buffers) {
+        pending = dump(&buffers, folder)?;
     }
-    match (report, &mut stats_file) {
-        (Some(report), Some(file)) => file.write(format!("{report}\n").as_bytes())?,
+    match (report, stats_file) {
+        (Some(report), Some(path)) => {
+            pending.push(Pending::new(path, &[report.as_bytes(), b"\n"])?)
+        }
         (Some(report), None) => output::print(report)?,
         (None, _) => {}
     }
-    out.into_iter()
-        .chain(stats_file)
-        .chain(dumps.into_iter().flatten())
-        .try_for_each(Pending::commit)?;
+    match (png, &args.out) {
+        (Some(png), Some(path)) => pending.push(Pending::new(path, &[&png])?),
+        (Some(png), None) => {
+            let path = files::write_new(Path::new("."), "png", &png)?;
+            output::note(format_args!("there is no --out, so the picture is {}", path.display()));
+        }
+        (None, _) => {}
+    }
+    pending.into_iter().try_for_each(Pending::commit)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn animate(renderer: &Rc<Renderer>, frames: &[Settings]) -> Result<Vec<Bitmap>> {
-    let progress = output::progress("Rendering", frames.len());
-    progress.wrap_iter(frames.iter()).map(|settings| Ok(ui::capture(renderer, settings)?)).collect()
+/// A PNG file's bytes: `frames` in the chosen style, or an animation of `steps`.
+fn picture(
+    args: &Args,
+    renderer: &Rc<Renderer>,
+    frames: Frames,
+    steps: Option<Vec<Settings>>,
+) -> Result<Vec<u8>> {
+    let settings = frames.frame(Side::A).settings.clone();
+    let Figure { style, title, caption, inset, .. } = &settings.figure;
+    let dressed = inset.is_some() || !title.is_empty() || !caption.is_empty();
+    if dressed && *style == Style::Bare && args.style.is_none() {
+        output::note("this is the bare frame; `--style figure` adds its title, inset and text");
+    }
+    let bitmaps = match (steps, style) {
+        (Some(steps), _) => (output::progress("Rendering", steps.len()).wrap_iter(steps.iter()))
+            .map(|step| ui::capture(renderer, step))
+            .collect::<Result<_, _>>()?,
+        (None, Style::Window) => vec![ui::capture(renderer, &settings)?],
+        (None, _) => vec![frames.capture()?],
+    };
+    let listed = args.sweep.as_ref().is_some_and(Sweep::is_list);
+    let delay = args.delay.unwrap_or(if listed { 1000 } else { 80 });
+    Ok(png::encode_frames(&bitmaps, delay, &settings, &renderer.gpu().caps().driver)?)
 }
 
 /// A slip such as `--out model.glb` must not cost the model.
-fn create_png(path: &Path) -> Result<Pending> {
+fn check_png_name(path: &Path) -> Result<()> {
     match path.extension() {
         Some(extension) if !extension.eq_ignore_ascii_case("png") && extension != "apng" => {
             Err(Failure::input(format_args!(
@@ -129,7 +136,7 @@ fn create_png(path: &Path) -> Result<Pending> {
                 path.display()
             )))
         }
-        _ => Ok(Pending::create(path)?),
+        _ => Ok(()),
     }
 }
 
@@ -146,23 +153,20 @@ fn report_notes(frames: &Frames) {
     notes.into_iter().for_each(output::note);
 }
 
-fn dump(frame: &Frame, folder: &Path) -> Result<Vec<Pending>> {
-    fn array<T: Element>(path: PathBuf, shape: [u32; 3], values: &[T]) -> Result<Pending> {
-        let mut file = Pending::create(&path)?;
-        file.write(&npy::header::<T>(shape))?;
-        file.write(bytemuck::cast_slice(values))?;
-        Ok(file)
+fn dump(buffers: &Dump, folder: &Path) -> Result<Vec<Pending>> {
+    /// `E` is the type of the numbers in a `T`, which is one of them or an array.
+    fn array<T: Pod, E: Element>(path: PathBuf, buffer: &Samples<T>) -> Result<Pending> {
+        let depth = buffer.samples * (size_of::<T>() / size_of::<E>()) as u32;
+        let header = npy::header::<E>([buffer.size[1], buffer.size[0], depth]);
+        Ok(Pending::new(&path, &[&header, bytemuck::cast_slice(&buffer.values)])?)
     }
-    let buffers = frame.dump()?;
     files::create_folder(folder)?;
-    let [width, height] = frame.plan.size;
-    let (samples, colors) = ([height, width, frame.plan.samples], [height, width, 3]);
-    let path = |name| folder.join(name);
+    let (Dump { mask, stencil, depth, color }, path) = (buffers, |name| folder.join(name));
     let files = [
-        buffers.mask.map(|mask| array(path("mask.npy"), samples, &mask.values)),
-        buffers.stencil.map(|stencil| array(path("stencil.npy"), samples, &stencil.values)),
-        buffers.depth.map(|depth| array(path("depth.npy"), samples, &depth.values)),
-        buffers.color.map(|color| array(path("color.npy"), colors, color.values.as_flattened())),
+        mask.as_ref().map(|mask| array::<_, u32>(path("mask.npy"), mask)),
+        stencil.as_ref().map(|stencil| array::<_, u8>(path("stencil.npy"), stencil)),
+        depth.as_ref().map(|depth| array::<_, f32>(path("depth.npy"), depth)),
+        color.as_ref().map(|color| array::<_, f32>(path("color.npy"), color)),
     ];
     files.into_iter().flatten().collect()
 }

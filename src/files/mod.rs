@@ -4,7 +4,7 @@ pub mod npy;
 pub mod png;
 mod write;
 
-pub use write::{Pending, create_folder, write, write_new};
+pub use write::{Pending, check_writable, create_folder, write, write_new};
 
 use std::fmt::Display;
 use std::io::Read;

@@ -22,18 +22,18 @@ enum Sink {
 }
 
 impl Pending {
-    /// Fails at once if the path cannot be written, so call it before the work.
-    pub fn create(path: &Path) -> Result<Self> {
-        let sink = Sink::open(path).map_err(|error| FileError::writing(path, error))?;
-        Ok(Self { path: path.to_owned(), sink })
-    }
-
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = match &mut self.sink {
-            Sink::Draft(draft, _) => draft.as_file_mut().write_all(bytes),
-            Sink::Stream(stream) => stream.write_all(bytes),
+    /// Holds `parts`, one after the other.
+    pub fn new(path: &Path, parts: &[&[u8]]) -> Result<Self> {
+        let fill = |mut sink: Sink| {
+            let file = match &mut sink {
+                Sink::Draft(draft, _) => draft.as_file_mut(),
+                Sink::Stream(stream) => stream,
+            };
+            parts.iter().try_for_each(|part| file.write_all(part)).map(|()| sink)
         };
-        written.map_err(|error| FileError::writing(&self.path, error))
+        let sink =
+            Sink::open(path).and_then(fill).map_err(|error| FileError::writing(path, error))?;
+        Ok(Self { path: path.to_owned(), sink })
     }
 
     pub fn commit(self) -> Result<()> {
@@ -85,9 +85,14 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 /// Creates or replaces a file.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut file = Pending::create(path)?;
-    file.write(bytes)?;
-    file.commit()
+    Pending::new(path, &[bytes])?.commit()
+}
+
+/// Fails if [`write`] would, so that long work is not done in vain.
+pub fn check_writable(path: &Path) -> Result<()> {
+    // Opening a pipe and closing it again would end its reader.
+    let is_stream = path.metadata().is_ok_and(|old| !old.is_file() && !old.is_dir());
+    if is_stream { Ok(()) } else { Pending::new(path, &[]).map(drop) }
 }
 
 /// Writes the first of `samplescope-001.EXTENSION`, `-002` and so on that is not yet in `folder`.
