@@ -84,7 +84,10 @@ pub fn alpha_ramp(ui: &mut Ui, steps: &[AlphaStep], samples: u32) {
         let points = steps.iter().map(|step| [step.alpha, value(step)].map(f64::from));
         Line::new(name, points.collect::<Vec<_>>())
     };
-    fixed("alpha", "alpha", "samples kept", Corner::LeftTop).show(ui, |plot| {
+    let quarters =
+        |_| (0..=4).map(|n| GridMark { value: f64::from(n) / 4.0, step_size: 0.25 }).collect();
+    let plot = fixed("alpha", "alpha", "samples kept", Corner::LeftTop).x_grid_spacer(quarters);
+    plot.x_axis_formatter(|mark, _| mark.value.to_string()).show(ui, |plot| {
         let ideal = Line::new("in proportion", vec![[0.0, 0.0], [1.0, samples.into()]]);
         plot.line(ideal.color(theme::DIM).style(egui_plot::LineStyle::dashed_loose()));
         plot.line(line("most in a pixel", |step| step.most as f32).color(MARKERS[2].0));

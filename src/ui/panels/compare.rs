@@ -4,8 +4,8 @@ use egui::Ui;
 
 use crate::gpu::Caps;
 use crate::settings::{
-    AlphaRule, Choice, CompareMode, EdgeTest, Lighting, Oit, ResolveFilter, Settings,
-    StencilMethod, View, Weighting, split_assignment,
+    AlphaRule, Choice, CompareMode, EdgeTest, Heatmap, Lighting, Oit, Order, ResolveFilter,
+    Settings, Shading, StencilMethod, Tests, View, Weighting, split_assignment,
 };
 use crate::ui::form;
 
@@ -29,11 +29,11 @@ fn suggestions(view: View, caps: &Caps) -> Vec<(&'static str, Vec<String>)> {
     let own = match view {
         View::Shaded => resolves.to_vec(),
         View::Coverage => vec![
-            ("coverage.show", names::<crate::settings::Heatmap>()),
+            ("coverage.show", names::<Heatmap>()),
             ("coverage.early_tests", switch()),
-            ("coverage.order", names::<crate::settings::Order>()),
+            ("coverage.order", names::<Order>()),
             ("coverage.prepass", switch()),
-            ("coverage.shading", names::<crate::settings::Shading>()),
+            ("coverage.shading", names::<Shading>()),
             ("coverage.alpha", names::<AlphaRule>()),
             ("coverage.centroid", switch()),
         ],
@@ -48,7 +48,7 @@ fn suggestions(view: View, caps: &Caps) -> Vec<(&'static str, Vec<String>)> {
         View::Stencil => vec![
             ("stencil_export", switch()),
             ("stencil.method", names::<StencilMethod>()),
-            ("stencil.tests", names::<crate::settings::Tests>()),
+            ("stencil.tests", names::<Tests>()),
         ],
         View::Transparency => {
             vec![("transparency.method", names::<Oit>()), ("transparency.early_tests", switch())]

@@ -3,8 +3,10 @@
 use egui::{Button, Slider, Ui};
 
 use super::Offer;
+use crate::gpu::Extension;
 use crate::settings::{
-    Choice, IdSource, Mapping, SecondDraw, Settings, Stencil, StencilShow, Tests,
+    Choice, IdSource, Mapping, SecondDraw, Settings, Stencil, StencilMethod, StencilShow, Tests,
+    View,
 };
 use crate::ui::dialogs::Dialog;
 use crate::ui::measure::Measurement;
@@ -30,16 +32,18 @@ impl Brush {
     pub fn paints(&self, settings: &Settings) -> bool {
         let stencil = &settings.stencil;
         self.on
-            && settings.view == crate::settings::View::Stencil
+            && settings.view == View::Stencil
             && (stencil.source, stencil.mapping) == (IdSource::Texture, Mapping::Screen)
     }
 }
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
+    let exports =
+        settings.stencil_export && offer.caps.working(&Extension::STENCIL_EXPORT).is_some();
     let stencil = &mut settings.stencil;
     form::section(ui, "Stencil buffer", |ui| picture(ui, stencil));
     form::section(ui, "IDs", |ui| ids(ui, stencil, offer));
-    form::section(ui, "Writing", |ui| writing(ui, stencil, offer));
+    form::section(ui, "Writing", |ui| writing(ui, stencil, exports, offer));
     let needed = matches!(stencil.show, StencilShow::Passed | StencilShow::Dissolve);
     form::section(ui, "Second draw", |ui| second_draw(ui, &mut settings.second_draw, needed));
     form::section(ui, "Early tests", |ui| early_tests(ui, stencil, offer));
@@ -117,8 +121,11 @@ fn brush(ui: &mut Ui, stencil: &mut Stencil, brush: &mut Brush) {
     }
 }
 
-fn writing(ui: &mut Ui, stencil: &mut Stencil, offer: &mut Offer) {
+fn writing(ui: &mut Ui, stencil: &mut Stencil, exports: bool, offer: &mut Offer) {
     form::choice(ui, "Method", &mut stencil.method);
+    if stencil.method == StencilMethod::Export && !exports {
+        form::caution(ui, "Stencil export is off or missing, so bit planes run in its place.");
+    }
     offer.measure_button(ui, Measurement::StencilMethods);
     form::choice(ui, "Operation", &mut stencil.operation);
     form::byte(ui, "Write mask", &mut stencil.write_mask);
