@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{Device, Result, output};
 use crate::files::{self, png};
 use crate::render::Renderer;
-use crate::settings::{Settings, Style, presets};
+use crate::settings::{Backdrop, CompareMode, Settings, Style, presets};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -31,14 +31,21 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
 }
 
 fn pictures() -> impl Iterator<Item = (&'static str, Settings)> {
-    let styled = |mut settings: Settings, style| {
-        settings.figure.style = style;
-        settings
+    let figure = |preset: &presets::Preset| {
+        let mut settings = preset.settings.clone();
+        settings.figure.style = Style::Figure;
+        (preset.name, settings)
     };
-    let figures =
-        presets::all().iter().map(move |p| (p.name, styled(p.settings.clone(), Style::Figure)));
-    let mut window =
-        styled(Settings { size: Some([520, 400]), ..Settings::default() }, Style::Window);
-    window.picture.pinned = Some([260, 172]);
-    figures.chain([("window", window)])
+    presets::all().iter().map(figure).chain([("window", window())])
+}
+
+/// The default heatmap wiped against the picture that it explains, with a busy pixel pinned.
+fn window() -> Settings {
+    let mut settings = Settings { size: Some([540, 360]), ..Settings::default() };
+    settings.figure.style = Style::Window;
+    settings.coverage.backdrop = Backdrop::Shaded;
+    settings.picture.pinned = Some([270, 147]);
+    let compare = &mut settings.compare;
+    (compare.mode, compare.wipe, compare.b) = (CompareMode::Wipe, 0.54, vec!["view=shaded".into()]);
+    settings
 }
