@@ -74,7 +74,8 @@ fn the_microscope_puts_each_owners_colour_where_the_driver_has_the_sample() {
 
         let history = inspect::pixel(shot.frame(Side::A), PIXEL).unwrap();
         assert!(samples == 1 || history.fragments.iter().filter(|f| f.owned_mask != 0).count() > 1);
-        for inspect::Sample { position: [x, y], owner, .. } in history.samples {
+        for ([x, y], owner) in history.samples.iter().map(|sample| (sample.position, sample.owner))
+        {
             let [x, y] = [x, 1.0 - y].map(|share| ((share * 320.0) as u32).min(319));
             assert_eq!(rgb(bitmap.at(x, y)), fragment_color(owner.unwrap()), "{samples}x");
         }

@@ -24,7 +24,7 @@ mod texture;
 mod window;
 
 pub use buffer::{Attribute, AttributeKind, Buffer, Stream, VertexArray};
-pub use caps::{Caps, Driver, Extension, FormatCounts, Limits, SAMPLE_COUNTS};
+pub use caps::{Caps, Driver, Extension, Limits, SAMPLE_COUNTS};
 pub use headless::{Device, devices};
 pub use pass::{Batch, Clear, DrawCommand, Input, Pass, Rect, Targets, Work};
 pub use readback::Samples;

@@ -102,8 +102,6 @@ pub enum Clear {
     /// Every colour target: integer ones to zero, the others to this.
     Colors([f32; 4]),
     Depth(f32),
-    Stencil(u8),
-    /// Both at once, which is much faster than one after the other.
     DepthStencil(f32, u8),
     Buffer(Buffer),
     /// Only this many bytes at the buffer's start.

@@ -43,10 +43,6 @@ impl Gpu {
         self.read(texture.into(), rect)
     }
 
-    pub fn read_color(&self, texture: &Texture, rect: Rect) -> Result<Samples<[f32; 4]>> {
-        self.read(texture.into(), rect)
-    }
-
     /// The first `size_of::<T>() / 4` channels of a texture, each as 32 bits.
     pub fn read<T: Pod>(&self, source: Input, rect: Rect) -> Result<Samples<T>> {
         /// The least that `GL_MAX_SHADER_STORAGE_BLOCK_SIZE` can be.

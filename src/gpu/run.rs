@@ -185,9 +185,6 @@ impl Gpu {
                     }
                 }
                 Clear::Depth(depth) => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[*depth]),
-                Clear::Stencil(value) => {
-                    gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[(*value).into()])
-                }
                 Clear::DepthStencil(depth, value) => {
                     gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, *depth, (*value).into());
                 }

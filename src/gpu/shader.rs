@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use include_dir::{Dir, include_dir};
 
-pub(super) static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -99,5 +99,19 @@ fn expand(body: &str, text: &mut String, seen: &mut Vec<&'static str>) {
             }
             None => text.extend([line, "\n"]),
         }
+    }
+}
+
+#[cfg(test)]
+impl super::Gpu {
+    /// The files in `shaders/` that are in no program that this context has linked.
+    pub fn unused_shader_files(&self) -> Vec<String> {
+        let texts: Vec<_> = self.programs.borrow().keys().flat_map(Shader::texts).collect();
+        let files = FILES.dirs().flat_map(|folder| folder.files());
+        let is_used = |file: &&include_dir::File| {
+            let comment = file.contents_utf8().and_then(|text| text.lines().next()).unwrap_or("");
+            comment.starts_with("//") && texts.iter().any(|(_, text)| text.contains(comment))
+        };
+        files.filter(|file| !is_used(file)).map(|file| file.path().display().to_string()).collect()
     }
 }

@@ -60,7 +60,6 @@ impl StencilTest {
 pub enum Blend {
     /// Premultiplied alpha.
     Over,
-    Add,
     /// Adds the colours, and multiplies alpha by one minus the new alpha.
     AddAndDim,
 }
@@ -74,7 +73,6 @@ impl Blend {
                 [ONE, REST, ONE, REST],
                 "GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA",
             ),
-            Self::Add => ([ONE; 4], "GL_ONE, GL_ONE, GL_ONE, GL_ONE"),
             Self::AddAndDim => {
                 ([ONE, ONE, ZERO, REST], "GL_ONE, GL_ONE, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA")
             }

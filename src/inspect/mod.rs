@@ -13,7 +13,7 @@ mod replay;
 mod tests;
 mod text;
 
-pub use history::{Fragment, History, Loss, MOST_FRAGMENTS, Reason, Sample, pixel};
+pub use history::{Fragment, History, MOST_FRAGMENTS, Reason, pixel};
 pub use opinion::*;
 pub use region::{Region, region};
-pub use text::{binary, dots, hex};
+pub use text::{binary, hex};

@@ -118,12 +118,7 @@ impl Frame {
         u32::MAX >> (32 - self.plan.samples)
     }
 
-    /// If not, a frame with [`Detail::Samples`](super::Detail::Samples) will have them.
-    pub fn has_sample_colors(&self) -> bool {
-        self.colors.samples.is_some()
-    }
-
-    /// Each sample's linear colour, if this frame kept it.
+    /// Each sample's linear colour, if this frame kept it, as one with `Detail::Samples` does.
     pub fn sample_colors(&self, rect: Rect) -> Result<Option<Samples<[f32; 3]>>> {
         Ok(self
             .colors

@@ -28,9 +28,9 @@ pub use frame::{Dump, Frame, Replay, Stage, Step, differing_pixels};
 pub use geometry::{Draws, GpuScene, Item};
 pub use palette::{distinct, step as ramp_step};
 pub use plan::{Feature, Plan, Support, count_refusal, plan};
-pub use stats::{Figure, Stats};
+pub use stats::Stats;
 pub use transparency::Node;
-pub use user_shader::{EXAMPLES, Example};
+pub use user_shader::EXAMPLES;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -140,10 +140,10 @@ pub fn full(samples: u32) -> u32 {
     u32::MAX >> (32 - samples)
 }
 
-/// Real models, where a folder of them is at hand: `SAMPLESCOPE_MODELS`, or `../shared/models`.
+/// Real models, where a folder of them is at hand and `SAMPLESCOPE_MODELS` names it.
 pub fn showcase_models() -> impl Iterator<Item = Scene> {
-    let beside = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
-    let folder = std::env::var_os("SAMPLESCOPE_MODELS").map_or(beside, Into::into);
+    let folder =
+        std::path::PathBuf::from(std::env::var_os("SAMPLESCOPE_MODELS").unwrap_or_default());
     let index = std::fs::read_to_string(folder.join("INDEX.tsv")).unwrap_or_default();
     let paths = index
         .lines()

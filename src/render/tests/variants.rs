@@ -17,6 +17,7 @@ pub fn every_choice() -> Vec<String> {
         each::<Order>("coverage.prepass=on coverage.keep=5 coverage.centroid=on", "coverage.order"),
         each::<StencilPattern>("coverage.backdrop=flat", "coverage.stencil_pattern"),
         each::<Shading>("", "coverage.shading"),
+        each::<Backdrop>("", "coverage.backdrop"),
         each::<AlphaRule>("", "coverage.alpha"),
         each::<SubPixel>("", "coverage.sub_pixel"),
         each::<ResolveFilter>("view=shaded", "resolve.filter"),
@@ -65,22 +66,26 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     const SIZE: [u32; 2] = [48, 27];
     let renderer = renderer(mixed_scene());
     let most = *multisampled().last().unwrap();
-    let mut texts = BTreeSet::new();
     for words in every_choice() {
         let frame = renderer.render(&settings(SIZE, most, &words), Detail::Samples);
         let frame = frame.unwrap_or_else(|error| panic!("{words}: {error}"));
-        assert!(frame.has_sample_colors(), "{words}");
+        assert!(frame.colors.samples.is_some(), "{words}");
         assert!(frame.stats().unwrap().draw_calls > 0, "{words}");
         assert!(frame.legend().unwrap().is_none_or(|legend| !legend.title.is_empty()));
         let estimate = crate::render::plan::most_bytes(&frame.settings, SIZE);
         // The node pool has a budget of its own.
         let pooled = frame.settings.view == View::Transparency;
         assert!(pooled || frame.bytes() <= estimate, "{words}: {} > {estimate}", frame.bytes());
-        texts.extend(
-            frame.steps.iter().flat_map(|step| step.pass.shader.texts()).map(|(_, text)| text),
-        );
+        crate::inspect::pixel(&frame, [24, 14]).unwrap();
     }
-    assert!(texts.len() > 100);
+    let gpu = renderer.gpu();
+    crate::bench::alpha_ramp(gpu, most).unwrap();
+    crate::bench::early_stencil(&renderer, &settings(SIZE, most, ""), &crate::bench::Effort::QUICK)
+        .unwrap();
+    // The probes' shaders have tests of their own, and the last is linked only to be dropped.
+    let mut unused = gpu.unused_shader_files();
+    unused.retain(|path| !path.starts_with("check"));
+    assert_eq!(unused, ["gpu/extension.frag"]);
 }
 
 #[test]
