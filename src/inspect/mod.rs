@@ -12,8 +12,10 @@ mod replay;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trace;
 
-pub use history::{Fragment, History, MOST_FRAGMENTS, Reason, pixel};
+pub use history::{Fragment, History, MOST_FRAGMENTS, Reason};
 pub use opinion::*;
 pub use region::{Region, region};
 pub use text::{binary, hex};
+pub use trace::pixel;
