@@ -23,14 +23,18 @@ void main() {
     uint left = load_masks(pixel);
     vec3 color = light_sky(pixel, left);
     uint group = first_group(pixel, left);
+    left &= ~group;
     // A helper invocation's atomics return nothing that it may use.
-    if (left != group && !gl_HelperInvocation && append(pixel, left & ~group)) left = group;
+    if (left != 0u && (gl_HelperInvocation || append(pixel, left))) left = 0u;
+    if (group != 0u) color += light_group(pixel, group);
 
-    // Once, unless the list was full: the picture is then slower to make, but the same.
-    while (left != 0u) {
-        color += light_group(pixel, group);
-        left &= ~group;
-        if (left != 0u) group = first_group(pixel, left);
+    // The list was full: the picture is slower to make, but the same. Sharing this loop with the
+    // first fragment, or leaving out the `if`, costs llvmpipe about 4% when there is room.
+    if (left != 0u) {
+        for (; left != 0u; left &= ~group) {
+            group = first_group(pixel, left);
+            color += light_group(pixel, group);
+        }
     }
     oColor = vec4(color, 1.0);
 }
