@@ -61,7 +61,8 @@ fn grass_texel(u: f32, v: f32) -> [u8; 4] {
         let t = (1.0 - v) / (0.6 + 0.38 * (k as f32 * 0.618).fract());
         0.02 * (1.0 - t * t * t) - (u - 0.5 - side * (0.16 + 0.3 * t * t)).abs()
     };
-    texel(1.0 - 0.45 * v, (0..11).map(blade).fold(-1.0, f32::max), 0.012)
+    // Rust 1.95 miscompiles a fold with `f32::max` here, and loses three blades in release builds.
+    texel(1.0 - 0.45 * v, (0..11).map(blade).max_by(f32::total_cmp).unwrap_or_default(), 0.012)
 }
 
 fn fern(rng: &mut fastrand::Rng) -> Shape {
