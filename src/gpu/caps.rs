@@ -88,7 +88,7 @@ pub struct Limits {
     pub integer_samples: u32,
     pub image_samples: u32,
     pub sample_mask_words: u32,
-    /// 0 without `GL_ARB_sample_locations`.
+    /// At the lowest multisampled count; 0 without `GL_ARB_sample_locations`.
     pub sample_location_bits: u32,
 }
 
@@ -144,6 +144,8 @@ impl Caps {
         };
         let counts = SAMPLE_COUNTS.into_iter().filter(usable);
         let has_hybrids = advertised.contains("GL_NV_internalformat_sample_query");
+        let has_locations = advertised.contains(Extension::SampleLocations.name());
+        let movable = counts.clone().find(|&n| has_locations && n > 1);
         Self {
             driver: driver(gl),
             compiles: (Extension::ALL.into_iter())
@@ -154,7 +156,7 @@ impl Caps {
             hybrids: (counts.filter(|&n| has_hybrids && n > 1))
                 .filter_map(|n| Some((n, supersampling(gl, n)?)))
                 .collect(),
-            limits: limits(gl, advertised.contains(Extension::SampleLocations.name())),
+            limits: limits(gl, movable.and_then(|n| location_bits(gl, n)).unwrap_or(0)),
             formats,
             advertised,
         }
@@ -174,8 +176,7 @@ fn driver(gl: &Gl) -> Driver {
     }
 }
 
-fn limits(gl: &Gl, has_locations: bool) -> Limits {
-    const SAMPLE_LOCATION_SUBPIXEL_BITS: u32 = 0x933D;
+fn limits(gl: &Gl, sample_location_bits: u32) -> Limits {
     // SAFETY: the context is current, and each name asked for has one value.
     let wide = |name| unsafe { gl.get_parameter_i64(name) };
     let get = |name| wide(name) as u32;
@@ -191,8 +192,24 @@ fn limits(gl: &Gl, has_locations: bool) -> Limits {
         integer_samples: get(glow::MAX_INTEGER_SAMPLES),
         image_samples: get(glow::MAX_IMAGE_SAMPLES),
         sample_mask_words: get(glow::MAX_SAMPLE_MASK_WORDS),
-        sample_location_bits: if has_locations { get(SAMPLE_LOCATION_SUBPIXEL_BITS) } else { 0 },
+        sample_location_bits,
     }
+}
+
+/// Binds a framebuffer of this count, for as long as the texture is kept.
+fn bind_scratch(gl: &Rc<Gl>, count: u32) -> Option<Texture> {
+    let texture =
+        Texture::allocate(gl, TextureDesc::target(Format::Rgba16F, [4, 4], count)).ok()?;
+    run::bind_targets(gl, &super::Targets::color(&texture)).ok()?;
+    Some(texture)
+}
+
+/// It depends on the framebuffer, and is 0 without a complete one.
+fn location_bits(gl: &Rc<Gl>, count: u32) -> Option<u32> {
+    const SAMPLE_LOCATION_SUBPIXEL_BITS: u32 = 0x933D;
+    let _bound = bind_scratch(gl, count)?;
+    // SAFETY: the context is current, and the name has one value.
+    Some(unsafe { gl.get_parameter_i32(SAMPLE_LOCATION_SUBPIXEL_BITS) } as u32)
 }
 
 fn compiles(gl: &Rc<Gl>, extension: Extension) -> Result<(), String> {
@@ -234,9 +251,7 @@ fn positions(gl: &Rc<Gl>, count: u32) -> Option<Vec<[f32; 2]>> {
     if count == 1 {
         return Some(vec![[0.5; 2]]);
     }
-    let texture =
-        Texture::allocate(gl, TextureDesc::target(Format::Rgba16F, [4, 4], count)).ok()?;
-    run::bind_targets(gl, &super::Targets::color(&texture)).ok()?;
+    let _bound = bind_scratch(gl, count)?;
     let position = |index| {
         let mut position = [0.0; 2];
         // SAFETY: the context is current, and GL_SAMPLE_POSITION writes two floats.

@@ -10,6 +10,7 @@ macro_rules! functions {
             $($(#[$only])? pub $field: unsafe extern "system" fn($($arg),*) $(-> $ret)?,)*
             // Loaders answer for any name, so call these only if their extension is advertised.
             pub sample_locations: Option<unsafe extern "system" fn(u32, u32, i32, *const f32)>,
+            pub evaluate_depth: Option<unsafe extern "system" fn()>,
             pub format_sample_nv: Option<unsafe extern "system" fn(u32, u32, i32, u32, i32, *mut i32)>,
         }
 
@@ -21,6 +22,7 @@ macro_rules! functions {
                     Ok(Self {
                         $($(#[$only])? $field: cast(find($name)).ok_or_else(|| lacks($name))?,)*
                         sample_locations: cast(find(c"glFramebufferSampleLocationsfvARB")),
+                        evaluate_depth: cast(find(c"glEvaluateDepthValuesARB")),
                         format_sample_nv: cast(find(c"glGetInternalformatSampleivNV")),
                     })
                 }

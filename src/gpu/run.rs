@@ -95,6 +95,7 @@ impl Gpu {
                 let program = self.program(&pass.shader)?;
                 program.bind(&pass.inputs)?;
                 self.launch(pass);
+                self.settle_depth(&pass.targets);
                 if program.has_side_effects() {
                     // SAFETY: the context is current.
                     unsafe { gl.memory_barrier(glow::ALL_BARRIER_BITS) };
@@ -167,6 +168,17 @@ impl Gpu {
             if let Some(pairs) = &targets.sample_locations {
                 set(glow::FRAMEBUFFER, 0, pairs.len() as i32, pairs.as_ptr().cast());
             }
+        }
+    }
+
+    /// A GPU may store depth as planes, and a texture read would meet them at the usual positions.
+    fn settle_depth(&self, targets: &Targets) {
+        let moved = targets.sample_locations.is_some() && targets.depth_stencil.is_some();
+        // The call crashes llvmpipe, which needs none, and is not known to be safe in Mesa's others.
+        let wanted = moved && !self.caps.driver.version.contains("Mesa");
+        if let Some(evaluate) = self.gl.extra.evaluate_depth.filter(|_| wanted) {
+            // SAFETY: the context is current, and only a driver with the extension is given positions.
+            unsafe { evaluate() };
         }
     }
 

@@ -27,7 +27,7 @@ pub use display::{Legend, LegendEntry};
 pub use frame::{Dump, Frame, Replay, Stage, Step, differing_pixels};
 pub use geometry::{Draws, GpuScene, Item};
 pub use palette::{distinct, step as ramp_step};
-pub use plan::{Feature, Plan, Support, count_refusal, plan};
+pub use plan::{Feature, Plan, Support, count_refusal, plan, snap_position};
 pub use stats::Stats;
 pub use transparency::Node;
 pub use user_shader::EXAMPLES;

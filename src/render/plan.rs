@@ -128,7 +128,13 @@ fn size_refusal(settings: &Settings, [width, height]: [u32; 2], caps: &Caps) -> 
     })
 }
 
-/// The user's sample positions, on the driver's grid.
+/// To the sixteenths that `GL_ARB_sample_locations` promises. On a finer grid, a driver may round
+/// again for its rasteriser, unseen.
+pub fn snap_position(position: [f32; 2]) -> [f32; 2] {
+    position.map(|v| (v * 16.0).round().clamp(0.0, 15.0) / 16.0)
+}
+
+/// The user's sample positions, on the grid.
 fn moved_positions(settings: &Settings, caps: &Caps) -> Result<Option<Vec<[f32; 2]>>, String> {
     let wanted = &settings.coverage.sample_positions;
     if settings.view != View::Coverage || wanted.is_empty() {
@@ -144,8 +150,5 @@ fn moved_positions(settings: &Settings, caps: &Caps) -> Result<Option<Vec<[f32; 
     if wanted.len() != samples as usize {
         return Err(format!("{} positions are set, but there are {samples} samples", wanted.len()));
     }
-    // Finer than four bits, a driver may round again to its rasteriser's grid, unseen.
-    let steps = f32::from(1u8 << caps.limits.sample_location_bits.min(4));
-    let snap = |v: f32| (v * steps).round().min(steps - 1.0) / steps;
-    Ok(Some(wanted.iter().map(|position| position.map(snap)).collect()))
+    Ok(Some(wanted.iter().map(|&position| snap_position(position)).collect()))
 }

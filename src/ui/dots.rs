@@ -116,10 +116,9 @@ pub fn edit_mask(ui: &mut Ui, name: &str, positions: &[[f32; 2]], mask: &mut u32
     });
 }
 
-/// Dragging a sample moves it in steps of 1 / `steps` of the pixel. Says whether one moved.
-pub fn edit_positions(ui: &mut Ui, positions: &mut [[f32; 2]], steps: f32) -> bool {
+/// Lets the samples be dragged, and says whether one moved.
+pub fn edit_positions(ui: &mut Ui, positions: &mut [[f32; 2]]) -> bool {
     let board = Board::new(ui, positions.len());
-    let snap = |value: f32| (value * steps).round().clamp(0.0, steps - 1.0) / steps;
     let mut moved = false;
     for (sample, position) in positions.iter_mut().enumerate() {
         let dot = board.dot(ui, sample, *position, ui.is_enabled(), Sense::drag());
@@ -127,7 +126,7 @@ pub fn edit_positions(ui: &mut Ui, positions: &mut [[f32; 2]], steps: f32) -> bo
         dot.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &label));
         if let Some(pointer) = dot.interact_pointer_pos().filter(|_| dot.dragged()) {
             let share = (pointer - board.cell.min) / board.cell.size();
-            *position = [snap(share.x), snap(1.0 - share.y)];
+            *position = crate::render::snap_position([share.x, 1.0 - share.y]);
             moved = true;
         }
         dot.on_hover_cursor(egui::CursorIcon::Grab)

@@ -237,6 +237,7 @@ fn moved_samples_change_the_mask_or_a_note_says_why_not() {
         "coverage.sample_positions=[[0.1,0.2],[0.2,0.8],[0.3,0.5],[0.9,0.5]]",
     );
     let movable = frame.plan.caps.working(&[Extension::SampleLocations]).is_some();
+    assert_eq!(frame.plan.caps.limits.sample_location_bits >= 4, movable);
     let expected = if movable { 0x7 } else { left_half(4) };
     assert_eq!(masks(&frame), spread(4, expected, expected, 0));
     assert_eq!(frame.notes.iter().any(|note| note.contains("GL_ARB_sample_locations")), !movable);

@@ -162,9 +162,8 @@ fn sample_positions(
         Some(_) if positions.len() == 1 => Some("At 1x the one sample is at the pixel's centre."),
         Some(_) => None,
     };
-    let steps = (1 << offer.caps.limits.sample_location_bits.clamp(1, 8)) as f32;
     ui.horizontal(|ui| {
-        let board = |ui: &mut Ui| dots::edit_positions(ui, &mut positions, steps);
+        let board = |ui: &mut Ui| dots::edit_positions(ui, &mut positions);
         if ui.add_enabled_ui(refusal.is_none(), board).inner {
             rules.sample_positions = positions;
         }

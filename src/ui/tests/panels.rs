@@ -72,7 +72,7 @@ fn clicked_samples_shape_the_real_masks() {
 #[test]
 fn a_dragged_sample_snaps_to_the_grid_and_stays_in_the_pixel() {
     let board = |ui: &mut egui::Ui, positions: &mut [[f32; 2]; 2]| {
-        dots::edit_positions(ui, positions, 16.0);
+        dots::edit_positions(ui, positions);
     };
     let mut harness = egui_kittest::Harness::new_ui_state(board, [[0.25; 2], [0.75; 2]]);
     let from = harness.get_by_label("Position of sample 0").rect().center();
