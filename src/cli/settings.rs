@@ -84,6 +84,7 @@ impl SettingsArgs {
         }
         let shader_file = settings.shader.file.clone();
         self.apply_flags(&mut settings);
+        self.apply_size(&mut settings)?;
         self.apply_compare(&mut settings.compare)?;
         for assignment in &self.set {
             (split_assignment(assignment).and_then(|(key, text)| settings.set(key, text)))
@@ -114,9 +115,6 @@ impl SettingsArgs {
         if let Some(file) = &self.fragment_shader {
             (settings.shader.file, settings.view) = (Some(file.clone()), View::Shader);
         }
-        if let Some(size) = self.size {
-            settings.resize(size);
-        }
         put(&mut settings.view, self.view);
         put(&mut settings.samples, self.samples);
         put(&mut settings.post_depth, self.post_depth);
@@ -125,6 +123,17 @@ impl SettingsArgs {
         put(&mut settings.transparency.method, self.oit);
         put(&mut settings.lights, self.lights);
         settings.disabled_extensions.extend_from_slice(&self.disable_extension);
+    }
+
+    fn apply_size(&self, settings: &mut Settings) -> Result<()> {
+        let Some(size) = self.size else { return Ok(()) };
+        // Only the scene's camera can say where a saved pixel goes in a frame of another shape.
+        let shape = |[width, height]: [u32; 2]| f64::from(width) / f64::from(height);
+        let reshaped = settings.size.is_some_and(|old| shape(old) != shape(size));
+        let scene = (reshaped && settings.is_aimed()).then(|| super::load_scene(settings));
+        let aspect = scene.transpose()?.and_then(|scene| scene.aspect_of(settings.camera.index));
+        settings.resize(size, aspect);
+        Ok(())
     }
 
     fn apply_compare(&self, compare: &mut Comparison) -> Result<()> {

@@ -113,7 +113,7 @@ fn every_preset_renders_on_a_driver_with_neither_extension() {
         let mut settings = preset.settings.clone();
         assert!(!settings.figure.title.is_empty() && settings.figure.caption.len() > 100);
         settings.disabled_extensions = crate::gpu::Extension::ALL.map(|e| e.name().into()).into();
-        settings.resize([96, 54]);
+        settings.resize([96, 54], None);
         settings.figure.style = Style::Figure;
         let figure = capture(&built_in(&settings.scene), &settings);
         assert!(figure.is_ok(), "{}: {:?}", preset.name, figure.err());

@@ -156,7 +156,7 @@ impl GpuScene {
             pan: Vec3::from(own.pan),
         };
         let viewpoint = self.scene.cameras.get(own.index as usize).cloned();
-        viewpoint.unwrap_or_else(|| Viewpoint::framing(self.focus, aspect)).camera(
+        viewpoint.unwrap_or_else(|| Viewpoint::framing(self.focus)).camera(
             orbit,
             self.bounds,
             aspect,

@@ -69,20 +69,21 @@ impl Viewpoint {
         }
     }
 
-    /// A three-quarter view from just far enough for `bounds` to fit a frame of this aspect.
-    pub fn framing(bounds: Bounds, aspect: f32) -> Self {
+    /// A three-quarter view from just far enough for `bounds` to fit a 16:9 frame. A frame too
+    /// narrow for them widens the view, so the eye is in one place for frames of any shape.
+    pub fn framing(bounds: Bounds) -> Self {
         const FOV_Y: f32 = 35.0;
         const MARGIN: f32 = 1.06;
         let back = Vec3::new(0.5, 0.35, 1.0).normalize();
         let turn = look_to_mat4(Vec3::ZERO, -back, Vec3::Y);
         let slope = (FOV_Y / 2.0).to_radians().tan() / MARGIN;
-        let needed = bounds.corners().map(|corner| {
-            let p = turn.transform_vector3(corner - bounds.centre());
-            p.z + (p.x.abs() / aspect).max(p.y.abs()) / slope
-        });
+        let corners = bounds.corners().map(|p| turn.transform_vector3(p - bounds.centre()));
+        let needed = corners.map(|p| p.z + (p.x.abs() * 9.0 / 16.0).max(p.y.abs()) / slope);
         let distance = needed.into_iter().fold(1.2 * bounds.radius(), f32::max);
+        let aspect = corners.map(|p| p.x.abs() / (slope * (distance - p.z)));
+        let aspect = aspect.into_iter().max_by(f32::total_cmp);
         let eye = bounds.centre() + back * distance;
-        Self { aspect: None, ..Self::looking_at(eye, bounds.centre(), FOV_Y) }
+        Self { aspect, ..Self::looking_at(eye, bounds.centre(), FOV_Y) }
     }
 
     pub fn camera(&self, orbit: Orbit, bounds: Bounds, aspect: f32) -> Camera {
@@ -148,7 +149,7 @@ mod tests {
             let mut point = || Vec3::new(rng.f32(), rng.f32(), rng.f32()) * scale;
             let bounds = Bounds::around([point(), point()]);
             let aspect = 0.4 + 2.0 * rng.f32();
-            let camera = Viewpoint::framing(bounds, aspect).camera(still, bounds, aspect);
+            let camera = Viewpoint::framing(bounds).camera(still, bounds, aspect);
             let seen = bounds.corners().map(|p| camera.world_to_clip().project_point3(p));
             assert!(seen.iter().all(|p| p.abs().max_element() < 1.0), "{bounds:?}: {seen:?}");
         }

@@ -107,6 +107,14 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The [`Viewpoint::aspect`] of one of its cameras or, past those, of the view of it all.
+    pub fn aspect_of(&self, camera: u32) -> Option<f32> {
+        match self.cameras.get(camera as usize) {
+            Some(own) => own.aspect,
+            None => Viewpoint::framing(self.focus.unwrap_or_else(|| self.bounds())).aspect,
+        }
+    }
+
     /// Appends a triangle list and returns its index in `meshes`.
     pub fn add_mesh(&mut self, vertices: &[Vertex], indices: &[u32]) -> u32 {
         self.meshes.push(Mesh {

@@ -1,5 +1,7 @@
 //! How frames are shown: compared, zoomed, and laid out as a figure. No frame depends on these.
 
+use glam::{UVec2, Vec2};
+
 use super::{Settings, SettingsError, choice, section};
 
 choice! {
@@ -113,17 +115,29 @@ impl Settings {
         Ok(Some(b))
     }
 
-    /// Changes the frame's size, and keeps the inset and the pin on the same part of the scene.
-    pub fn resize(&mut self, size: [u32; 2]) {
-        if let Some(old) = self.size.replace(size) {
-            let moved = |pixel: [u32; 2]| {
-                [0, 1].map(|k| {
-                    ((f64::from(pixel[k]) + 0.5) * f64::from(size[k]) / f64::from(old[k])) as u32
-                })
-            };
-            self.figure.inset = self.figure.inset.map(moved);
-            self.picture.pinned = self.picture.pinned.map(moved);
+    /// Changes the frame's size, as [`Self::follow`] describes.
+    pub fn resize(&mut self, size: [u32; 2], aspect: Option<f32>) {
+        if let Some(old) = self.size.replace(size).filter(|&old| old != size) {
+            self.follow(old, size, aspect);
         }
+    }
+
+    /// Keeps the pin, the inset and the zoom on the same part of the scene in a frame of another
+    /// size. A frame narrower than the camera's `aspect` keeps the view's width, and any other its height.
+    pub fn follow(&mut self, old: [u32; 2], new: [u32; 2], aspect: Option<f32>) {
+        let [old, new] = [old, new].map(|size| UVec2::from(size).as_vec2());
+        let scale = |size: Vec2| aspect.map_or(size.y, |aspect| size.y.min(size.x / aspect));
+        let moved = |at: Vec2| (at - old / 2.0) * (scale(new) / scale(old)) + new / 2.0;
+        let centre = moved(Vec2::from(self.picture.center) * old) / new;
+        self.picture.center = centre.clamp(Vec2::ZERO, Vec2::ONE).into();
+        for pixel in [&mut self.picture.pinned, &mut self.figure.inset].into_iter().flatten() {
+            *pixel = moved(UVec2::from(*pixel).as_vec2() + 0.5).min(new - 1.0).as_uvec2().into();
+        }
+    }
+
+    /// Whether [`Self::follow`] has anything to move.
+    pub fn is_aimed(&self) -> bool {
+        self.picture.pinned.or(self.figure.inset).is_some() || self.picture.center != [0.5; 2]
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::rc::Rc;
 
-use glam::{UVec2, Vec2};
-
 use super::loading::{Arrival, Loading};
 use super::notices::Notices;
 use crate::figure::{Shot, Side};
 use crate::gpu::Caps;
-use crate::render::{self, Detail, Frame, RenderError, Renderer};
+use crate::render::{self, Detail, RenderError, Renderer};
 use crate::scene::Scene;
 use crate::settings::{CameraSettings, Picture, Settings, View};
 
@@ -118,8 +116,10 @@ impl Lab {
     ) -> render::Result<()> {
         let shot = Shot::take(ctx, &self.renderer, shown, detail)?;
         let same_pin = self.settings.picture == self.working.picture && !self.stale;
-        if let Some(old) = self.shot.as_ref().filter(|_| same_pin && self.settings.size.is_none()) {
-            follow(&mut self.settings, old.frame(Side::A), shot.frame(Side::A));
+        let [old, new] =
+            [self.shot.as_ref().unwrap_or(&shot), &shot].map(|s| s.frame(Side::A).plan.size);
+        if same_pin && self.settings.size.is_none() && old != new {
+            self.settings.follow(old, new, self.renderer.scene().aspect_of(shown.camera.index));
         }
         self.shot = Some(shot);
         if shown.view == View::Shader {
@@ -188,24 +188,6 @@ impl Lab {
 pub fn check(settings: &Settings, caps: &Caps) -> render::Result<()> {
     let b = settings.side_b().map_err(|error| RenderError::Refused(error.0))?;
     b.iter().chain([settings]).try_for_each(|side| render::plan(side, caps).map(drop))
-}
-
-/// Keeps the pin, the inset and the zoom on the same part of the scene when the viewport reshapes the frame.
-fn follow(Settings { picture, figure, .. }: &mut Settings, old: &Frame, new: &Frame) {
-    if old.plan.size == new.plan.size {
-        return;
-    }
-    let lens = |frame: &Frame| {
-        Vec2::new(frame.camera.projection.x_axis.x, frame.camera.projection.y_axis.y)
-    };
-    let moved =
-        |share: Vec2| ((share - 0.5) * lens(new) / lens(old) + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-    let [from, to] = [old, new].map(|frame| UVec2::from(frame.plan.size).as_vec2());
-    picture.center = moved(picture.center.into()).into();
-    for pixel in [&mut picture.pinned, &mut figure.inset].into_iter().flatten() {
-        let share = (UVec2::from(*pixel).as_vec2() + 0.5) / from;
-        *pixel = (moved(share) * to).min(to - 1.0).as_uvec2().into();
-    }
 }
 
 /// Of two counts that are equally near, the higher, so that 2x does not turn MSAA off.

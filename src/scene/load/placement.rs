@@ -121,7 +121,7 @@ fn recentre_vertices(scene: &mut Scene, transforms: &mut [DMat4], extent: &Exten
 /// Returns whether it did.
 pub fn face_the_front(scene: &mut Scene) -> bool {
     let bounds = scene.bounds();
-    let usual = Viewpoint::framing(bounds, 16.0 / 9.0);
+    let usual = Viewpoint::framing(bounds);
     let shows = |instance: &Instance| {
         // In the mesh's own space, mirroring needs no special case.
         let eye = instance.transform.as_dmat4().inverse().transform_point3(usual.eye.as_dvec3());

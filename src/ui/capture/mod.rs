@@ -68,7 +68,7 @@ impl Capture {
     fn settings(&self, lab: &Lab) -> Settings {
         let mut settings = lab.shown();
         if let Some(size) = self.size {
-            settings.resize(size);
+            settings.resize(size, lab.renderer.scene().aspect_of(settings.camera.index));
         }
         settings
     }

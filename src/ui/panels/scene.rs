@@ -78,7 +78,7 @@ pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
     form::row(ui, "Frame", |ui| {
         let mut size = settings.size.unwrap_or(offer.auto_size);
         if form::size(ui, &mut size, offer.caps.limits.size) {
-            settings.resize(size);
+            settings.resize(size, offer.scene.aspect_of(settings.camera.index));
         }
         let about = "Half the viewport's resolution, so that single pixels can be seen";
         let auto = ui.add(egui::Button::new("Auto").selected(settings.size.is_none()));

@@ -90,23 +90,27 @@ fn a_click_pins_arrows_step_and_escape_lets_go() {
 
 #[test]
 fn the_pin_stays_on_its_part_of_the_scene_when_the_frame_is_reshaped() {
-    let mut window = Window::sized([1100.0, 600.0], "size= picture.pinned=[100,120]");
-    let direction = |window: &Window| {
+    let point_under_pin = |window: &Window| {
         let (frame, [x, y]) = (window.frame(), window.settings().picture.pinned.unwrap());
         let share =
             (glam::uvec2(x, y).as_vec2() + 0.5) / glam::UVec2::from(frame.plan.size).as_vec2();
-        frame
-            .camera
-            .projection
-            .inverse()
-            .project_point3((2.0 * share - 1.0).extend(0.0))
-            .normalize()
+        let ray = frame.camera.projection.inverse().project_point3((2.0 * share - 1.0).extend(0.0));
+        (frame.camera.view, ray.normalize())
     };
-    let (before, size) = (direction(&window), window.frame().plan.size);
-    window.0.set_size(vec2(1400.0, 640.0));
-    window.settle();
-    assert_ne!(window.frame().plan.size, size);
-    assert!(direction(&window).angle_between(before) < 0.005);
+    // The scene's own camera, and the one that frames any model.
+    for camera in [0, 9] {
+        let changes = format!("size= picture.pinned=[100,120] camera.index={camera}");
+        let mut window = Window::sized([1100.0, 600.0], &changes);
+        let (view, ray) = point_under_pin(&window);
+        for room in [vec2(1700.0, 640.0), vec2(1000.0, 800.0)] {
+            let size = window.frame().plan.size;
+            window.0.set_size(room);
+            window.settle();
+            assert_ne!(window.frame().plan.size, size);
+            let now = point_under_pin(&window);
+            assert!(now.0 == view && now.1.angle_between(ray) < 0.005, "{camera}, {room}");
+        }
+    }
 }
 
 #[test]
