@@ -7,6 +7,14 @@ use super::report::{Case, Outcome, Report, Reproduction, Status};
 use super::supervisor::CheckError;
 use super::worker::{Job, Message};
 
+/// What a pass's own text leaves unsaid. A driver's fault can depend on it.
+const SET_UP: &str = "\
+// Each set of targets gets a framebuffer by glCreateFramebuffers, glNamedFramebufferTexture,
+// glNamedFramebufferDrawBuffers and glCheckNamedFramebufferStatus, before it is first bound.
+// Each step starts from the default state, with the viewport over all of its targets.
+
+";
+
 pub struct Collector {
     probes: Vec<Probe>,
     facts: Option<Report>,
@@ -68,8 +76,9 @@ impl Collector {
     }
 
     fn add_case(&mut self, case: Case) {
-        let steps = std::mem::take(&mut self.steps);
+        let mut steps = std::mem::take(&mut self.steps);
         if case.status == Status::Fail && !steps.state.is_empty() {
+            steps.state.insert_str(0, SET_UP);
             self.first_failure.get_or_insert(steps);
         }
         self.cases.push(case);

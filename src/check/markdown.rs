@@ -10,15 +10,18 @@ impl Report {
     pub fn to_markdown(&self) -> String {
         let mut out = format!("## samplescope {} driver check\n\n", escape(&self.samplescope));
         let _ = writeln!(out, "{}.\n", self.summary());
-        self.fact_tables().iter().for_each(|table| write_table(&mut out, table));
-        write_table(&mut out, &self.count_table());
-        write_code(&mut out, "text", &draw_positions(&self.counts));
-        self.probe_tables().iter().for_each(|table| write_table(&mut out, table));
+        // What a maintainer needs comes first: the driver, and what it got wrong.
+        let [driver, facts @ ..] = &self.fact_tables();
+        write_table(&mut out, driver);
+        self.finding_tables().iter().for_each(|table| write_table(&mut out, table));
         for probe in &self.probes {
             if let Some(steps) = &probe.reproduce {
                 write_steps(&mut out, &probe.id, steps);
             }
         }
+        self.probe_tables().iter().chain(facts).for_each(|table| write_table(&mut out, table));
+        write_table(&mut out, &self.count_table());
+        write_code(&mut out, "text", &draw_positions(&self.counts));
         out
     }
 }
@@ -40,6 +43,7 @@ fn write_table(out: &mut String, table: &Table) {
 fn write_steps(out: &mut String, id: &str, steps: &Reproduction) {
     let samples = steps.samples;
     let _ = writeln!(out, "<details><summary>To reproduce {id} at {samples}x</summary>\n");
+    write_code(out, "sh", &format!("samplescope check --only {id}"));
     write_code(out, "c", &steps.state);
     for (number, shader) in (1..).zip(&steps.shaders) {
         let _ = writeln!(out, "Shader {number}:\n");

@@ -39,6 +39,10 @@ const MYTHS: [(&str, &[&str]); 3] = [
     ),
 ];
 
+fn with_rows(tables: impl IntoIterator<Item = Table>) -> Vec<Table> {
+    tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
+}
+
 impl Report {
     pub fn summary(&self) -> String {
         let statuses = [Status::Pass, Status::Fail, Status::Info, Status::Unsupported];
@@ -51,10 +55,14 @@ impl Report {
         [self.driver_table(), self.feature_table(), self.format_table(), self.limit_table()]
     }
 
-    /// Those that have a row.
+    /// What every probe found.
     pub fn probe_tables(&self) -> Vec<Table> {
-        let tables = [self.probe_table(), self.myth_table(), self.failure_table()];
-        tables.into_iter().chain(self.change_table()).filter(|t| !t.rows.is_empty()).collect()
+        with_rows([self.probe_table(), self.myth_table()])
+    }
+
+    /// What needs attention: failures, and changes from a saved report.
+    pub fn finding_tables(&self) -> Vec<Table> {
+        with_rows([self.failure_table()].into_iter().chain(self.change_table()))
     }
 
     pub(super) fn driver_table(&self) -> Table {
@@ -190,7 +198,11 @@ impl Report {
             }
             vec![toned(&probe.id, Status::Fail), text.into()]
         });
-        Table { title: "Failures", header: &["Probe", "What happened"], rows: rows.collect() }
+        Table {
+            title: "Failures",
+            header: &["Probe", "The rule, and how it was broken"],
+            rows: rows.collect(),
+        }
     }
 
     fn change_table(&self) -> Option<Table> {

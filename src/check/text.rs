@@ -27,7 +27,9 @@ impl Report {
         let mut out = String::new();
         self.fact_tables().iter().for_each(|table| write_table(&mut out, table));
         let _ = writeln!(out, "{BOLD}Sample positions{BOLD:#}\n{}", draw_positions(&self.counts));
-        self.probe_tables().iter().for_each(|table| write_table(&mut out, table));
+        // In a terminal, the end is what stays in sight.
+        let results = self.probe_tables().into_iter().chain(self.finding_tables());
+        results.for_each(|table| write_table(&mut out, &table));
         let failures = self.probes.iter().filter_map(|p| Some((&p.id, p.reproduce.as_ref()?)));
         for (id, steps) in failures.clone().filter(|_| in_full) {
             let _ = writeln!(out, "{BOLD}{id} at {}x{BOLD:#}\n{}", steps.samples, steps.state);

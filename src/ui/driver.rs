@@ -134,6 +134,7 @@ fn body(ui: &mut Ui, report: &Report) {
     ui.set_max_width(ui.available_width() - 12.0);
     let [driver, extensions, formats, limits] = report.fact_tables();
     table(ui, &driver, true);
+    report.finding_tables().iter().for_each(|shown| table(ui, shown, true));
     table(ui, &extensions, true);
     egui::CollapsingHeader::new("Sample positions").default_open(true).show(ui, |ui| {
         let side = vec2(PIXEL_SIDE, PIXEL_SIDE + 20.0);
@@ -146,8 +147,7 @@ fn body(ui: &mut Ui, report: &Report) {
     });
     table(ui, &formats, false);
     table(ui, &limits, false);
-    // The long list of probes comes first in a terminal, where the end is what stays in sight.
-    report.probe_tables().iter().rev().for_each(|shown| table(ui, shown, true));
+    report.probe_tables().iter().for_each(|shown| table(ui, shown, true));
     for (id, steps) in report.probes.iter().filter_map(|p| Some((&p.id, p.reproduce.as_ref()?))) {
         ui.collapsing(format!("To reproduce {id} at {}x", steps.samples), |ui| {
             ui.monospace(&steps.state);

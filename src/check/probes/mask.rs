@@ -69,7 +69,7 @@ pub const RULES: &[Rule] = &[
     },
     Rule {
         name: "sample-input",
-        claim: "A shader with a `sample` input sees only its own bit.",
+        claim: "A shader with a sample-qualified input sees only its own bit.",
         spec: INPUTS,
         counts: Counts::All,
         run: |lab| own_bits(lab, "SAMPLE_INPUT").map(drop),

@@ -6,7 +6,7 @@ use super::mask::{behind, dropped, multisample_off};
 use super::raster::{random, random_triangles, scatter};
 use super::{Counts, Rule};
 use crate::check::lab::{
-    DEPTH, Hex, Lab, NOT_RUN, Occluder, WATCHED, WHOLE, corner, list, with_triangles,
+    DEPTH, Hex, Lab, NOT_RUN, Occluder, SIDE, WATCHED, WHOLE, corner, list, with_triangles,
 };
 use crate::gpu::Result;
 use crate::reference::Timing;
@@ -157,7 +157,14 @@ fn per_sample(lab: &mut Lab) -> Result<()> {
 
 /// On a whole pixel, and on one that an edge cuts.
 fn centroid(lab: &mut Lab) -> Result<()> {
-    let left = WATCHED.x as f32;
+    const STILL: &str = "stays";
+    // The shader packs a clip-space position as two snorm16s.
+    let in_window = |packed: u32| {
+        let place =
+            (vec2(packed as i16 as f32, (packed >> 16) as i16 as f32) / 32767.0 + 1.0) / 2.0;
+        format!("({:.3}, {:.3})", place.x * SIDE as f32, place.y * SIDE as f32)
+    };
+    let (left, full) = (WATCHED.x as f32, lab.full());
     for (what, edge) in [("whole", left + 2.0), ("cut", left + 0.72)] {
         let triangle = [vec2(edge, 0.5), vec2(edge, 4.5), vec2(0.5, 2.5)].map(|p| corner(p, DEPTH));
         let pass = with_triangles(lab.extended().flag("CENTROID"), &[triangle]);
@@ -166,11 +173,15 @@ fn centroid(lab: &mut Lab) -> Result<()> {
             Ok(lab.draw(pass)?.0.iter().map(|&[_, place]| place).collect())
         };
         let unhidden = centroids(0)?;
-        let mut moved = 0;
-        for hidden in [0x5555_5555, 0xAAAA_AAAA, 0x3333_3333] {
-            moved += centroids(hidden)?.iter().filter(|place| !unhidden.contains(place)).count();
+        let mut seen = STILL.to_owned();
+        for hidden in [0x5555_5555, 0xAAAA_AAAA, 0x3333_3333].map(|hidden| hidden & full) {
+            if let Some(to) = centroids(hidden)?.into_iter().find(|at| !unhidden.contains(at)) {
+                let (from, to) = (list(unhidden.iter().copied().map(in_window)), in_window(to));
+                seen = format!("moves from {from} to {to} with {} hidden", Hex(hidden));
+                break;
+            }
         }
-        lab.expect(format_args!("centroids moved in a {what} pixel"), 0, moved);
+        lab.expect(format_args!("the centroid of a {what} pixel"), STILL, seen);
     }
     Ok(())
 }
