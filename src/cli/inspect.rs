@@ -43,7 +43,7 @@ pub fn run(args: &Args, device: Device) -> Result<ExitCode> {
     frame.notes.iter().for_each(output::note);
     output::print(match args.format {
         Format::Text => history.to_string(),
-        Format::Svg => crate::figure::svg(&frame, &history),
+        Format::Svg => crate::figure::svg(&frame, &history, &settings.figure),
         Format::Json => output::json(&Report { version: 1, history }),
     })?;
     Ok(ExitCode::SUCCESS)

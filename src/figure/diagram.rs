@@ -34,6 +34,12 @@ pub(super) fn diagram(
 
     let mut marks = vec![Mark::rect(area, theme.well, Stroke::NONE)];
     let mut edges = vec![];
+    for miss in history.opinion.near_misses.iter().filter(|_| chosen.is_none()) {
+        let corners: Vec<_> = miss.outline.iter().map(on_screen).collect();
+        let stroke = Stroke::new(1.0, theme.ink.weak);
+        let lines = sides(&corners).filter_map(|side| clip(side, area));
+        edges.extend(lines.map(|ends| Mark::Line { ends, stroke }));
+    }
     for fragment in &history.fragments {
         let corners: Vec<_> = fragment.outline.iter().map(on_screen).collect();
         let color = fragment_color(fragment.triangle);

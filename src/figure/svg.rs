@@ -9,13 +9,13 @@ use super::microscope::{dot_radius, place};
 use super::theme::Theme;
 use crate::inspect::{Fragment, History, binary, hex};
 use crate::render::{Feature, Frame};
-use crate::settings::Choice;
+use crate::settings::{Choice, Figure};
 
 const MARGIN: f32 = 24.0;
 const DIAGRAM: f32 = 280.0;
 const LINE: f32 = 17.0;
 /// The widths of the columns that name a fragment, and that say what it lost.
-const NAME: f32 = 160.0;
+const NAME: f32 = 210.0;
 const LOST: f32 = 190.0;
 
 /// Marks, and how far down the page they have come.
@@ -26,9 +26,9 @@ struct Sheet<'a> {
     y: f32,
 }
 
-/// On the ground, and under the title, that the frame's settings give a figure.
-pub fn svg(frame: &Frame, history: &History) -> String {
-    let (figure, [x, y]) = (&frame.settings.figure, history.pixel);
+/// On the figure's ground, and under its title.
+pub fn svg(frame: &Frame, history: &History, figure: &Figure) -> String {
+    let [x, y] = history.pixel;
     let mut sheet = Sheet { history, theme: Theme::on(figure.ground), marks: vec![], y: MARGIN };
     let (ink, left) = (sheet.theme.ink, MARGIN + DIAGRAM + 28.0);
     let right = left + NAME + 4.0 * sheet.mask_width() + LOST;
@@ -151,6 +151,9 @@ impl Sheet<'_> {
             let more = history.fragments_left_out;
             self.line(left, format!("{more} more fragments do not fit."), self.theme.warning);
         }
+        if let Some(misses) = history.opinion.about_near_misses() {
+            self.line(left, misses + " See the grey lines.", ink.weak);
+        }
         if emulated {
             self.line(left, "* emulated", self.theme.warning);
         }
@@ -179,7 +182,7 @@ impl Sheet<'_> {
             13.0,
             ink.strong,
         );
-        let object = shortened(&fragment.object, 21 - blended.len()) + blended;
+        let object = shortened(&fragment.object, 29 - blended.len()) + blended;
         self.text(pos2(left + 20.0, middle + 8.0), object.trim_start_matches(", "), 11.5, ink.weak);
         let Fragment { raster_mask, post_depth_mask, written_mask, owned_mask, .. } = *fragment;
         let mut x = left + NAME;

@@ -152,7 +152,7 @@ fn names_stay_text_in_svg() {
     scene.0.name = "</svg><script>".into();
     let frame =
         scene.renderer().render(&settings(SMALL, 4, "figure.title=a<b"), Detail::Samples).unwrap();
-    let svg = svg(&frame, &inspect::pixel(&frame, PIXEL).unwrap());
+    let svg = svg(&frame, &inspect::pixel(&frame, PIXEL).unwrap(), &frame.settings.figure);
     assert!(svg.contains(">&lt;b&gt;&amp; é<") && svg.contains(">0xF<") && svg.contains(">1111<"));
     let known = ["svg", "title", "polygon", "polyline", "circle", "text"];
     for tag in svg.split('<').skip(1) {

@@ -14,8 +14,30 @@ pub struct Opinion {
     pub predictions: Vec<Option<Prediction>>,
     /// The pixel at counts that this driver lacks.
     pub other_counts: Vec<PredictedCount>,
+    /// Up to [`MOST_FRAGMENTS`] triangles that cross the pixel between its samples.
+    pub near_misses: Vec<NearMiss>,
     /// What could not be predicted, and why.
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct NearMiss {
+    pub triangle: u32,
+    /// In pixels from the frame's top left.
+    #[serde(skip)]
+    pub outline: Vec<[f32; 2]>,
+}
+
+impl Opinion {
+    pub fn about_near_misses(&self) -> Option<String> {
+        let subject = match self.near_misses.len() {
+            0 => return None,
+            1 => "1 triangle crosses".into(),
+            MOST_FRAGMENTS => format!("at least {MOST_FRAGMENTS} triangles cross"),
+            count => format!("{count} triangles cross"),
+        };
+        Some(format!("By the CPU reference, {subject} this pixel without hitting a sample."))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -42,8 +64,8 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
     let Some(script) = Script::of(frame, pixel, fragments) else {
         return Opinion {
             predictions: vec![None; fragments.len()],
-            other_counts: vec![],
             notes: vec!["Too many triangles lie near this pixel for the CPU reference.".into()],
+            ..Opinion::default()
         };
     };
     let (mut predicted, _) = script.play(&frame.plan.positions);
@@ -82,7 +104,14 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
         let owners = script.play(&positions).1.samples.iter().map(|sample| sample.owner).collect();
         Some(PredictedCount { samples, positions, owners })
     });
-    Opinion { predictions, other_counts: other_counts.collect(), notes }
+    // A full list leaves out fragments, which would be taken for misses.
+    let most = if fragments.len() < MOST_FRAGMENTS { MOST_FRAGMENTS } else { 0 };
+    let hits =
+        |id: &u32| predicted.iter().any(|p| p.triangle == *id && p.raster.disagreement(0) != 0);
+    let near_misses = (script.near_misses().filter(|(id, _)| !hits(id)).take(most))
+        .map(|(triangle, outline)| NearMiss { triangle, outline })
+        .collect();
+    Opinion { predictions, other_counts: other_counts.collect(), near_misses, notes }
 }
 
 /// With nothing `predicted`, the reference is sure that the triangle misses the pixel.

@@ -46,8 +46,17 @@ pub fn items_near(frame: &Frame, items: &[Item], rect: Rect) -> Vec<Item> {
 /// A triangle as a polygon in pixels from the frame's top left. It is cut off a few pixels
 /// outside `rect`, so inside it every edge is a true one.
 pub fn outline(frame: &Frame, triangle: u32, rect: Rect) -> Vec<[f32; 2]> {
+    part_within(frame, triangle, rect, 8.0)
+}
+
+/// Whether any of a triangle's area lies in `rect`.
+pub fn crosses(frame: &Frame, triangle: u32, rect: Rect) -> bool {
+    !part_within(frame, triangle, rect, -1e-3).is_empty()
+}
+
+fn part_within(frame: &Frame, triangle: u32, rect: Rect, margin: f64) -> Vec<[f32; 2]> {
     let mut polygon = clip_corners(frame, triangle).map(|corner| corner.as_dvec4()).to_vec();
-    for plane in planes(frame, rect, 8.0) {
+    for plane in planes(frame, rect, margin) {
         let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
         let cut = edges.flat_map(|(&from, &to)| {
             let (a, b) = (plane.dot(from), plane.dot(to));

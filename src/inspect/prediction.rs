@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec4};
 
-use super::outline::items_near;
+use super::outline::{crosses, items_near, outline};
 use super::{Fragment, Reason};
 use crate::gpu::{Clear, DepthTest, Extension, Multisample, Pass, Rect, Work};
 use crate::reference::{self, Bits, Cull, Grid, Pixel, Rules, StencilTest, Timing, Triangle};
@@ -214,6 +214,18 @@ impl<'a> Script<'a> {
             }
         }
         Some(found)
+    }
+
+    /// The triangles that cross the pixel but made no fragment there, with their outlines.
+    pub fn near_misses(&self) -> impl Iterator<Item = (u32, Vec<[f32; 2]>)> {
+        let listed = self.events.iter().filter_map(|event| match event {
+            Event::Draw(draw) if draw.listed => Some(draw.id),
+            _ => None,
+        });
+        listed
+            .filter(|&id| self.observed.iter().all(|fragment| fragment.triangle != id))
+            .filter(|&id| crosses(self.frame, id, self.rect))
+            .map(|id| (id, outline(self.frame, id, self.rect)))
     }
 
     /// The listed fragments, and the pixel at the end, with samples at these positions.

@@ -122,6 +122,9 @@ impl fmt::Display for History {
         if self.fragments_left_out > 0 {
             writeln!(f, "\n{} more fragments do not fit in this list.", self.fragments_left_out)?;
         }
+        if let Some(misses) = self.opinion.about_near_misses() {
+            writeln!(f, "\n{misses}")?;
+        }
         self.sample_table(f)?;
         if !self.nodes.is_empty() {
             self.node_table(f)?;

@@ -10,14 +10,16 @@ use crate::settings::Choice;
 
 const LABEL_WIDTH: f32 = 82.0;
 
-/// All the space left, scrolling, with room for the bar whether it shows or not.
+/// All the space left, scrolling, with room for the bar whether it shows or not. What it holds
+/// never widens it, since a wider panel would reshape the frame under the pointer.
 pub fn scrolling(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
     let margin = egui::Margin { right: 8, ..egui::Margin::ZERO };
+    let (_, room) = ui.allocate_space(ui.available_size());
     egui::ScrollArea::vertical()
         .id_salt(name)
         .auto_shrink(false)
         .content_margin(margin)
-        .show(ui, add);
+        .show(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), add);
 }
 
 /// A titled group that can be folded away.

@@ -60,6 +60,7 @@ enum Action {
     ShowScene(&'static str),
     /// A stop on the tour, by its place.
     Visit(usize),
+    ToggleTour,
     Zoom(viewport::Zoom),
     Measure(measure::Measurement),
     Capture(capture::Output),

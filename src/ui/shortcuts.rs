@@ -63,7 +63,7 @@ const SHORTCUTS: &[Shortcut] = &[
         app.viewport.step_pin(&mut app.lab.settings.picture, [[-1, 0], [1, 0], [0, -1], [0, 1]][n]);
     }),
     plain("Esc", "Close what is open, or unpin", &[Key::Escape], |app, _| app.escape()),
-    plain("T", "Start or leave the tour", &[Key::T], |app, _| app.toggle_tour()),
+    plain("T", "Start or leave the tour", &[Key::T], |app, _| app.actions.push(Action::ToggleTour)),
     plain("Page Up, Down", "Back and next on the tour", &[Key::PageUp, Key::PageDown], |app, n| {
         let to = app.tour.and_then(|at| (at + 2 * n).checked_sub(1));
         app.actions.extend(to.filter(|&to| to < presets::all().len()).map(Action::Visit));
@@ -98,7 +98,7 @@ fn next_count(app: &mut App) {
 }
 
 pub fn handle(ctx: &egui::Context, app: &mut App) {
-    let elsewhere = ctx.text_edit_focused() || ctx.any_popup_open();
+    let elsewhere = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
     // A control that was reached with Tab has its own use for these.
     let focused = ctx.egui_wants_keyboard_input();
     let taken = |key: Key| match key {

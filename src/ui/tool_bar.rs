@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, app: &mut App) {
 
 fn tools(ui: &mut Ui, app: &mut App) {
     if toggle(ui, app.tour.is_some(), "Tour", "A guided tour, from samples to stencil export (T)") {
-        app.toggle_tour();
+        app.actions.push(Action::ToggleTour);
     }
     let settings = &mut app.lab.settings;
     let comparing = settings.compare.mode != CompareMode::Off;

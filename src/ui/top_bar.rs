@@ -8,10 +8,14 @@ use crate::render::count_refusal;
 use crate::settings::{Choice, Settings, View};
 
 /// Narrower than this, the switches get a row of their own.
-const ONE_ROW: f32 = 1230.0;
+const ONE_ROW: f32 = 1100.0;
+/// What an "emulated" badge adds to that.
+const BADGE: f32 = 70.0;
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, caps: &Caps) {
-    let one_row = ui.available_width() >= ONE_ROW;
+    let features = [&Extension::POST_DEPTH, &Extension::STENCIL_EXPORT];
+    let badges = features.iter().filter(|names| caps.working(&names[..]).is_none()).count();
+    let one_row = ui.available_width() >= ONE_ROW + BADGE * badges as f32;
     ui.horizontal(|ui| {
         tabs(ui, &mut settings.view);
         if one_row {

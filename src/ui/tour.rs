@@ -20,6 +20,18 @@ pub fn settings_at(at: usize, current: &Settings) -> Settings {
     stop
 }
 
+/// Whether these settings hold a model, a shader or brush strokes, which a stop would replace.
+pub fn would_lose_work(settings: &Settings) -> bool {
+    let Settings { model, shader, stencil, .. } = settings;
+    model.is_some() || shader.source.is_some() || !stencil.strokes.is_empty()
+}
+
+/// The view stays, without the stop's words and fixed size.
+pub fn leave(settings: &mut Settings) {
+    (settings.figure, settings.size) = Default::default();
+    (settings.compare.label_a, settings.compare.label_b) = (None, None);
+}
+
 pub fn show(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {
     let stops = presets::all();
     let figure = &stops[at].settings.figure;
@@ -42,7 +54,7 @@ pub fn show(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {
         });
         to
     };
-    let to = egui::Sides::new().shrink_left().truncate().show(ui, title, steps).1;
+    let to = egui::Sides::new().shrink_left().wrap().show(ui, title, steps).1;
     actions.extend(to.map(Action::Visit));
     ui.label(RichText::new(&figure.caption).size(13.5));
     if at == 0 {

@@ -204,3 +204,22 @@ fn the_gallery_has_every_preset_and_the_window_within_its_budget() {
     }
     assert!(bytes < 8_000_000, "{bytes} bytes");
 }
+
+#[test]
+fn a_saved_pin_stays_on_its_triangle_in_a_frame_of_another_shape() {
+    let sandbox = Sandbox::new();
+    let at_pin = |png: &str| {
+        let settings: toml::Table = sandbox.chunk(png, "samplescope settings").parse().unwrap();
+        let pin = &settings["picture"]["pinned"];
+        let arguments = format!("inspect {png} --pixel {},{} --format json", pin[0], pin[1]);
+        let history: serde_json::Value = sandbox.ok(&arguments).parse().unwrap();
+        history["samples"][0]["owner"].as_u64()
+    };
+    for (pin, size) in [("[50,30]", "160x200"), ("[50,30]", "400x90"), ("[110,30]", "400x90")] {
+        sandbox.ok(&format!(
+            "render --scene triangles --size 160x90 --set picture.pinned={pin} --out a.png"
+        ));
+        sandbox.ok(&format!("render a.png --size {size} --out b.png"));
+        assert!(at_pin("a.png").is_some() && at_pin("a.png") == at_pin("b.png"), "{pin} {size}");
+    }
+}

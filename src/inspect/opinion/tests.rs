@@ -101,3 +101,18 @@ fn counts_that_the_driver_lacks_are_predicted_from_the_standard_patterns() {
         assert_eq!(count.owners, Vec::from_iter(owners));
     }
 }
+
+#[test]
+fn a_sliver_between_the_samples_is_a_near_miss_only_where_it_passes() {
+    // No driver's grid has a sample this near the pixel's side.
+    let sliver = [[4.01, 1.0, 0.2], [4.03, 1.0, 0.2], [4.02, 9.0, 0.2]];
+    let renderer = Flat::new(SMALL).with(&sliver, WHITE).with_cover(0.5, WHITE).renderer();
+    let frame = frame(&renderer, SMALL, 4, "");
+    let misses = |at| {
+        let history = pixel(&frame, at).unwrap();
+        assert_eq!(Vec::from_iter(history.fragments.iter().map(|f| f.triangle)), [1]);
+        Vec::from_iter(history.opinion.near_misses.iter().map(|miss| miss.triangle))
+    };
+    assert_eq!(misses(PIXEL), [0]);
+    assert_eq!(misses([PIXEL[0] - 1, PIXEL[1]]), [0; 0]);
+}

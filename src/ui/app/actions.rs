@@ -73,6 +73,7 @@ impl App {
                 self.lab.restore(ctx, stop, &mut self.notices);
                 (self.tour, self.playing) = (Some(at), false);
             }
+            Action::ToggleTour => self.toggle_tour(ctx),
             Action::Zoom(zoom) => self.viewport.zoom(&mut self.lab.settings.picture, zoom),
             Action::Measure(what) => self.measurements.start(what),
             Action::Capture(output) => {
@@ -89,7 +90,9 @@ impl App {
             return self.open_shader(path.to_owned());
         }
         self.notices.clear();
-        match files::open(path, &self.lab.settings) {
+        let opened = files::open(path, &self.lab.settings);
+        self.before_tour.take_if(|_| opened.is_ok());
+        match opened {
             Ok(wanted) if among(files::MODEL_EXTENSIONS) => {
                 self.lab.loading = Some(Loading::start(ctx, wanted, Arrival::Scene));
             }
@@ -111,11 +114,15 @@ impl App {
         }
     }
 
-    pub fn toggle_tour(&mut self) {
-        match self.tour.take() {
-            // The view stays, without the stop's words and fixed size.
-            Some(_) => (self.lab.settings.figure, self.lab.settings.size) = Default::default(),
-            None => self.actions.push(Action::Visit(0)),
+    fn toggle_tour(&mut self, ctx: &Context) {
+        let settings = &mut self.lab.settings;
+        if self.tour.take().is_none() {
+            self.before_tour = tour::would_lose_work(settings).then(|| settings.clone());
+            return self.perform(ctx, Action::Visit(0));
+        }
+        tour::leave(settings);
+        if let Some(own) = self.before_tour.take() {
+            self.lab.restore(ctx, own, &mut self.notices);
         }
     }
 

@@ -39,6 +39,8 @@ pub struct App {
     pub windows: Windows,
     /// The stop that the tour is at, while it is on.
     pub tour: Option<usize>,
+    /// The user's own work, to go back to when the tour is left.
+    before_tour: Option<Settings>,
     pub playing: bool,
     /// Whether the picture has the side panels' room too.
     pub panels_hidden: bool,
@@ -84,6 +86,7 @@ impl App {
             lab: Lab::new(renderer, settings),
             viewport: Viewport::default(),
             windows: Windows::default(),
+            before_tour: None,
             playing: false,
             panels_hidden: false,
             quit: false,
@@ -190,7 +193,7 @@ impl App {
 
     fn right(&mut self, ui: &mut Ui) {
         let contents = |ui: &mut Ui| {
-            form::section(ui, "Figures", |ui| {
+            form::section(ui, "Counts", |ui| {
                 self.readouts.figures(ui);
                 ui.add_space(3.0);
                 measure::button(ui, Measurement::PassTimes, &mut self.actions);
@@ -217,7 +220,7 @@ impl App {
         let show = |ui: &mut Ui| self.driver.show(ui, disabled);
         window("Driver report").open(driver).default_size([660.0, height]).show(ctx, show);
         let show = |ui: &mut Ui| self.capture.show(ui, &mut self.lab, &mut self.actions);
-        window("Save and copy").open(capture).resizable(false).show(ctx, show);
+        window("Capture").open(capture).resizable(false).show(ctx, show);
         window("Keys and mouse").open(help).resizable(false).show(ctx, shortcuts::help);
         self.measurements.show(ctx, over, &self.lab);
     }

@@ -117,7 +117,7 @@ impl Capture {
     fn save_svg(&self, lab: &Lab, side: Side) -> Outcome<String> {
         let pixel = lab.shown().picture.pinned.ok_or("click a pixel to pin it first")?;
         let frame = lab.shot.as_ref().ok_or("there is no picture yet")?.frame(side);
-        let svg = figure::svg(frame, &inspect::pixel(frame, pixel)?);
+        let svg = figure::svg(frame, &inspect::pixel(frame, pixel)?, &lab.settings.figure);
         Ok(saved(files::write_new(&self.folder, "svg", svg.as_bytes())?))
     }
 

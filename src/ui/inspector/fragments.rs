@@ -3,7 +3,7 @@
 use egui::{Color32, Label, RichText, Sense, Ui, vec2};
 
 use crate::figure::fragment_color;
-use crate::inspect::{Fragment, History, Prediction, hex};
+use crate::inspect::{Fragment, History, Prediction, Reason, hex};
 use crate::render::Feature;
 use crate::settings::Choice;
 use crate::ui::{dots, form, theme};
@@ -39,6 +39,9 @@ pub fn show(ui: &mut Ui, history: &History) -> Option<usize> {
     if history.fragments_left_out > 0 {
         form::caution(ui, &format!("{} more do not fit in this list.", history.fragments_left_out));
     }
+    if let Some(misses) = history.opinion.about_near_misses() {
+        form::sentence(ui, &(misses + " See the grey lines."));
+    }
     hovered
 }
 
@@ -48,10 +51,12 @@ fn name(ui: &mut Ui, fragment: &Fragment) {
         let (swatch, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
         ui.painter().rect_filled(swatch, 2, fragment_color(*triangle));
         ui.label(format!("triangle {triangle}"));
+        let discarded = fragment.lost.iter().any(|loss| loss.reason == Reason::Discard);
+        let fate = if discarded { "discarded" } else { "hidden" };
         let remarks = [
             (fragment.blended, "blended".to_owned()),
             (fragment.pieces > 1, format!("{} pieces", fragment.pieces)),
-            (!fragment.blended && fragment.owned_mask == 0, "hidden".to_owned()),
+            (!fragment.blended && fragment.owned_mask == 0, fate.to_owned()),
         ];
         for (_, remark) in remarks.into_iter().filter(|(applies, _)| *applies) {
             form::badge(ui, &remark, theme::DIM);
@@ -97,14 +102,14 @@ fn opinion(ui: &mut Ui, predicted: &Prediction, samples: u32) {
     let hex = |mask| hex(mask, samples);
     let (verdict, color) = match (predicted.disagreeing_mask, predicted.open_mask) {
         (0, 0) => ("agrees".into(), theme::DIM),
-        (0, open) => (format!("no fault, as {} is open", hex(open)), theme::DIM),
+        (0, open) => (format!("cannot judge {}", hex(open)), theme::DIM),
         (wrong, _) => (format!("DISAGREES on {}", hex(wrong)), theme::ERROR),
     };
     let (raster, post_depth) = (hex(predicted.raster_mask), hex(predicted.post_depth_mask));
     let text = format!("CPU predicts {raster}, {post_depth}: {verdict}");
     ui.label(RichText::new(text).small().color(color)).on_hover_text(
-        "The raster and post-depth masks from a reference rasteriser. A sample is open, for the \
-         driver to decide, if it is very near an edge, another surface's depth or a clip seam.",
+        "The raster and post-depth masks from a reference rasteriser. It does not judge a sample \
+         that is very near an edge, another surface's depth or a clip seam, or that a shader may drop.",
     );
 }
 

@@ -4,13 +4,17 @@ use egui::Ui;
 
 use crate::gpu::Caps;
 use crate::settings::{
-    AlphaRule, Choice, CompareMode, EdgeTest, Heatmap, Lighting, Oit, Order, ResolveFilter,
-    Settings, Shading, StencilMethod, Tests, View, Weighting, split_assignment,
+    AlphaRule, Choice, CompareMode, Comparison, EdgeTest, Heatmap, Lighting, Oit, Order,
+    ResolveFilter, Settings, Shading, StencilMethod, Tests, View, Weighting, split_assignment,
 };
 use crate::ui::form;
 
 pub fn toggle(settings: &mut Settings) {
     let compare = &mut settings.compare;
+    // Post-depth coverage, which B changes at first, does nothing to a plainly shaded picture.
+    if settings.view == View::Shaded && *compare == Comparison::default() {
+        compare.b = vec!["samples=1".into()];
+    }
     compare.mode = match compare.mode {
         CompareMode::Off => CompareMode::Wipe,
         _ => CompareMode::Off,

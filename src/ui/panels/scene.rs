@@ -25,7 +25,8 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     }
     ui.columns_const(|[left, right]| {
         let about = "A glTF, GLB or OBJ model, saved settings, or a PNG that samplescope wrote. \
-                     You can also drop it on the window. (Ctrl+O)";
+                     You can also drop it on the window. On Linux the dialog needs \
+                     xdg-desktop-portal or zenity. (Ctrl+O)";
         let open = left.vertical_centered_justified(|ui| ui.button("Open a file…")).inner;
         if open.on_hover_text(about).clicked() {
             offer.actions.push(Action::Ask(Dialog::Input));
@@ -38,7 +39,8 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     let about =
         about.filter(|_| settings.model.is_none()).map(|scene| format!("{}. ", scene.about));
     let triangles = grouped(offer.scene.triangles());
-    form::sentence(ui, &format!("{}{triangles} triangles.", about.unwrap_or_default()));
+    let noun = if offer.scene.triangles() == 1 { "triangle" } else { "triangles" };
+    form::sentence(ui, &format!("{}{triangles} {noun}.", about.unwrap_or_default()));
     for note in &offer.scene.notes {
         form::caution(ui, &form::capitalised(note));
     }

@@ -198,3 +198,34 @@ fn highlighting_keeps_every_character_of_any_text() {
     let kinds: Vec<_> = tokens.map(|(kind, _)| kind).collect();
     assert_eq!(kinds, [Keyword, Type, Plain, BuiltIn, Number, Comment]);
 }
+
+#[test]
+fn leaving_the_tour_gives_back_the_users_own_work() {
+    let mut window = Window::open("stencil.strokes=[{id=9,radius=0.1,points=[[0.5,0.5]]}]");
+    let own = window.settings().clone();
+    window.click("Tour");
+    window.until(|window| *window.settings() == presets::all()[0].settings);
+    window.click("Tour");
+    window.until(|window| *window.settings() == own);
+}
+
+#[test]
+fn escape_closes_a_menu_before_it_lets_go_of_the_pin() {
+    let mut window = Window::open("compare.mode=wipe picture.pinned=[3,4]");
+    window.click("Instead…");
+    assert!(window.says("coverage.order"));
+    window.press(egui::Key::Escape);
+    assert!(!window.says("coverage.order"));
+    assert_eq!(window.settings().picture.pinned, Some([3, 4]));
+}
+
+#[test]
+fn a_panel_keeps_its_width_whatever_it_holds() {
+    let show = |ui: &mut egui::Ui| {
+        let panel = egui::Panel::right("right").default_size(200.0).show(ui, |ui| {
+            crate::ui::form::scrolling(ui, "wide", |ui| ui.set_min_width(300.0));
+        });
+        assert_eq!(panel.response.rect.width(), 200.0);
+    };
+    egui_kittest::Harness::new_ui(show).run_steps(3);
+}
