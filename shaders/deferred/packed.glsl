@@ -3,13 +3,15 @@
 // A GPU runs neighbouring pixels in lockstep, so one edge pixel makes all its neighbours wait
 // while it loops. Here every pixel lights one fragment, and the others are packed densely for a
 // compute pass, whose size the list itself holds. Nothing is read back.
+//
+// Which entries of an overfull list were stored is luck, so it is dropped whole, and another pass
+// lights the extra fragments of every pixel. The picture is then the same on every run.
 
 const uint GROUP_SIZE = 64u;
-const uint UNUSED = 0u;
 
 layout(std430) buffer Extras {
     uint groups[3]; // for glDispatchComputeIndirect
-    uint extra_count;
+    uint extra_count; // of those wanted, which can be more than fit
     uvec2 extras[]; // the pixel, and the fragment's samples; a pixel's entries are together
 };
 uniform uint uCapacity;

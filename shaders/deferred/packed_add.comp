@@ -8,7 +8,7 @@ layout(rgba32f) uniform image2D uColor;
 
 void main() {
     uint at = gl_GlobalInvocationID.x;
-    if (at >= extra_count || extras[at].y == UNUSED) return;
+    if (at >= extra_count) return;
     uint place = extras[at].x;
     if (at > 0u && extras[at - 1u].x == place) return;
 

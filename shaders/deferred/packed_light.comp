@@ -7,6 +7,6 @@ layout(std430) writeonly buffer Lit { vec4 lit[]; };
 
 void main() {
     uint at = gl_GlobalInvocationID.x;
-    if (at >= extra_count || extras[at].y == UNUSED) return;
+    if (at >= extra_count) return;
     lit[at] = vec4(light_group(unpack_pixel(extras[at].x), extras[at].y), 0.0);
 }

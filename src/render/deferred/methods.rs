@@ -79,12 +79,13 @@ impl Lighter<'_, '_> {
         const HEADER_BYTES: usize = 16;
         const MOST_IN_A_DISPATCH: u64 = 65535 * 64;
         let [width, height] = self.build.plan.size.map(u64::from);
-        // One extra fragment a pixel is ample; pixels that find the list full light their own.
+        // One extra fragment a pixel is ample: with more, packing has little to gain.
         let capacity = (width * height)
             .min(MOST_IN_A_DISPATCH)
             .min(self.build.plan.caps.limits.storage_block_bytes / 16);
         let extras = self.build.gpu.pooled_storage(HEADER_BYTES + 8 * capacity as usize)?;
         let lit = self.build.gpu.pooled_storage(16 * capacity as usize)?;
+        let spill = self.build.gpu.pooled_storage(HEADER_BYTES)?;
         let resolved = &self.emitter.resolved;
         let listed = |pass: Pass| {
             pass.input("Extras", &extras).input("Lit", &lit).input("uCapacity", capacity as u32)
@@ -106,7 +107,7 @@ impl Lighter<'_, '_> {
             "deferred/packed_size.comp",
             Work::Dispatch([1, 1]),
         );
-        self.build.run(Stage::Lighting, size)?;
+        self.build.run(Stage::Lighting, size.input("Spill", &spill))?;
         self.shade(compute(
             self.build,
             "light extra fragments",
@@ -114,6 +115,10 @@ impl Lighter<'_, '_> {
             over_list.clone(),
         ))?;
         let add = compute(self.build, "add extra fragments", "deferred/packed_add.comp", over_list);
-        self.build.run(Stage::Lighting, add.input("uColor", resolved))
+        self.build.run(Stage::Lighting, add.input("uColor", resolved))?;
+        let label = "light extra fragments, if the list was overfull";
+        let over_frame = Work::DispatchIndirect(spill);
+        let spill = compute(self.build, label, "deferred/packed_spill.comp", over_frame);
+        self.shade(spill.input("uColor", resolved))
     }
 }

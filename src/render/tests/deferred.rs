@@ -182,3 +182,27 @@ fn the_visibility_buffer_shades_each_fragment_once() {
     let shades = render(&renderer, SIZE, 4, "view=visibility").stats().unwrap().shades;
     assert_eq!(shades, lit(&renderer, 4, "per-fragment", "").stats().unwrap().shades);
 }
+
+#[test]
+fn an_overfull_list_still_lights_each_fragment_once_and_alike_on_every_run() {
+    const SIZE: [u32; 2] = [45, 27];
+    let renderer = built_in("dense");
+    let [packed, again, looped, reference] = ["packed", "packed", "per-fragment", "per-sample"]
+        .map(|method| {
+            let words = format!(
+                "view=deferred deferred.show=lit camera.distance=0.6 deferred.lighting={method}"
+            );
+            render(&renderer, SIZE, 4, &words)
+        });
+    let shades = packed.stats().unwrap().shades;
+    assert!(
+        packed.per_pixel(shades) > 2.0,
+        "{} shades a pixel fit the list",
+        packed.per_pixel(shades)
+    );
+    assert_eq!(shades, looped.stats().unwrap().shades);
+    assert_eq!(differing(&packed, &reference, 1), 0);
+    assert!(
+        packed.dump().unwrap().color.unwrap().values == again.dump().unwrap().color.unwrap().values
+    );
+}
