@@ -12,4 +12,7 @@ void main() {
     vFactors = iFactors;
     vIds = iIds;
     gl_Position = uWorldToClip * vec4(vPosition, 1.0);
+#ifdef SAMPLE_DEPTH
+    vSampleDepth = gl_Position.zw;
+#endif
 }

@@ -12,3 +12,6 @@ INTERPOLATION VARYING vec4 vColor;
 flat VARYING vec4 vEmissive;
 flat VARYING vec4 vFactors;
 flat VARYING uvec4 vIds; // the draw's first triangle, material, instance, object
+#ifdef SAMPLE_DEPTH
+sample VARYING vec2 vSampleDepth; // clip-space z and w
+#endif

@@ -18,14 +18,16 @@ void main() {
     float alpha;
     Surface surface = this_surface(alpha);
     Node node;
-    node.depth = gl_FragCoord.z;
     node.mask = uint(gl_SampleMaskIn[0]) & FULL_MASK;
     node.triangle = triangle_index();
 #ifdef PER_SAMPLE
     int list = gl_SampleID;
-    node.slope = vec2(0.0); // gl_FragCoord is at the sample already
+    // gl_FragCoord.z need not move to the sample, and on NVIDIA it stays at the pixel's centre.
+    node.depth = 0.5 * vSampleDepth.x / vSampleDepth.y + 0.5;
+    node.slope = vec2(0.0);
 #else
     int list = 0;
+    node.depth = gl_FragCoord.z;
     node.slope = vec2(dFdxFine(node.depth), dFdyFine(node.depth));
 #endif
     record_fragment();

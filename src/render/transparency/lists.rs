@@ -106,6 +106,7 @@ impl Glass {
             )
             .flag_if("PER_SAMPLE", per_sample)
             .flag_if("SHADE_AT_CENTRE", per_sample)
+            .flag_if("SAMPLE_DEPTH", per_sample)
             .flag_if("TRIM_MASK", trims)
             .input("uOpaqueDepth", depth)
             .state(State::with_depth(BEHIND_OPAQUE));
