@@ -209,13 +209,21 @@ fn with_coverage(lab: &Lab, value: f32, inverted: bool) -> Pass {
 
 /// The mask of a full-pixel fragment, with each set of samples hidden in turn.
 pub fn behind(lab: &mut Lab, occluder: Occluder, pass: Pass, timing: Timing) -> Result<()> {
+    // A supersampled hybrid makes several fragments of it, and an early test drops each by itself.
+    let parts = match timing == Timing::Early && lab.gpu.caps().hybrids.contains_key(&lab.samples) {
+        true => lab.draw_fresh(pass.clone())?.masks().collect(),
+        false => vec![lab.full()],
+    };
     for hidden in lab.hidden_sets() {
+        let shown =
+            parts.iter().filter(|&part| part & !hidden != 0).fold(0, |all, part| all | part);
         let pass = lab.hide(occluder, hidden, pass.clone())?;
         let seen = lab.draw(pass)?;
         let expected = match timing {
             Timing::Early | Timing::PostDepth if hidden == lab.full() => NOT_RUN.into(),
             Timing::PostDepth => Hex(lab.full() & !hidden).to_string(),
-            _ => Hex(lab.full()).to_string(),
+            Timing::Early => Hex(shown).to_string(),
+            Timing::Late => Hex(lab.full()).to_string(),
         };
         lab.expect(format_args!("{} hidden", Hex(hidden)), expected, seen.joined());
     }

@@ -27,6 +27,8 @@ pub struct Rule {
 pub enum Counts {
     All,
     Multisampled,
+    /// Those of them that are no supersampled hybrid.
+    Plain,
     /// Only the single-sample target.
     Single,
 }
@@ -123,6 +125,7 @@ impl Probe {
         counts.retain(|&count| match self.rule.counts {
             Counts::All => true,
             Counts::Multisampled => count > 1,
+            Counts::Plain => count > 1 && !caps.hybrids.contains_key(&count),
             Counts::Single => count == 1,
         });
         if counts.is_empty() { Err("no multisampling".into()) } else { Ok(counts) }

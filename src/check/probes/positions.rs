@@ -19,7 +19,7 @@ pub const PROGRAMMED: Rule = Rule {
     name: "moves",
     claim: "Samples move to the positions given.",
     spec: "ARB_sample_locations, 14.3.1",
-    counts: Counts::Multisampled,
+    counts: Counts::Plain,
     run: |lab| {
         // On the grid of sixteenths that every driver must have, and unlike any usual pattern.
         let place =

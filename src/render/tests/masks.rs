@@ -135,9 +135,14 @@ fn emulated_masks_are_those_of_a_prepass() {
             (&native.emulated[..], &emulated.emulated[..]),
             (&[][..], &[Feature::PostDepth][..])
         );
-        let [a, b] = [native, emulated].map(|frame| frame.dump().unwrap().mask.unwrap());
-        // Where two depths tie, GL_EQUAL keeps the last fragment and GL_LESS the first.
-        assert!(a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count() <= 2, "{n}x");
+        let [a, b] = [&native, &emulated].map(|frame| frame.dump().unwrap().mask.unwrap());
+        // Where two depths tie, GL_EQUAL keeps the last fragment and GL_LESS the first. Such a
+        // sample passes GL_EQUAL twice, which tells how many there are.
+        let main = native.steps.iter().find(|step| matches!(step.replay, Replay::Fragments { .. }));
+        let passed = native.gpu.samples_passed(&main.unwrap().pass).unwrap() as usize;
+        let ties = passed - a.values.iter().filter(|&&mask| mask != 0).count();
+        let different = a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count();
+        assert!(different <= ties && ties < passed / 1000, "{n}x: {different} differ, {ties} tie");
         assert!(b.values.iter().any(|&mask| mask != 0 && mask != full(n)));
     }
 }
@@ -147,7 +152,9 @@ fn per_sample_invocations_see_one_bit_each() {
     for n in plain_counts() {
         let frame = render(&cover(), SMALL, n, "coverage.shading=per-sample");
         assert_eq!((masks(&frame), invocations(&frame)), ((0..n).map(|s| 1 << s).collect(), n));
-
+    }
+    // At 2x this rate asks for one invocation. That case is the `mask.min-sample-shading` probe's.
+    for n in plain_counts().into_iter().filter(|&n| n > 2) {
         let frame = render(&cover(), SMALL, n, "coverage.shading=min-rate coverage.rate=0.5");
         let mut distinct = masks(&frame);
         distinct.sort_unstable();

@@ -40,7 +40,7 @@ fn random_crossing_layers_composite_as_on_the_cpu() {
                 color,
             )
         });
-        let (renderer, n) = (scene.renderer(), multisampled()[round % multisampled().len()]);
+        let (renderer, n) = (scene.renderer(), plain_counts()[round % plain_counts().len()]);
         let sample = |&[x, y]: &[f32; 2]| {
             let mut sorted = layers;
             sorted.sort_by(|a, b| {

@@ -37,10 +37,13 @@ fn only_the_drivers_own_counts_can_be_chosen() {
 
 #[test]
 fn a_missing_extension_is_marked_and_its_switch_still_works() {
-    assert!(!Window::open("").says("emulated"));
+    let badges = |window: &Window| window.0.query_all_by_label("emulated").count();
+    let lacks_export =
+        crate::gpu::for_test().caps().working(&crate::gpu::Extension::STENCIL_EXPORT).is_none();
+    assert_eq!(badges(&Window::open("")), usize::from(lacks_export));
     let names = "['ARB_post_depth_coverage','EXT_post_depth_coverage']";
     let mut window = Window::open(&format!("disabled_extensions={names}"));
-    assert!(window.says("emulated") && !window.frame().emulated.is_empty());
+    assert!(badges(&window) > usize::from(lacks_export) && !window.frame().emulated.is_empty());
     window.click("Post-depth coverage");
     assert!(window.frame().emulated.is_empty());
 }
