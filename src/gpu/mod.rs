@@ -115,8 +115,15 @@ impl Gpu {
 /// This thread's context. A test with no context fails.
 #[cfg(test)]
 pub fn for_test() -> Rc<Gpu> {
+    use std::sync::{Mutex, MutexGuard, PoisonError};
+    // Tests take turns: with contexts at work on two threads, Mesa 22's llvmpipe can crash.
+    static TURN: Mutex<()> = Mutex::new(());
     thread_local! {
-        static GPU: Rc<Gpu> = Rc::new(Gpu::headless(None).expect("tests need OpenGL 4.5"));
+        // In this order, so that the context is gone before the turn is.
+        static GPU: (Rc<Gpu>, MutexGuard<'static, ()>) = {
+            let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+            (Rc::new(Gpu::headless(None).expect("tests need OpenGL 4.5")), turn)
+        };
     }
-    GPU.with(Rc::clone)
+    GPU.with(|(gpu, _)| gpu.clone())
 }

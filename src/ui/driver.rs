@@ -242,7 +242,9 @@ mod tests {
             Ok(check::run_in_process(&Job { only: vec!["mask.full".into()], ..job.clone() }))
         });
         finish(&mut harness);
-        harness.get_by_label(&crate::gpu::for_test().caps().driver.renderer);
+        // A context on this thread would keep the panel's next check from its turn.
+        let renderer = std::thread::spawn(|| crate::gpu::for_test().caps().driver.renderer.clone());
+        harness.get_by_label(&renderer.join().unwrap());
         harness.get_by_label("1 pass, 0 fail, 0 info, 0 unsupported");
         harness.get_by_label("mask.full");
         harness.get_by_label("4x");
