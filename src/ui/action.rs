@@ -30,7 +30,7 @@ pub enum Action {
     /// By its place in the scene.
     FrameObject(usize),
     Measure(Measurement),
-    Capture(Output),
+    Export(Output),
     Undo,
     Redo,
     StartAfresh,
@@ -50,7 +50,7 @@ pub enum Switch {
     Play,
     Fly,
     Tour,
-    Capture,
+    Export,
     Objects,
     Passes,
     Driver,

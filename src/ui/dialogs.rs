@@ -32,7 +32,7 @@ pub enum Dialog {
     IncludeFolder,
     /// For the sampler at this place among the shader's bindings.
     Texture(usize),
-    CaptureFolder,
+    ExportFolder,
     FigureFont,
 }
 
@@ -51,7 +51,7 @@ impl Dialog {
             Self::Texture(_) => {
                 ("Open an image", File("Images", &["png", "jpg", "jpeg", "bmp", "tga", "webp"]))
             }
-            Self::CaptureFolder => ("Save captures in", Folder),
+            Self::ExportFolder => ("Save exports in", Folder),
             Self::FigureFont => ("Choose the figure's font", File("Fonts", &["ttf", "otf", "ttc"])),
         }
     }

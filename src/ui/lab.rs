@@ -296,7 +296,7 @@ impl Lab {
         if let (Some(Change::Deleted), Some(path)) = (change, &self.loaded.model) {
             notices.warn(deleted(
                 path,
-                "The scene stays, though captures and measurements need the file",
+                "The scene stays, though exports and measurements need the file",
             ));
         }
         if change == Some(Change::Saved) || !same_scene(&self.settings, &self.loaded) {
@@ -305,7 +305,7 @@ impl Lab {
     }
 
     fn set_scene(&mut self, scene: Scene) -> Result<(), String> {
-        let renderer = Rc::get_mut(&mut self.renderer).expect("it is shared only during a capture");
+        let renderer = Rc::get_mut(&mut self.renderer).expect("it is shared only during an export");
         renderer.set_scene(scene).map_err(|error| error.to_string())
     }
 }

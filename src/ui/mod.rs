@@ -6,12 +6,12 @@
 mod action;
 mod app;
 mod brush;
-mod capture;
 mod dialogs;
 mod dots;
 mod driver;
 mod editor;
 mod events;
+mod export;
 mod form;
 mod gate;
 mod highlight;

@@ -56,7 +56,7 @@ fn idle_notes(lab: &Lab, given: &[String]) -> Vec<String> {
     let has_control =
         |key: &str| reads.offers(key) || ["post_depth", "stencil_export"].contains(&key);
     let keys = changes.iter().map(|(key, _)| key.as_str());
-    // The report is for captures, whose style is chosen when they are made.
+    // The report is for exports, whose style is chosen when they are made.
     let keys = keys
         .filter(|&key| Settings::can_compare(key) && has_control(key) && key != "quality.report");
     let keys: Vec<_> = keys.chain(given.iter().map(String::as_str)).collect();

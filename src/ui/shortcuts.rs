@@ -72,10 +72,10 @@ const SHORTCUTS: &[Shortcut] = &[
         Action::StepTour([-1, 1][n])
     }),
     plain("S or F12", "Save a PNG", &[Key::S, Key::F12], |_| {
-        Action::Capture(Output::Picture(crate::figure::FileKind::Png))
+        Action::Export(Output::Picture(crate::figure::FileKind::Png))
     }),
     ctrl("Ctrl+Z, Ctrl+Y", "Undo and redo", &UNDOING, |n| [Action::Undo, Action::Redo][n].clone()),
-    ctrl("Ctrl+S", "Save the settings", &[Key::S], |_| Action::Capture(Output::Settings)),
+    ctrl("Ctrl+S", "Save the settings", &[Key::S], |_| Action::Export(Output::Settings)),
     ctrl("Ctrl+O", "Open a file", &[Key::O], |_| Action::Ask(Dialog::Input)),
     plain("F1 or H", "This sheet", &[Key::F1, Key::H], |_| Toggle(Switch::Help)),
     ctrl("Ctrl+Q", "Quit", &[Key::Q], |_| Action::Quit),

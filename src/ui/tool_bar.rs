@@ -53,7 +53,7 @@ fn file_menu(ui: &mut Ui, tools: &Tools, actions: &mut Vec<Action>) {
         true,
         "Save the settings",
         "Ctrl+S",
-        Action::Capture(Output::Settings),
+        Action::Export(Output::Settings),
     ));
     ui.separator();
     actions.extend(entry(ui, tools.undo.can_step(-1), "Undo", "Ctrl+Z", Action::Undo));
@@ -83,7 +83,7 @@ fn switches(ui: &mut Ui, tools: &Tools, actions: &mut Vec<Action>) {
     for (switch, name, about) in [
         (Switch::Tour, "Tour", "A guided tour, from what a sample is (T)"),
         (Switch::Compare, "Compare", "Two settings in one picture (C)"),
-        (Switch::Capture, "Capture", "Pictures, figures, animations and settings"),
+        (Switch::Export, "Export", "Pictures, figures, animations and settings"),
         (Switch::Passes, "Show the shader", "The GLSL and GL state in use (G)"),
         (Switch::Driver, "Driver", "What this driver really does"),
         (Switch::Help, "Help", "Keys and mouse (F1)"),

@@ -66,9 +66,9 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
         Action::Pivot(side, pixel) => pivot(app, side, pixel),
         Action::FrameObject(object) => frame_object(app, object),
         Action::Measure(what) => app.measurements.start(what),
-        Action::Capture(output) => {
+        Action::Export(output) => {
             let side = app.viewport.pinned_side.unwrap_or(Side::A);
-            app.capture.perform(ctx, output, &app.lab, side, &mut app.notices);
+            app.export.perform(ctx, output, &app.lab, side, &mut app.notices);
         }
         Action::Undo => step(app, ctx, -1, "There is nothing to undo."),
         Action::Redo => step(app, ctx, 1, "There is nothing to redo."),
@@ -103,7 +103,7 @@ fn toggle(app: &mut App, ctx: &Context, switch: Switch) {
         Switch::SidePanels => &mut app.panels_hidden,
         Switch::Play => &mut app.playing,
         Switch::Fly => &mut app.viewport.flying,
-        Switch::Capture => &mut app.windows.capture,
+        Switch::Export => &mut app.windows.export,
         Switch::Objects => &mut app.windows.objects,
         Switch::Passes => &mut app.windows.passes,
         Switch::Driver => &mut app.windows.driver,

@@ -24,14 +24,14 @@ pub fn take(app: &mut App, ctx: &Context) {
             app.lab.settings.shader.textures.extend(name.map(|name| (name, path)));
         }
         Some((Dialog::Mask, path)) => app.lab.settings.stencil.mask_file = Some(path),
-        Some((Dialog::CaptureFolder, path)) => app.capture.folder = path,
+        Some((Dialog::ExportFolder, path)) => app.export.folder = path,
         Some((Dialog::FigureFont, path)) => app.lab.settings.figure.font = Some(path),
         None => {}
     }
     if app.shader_files.follow(ctx, &mut app.lab.settings.shader, &mut app.notices) {
         app.lab.redraw();
     }
-    app.capture.saving.follow(ctx, &mut app.notices);
+    app.export.saving.follow(ctx, &mut app.notices);
     let disabled = &app.lab.settings.disabled_extensions;
     if *disabled != app.caps.0 {
         app.caps = (disabled.clone(), app.lab.caps().without(disabled));

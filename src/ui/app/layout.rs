@@ -6,7 +6,7 @@ use super::state::{App, Windows};
 use crate::figure::Side;
 use crate::settings::{Choice, View};
 use crate::ui::action::{Action, Measurement, Switch};
-use crate::ui::capture::panel::{self, Wish};
+use crate::ui::export::panel::{self, Wish};
 use crate::ui::lab::Lab;
 use crate::ui::loading::Loading;
 use crate::ui::panels::{self, Offer};
@@ -124,7 +124,7 @@ fn floating(app: &mut App, ctx: &Context, over: Rect) {
         let window = egui::Window::new(title).collapsible(false);
         window.default_pos(over.min + egui::vec2(14.0, 14.0))
     };
-    let Windows { capture, objects, passes, driver, help } = &mut app.windows;
+    let Windows { export, objects, passes, driver, help } = &mut app.windows;
     let height = (over.height() - 90.0).clamp(200.0, 640.0);
     if let Some(shot) = &app.lab.shot {
         let show = |ui: &mut Ui| app.passes.show(ui, &app.lab.renderer, shot.frame(Side::A));
@@ -145,15 +145,15 @@ fn floating(app: &mut App, ctx: &Context, over: Rect) {
     let disabled = &app.lab.settings.disabled_extensions;
     let show = |ui: &mut Ui| app.driver.show(ui, &app.lab.caps().driver, disabled);
     window("Driver report").open(driver).default_size([660.0, height]).show(ctx, show);
-    let show = |ui: &mut Ui| match panel::show(ui, &mut app.capture, &mut app.lab) {
-        Some(Wish::Make(output)) => app.actions.push(Action::Capture(output)),
+    let show = |ui: &mut Ui| match panel::show(ui, &mut app.export, &mut app.lab) {
+        Some(Wish::Make(output)) => app.actions.push(Action::Export(output)),
         Some(Wish::Ask(dialog)) => app.actions.push(Action::Ask(dialog)),
         None => {}
     };
     // It folds away, since it can cover the picture in which a pixel is to be pinned.
-    window("Capture").open(capture).resizable(false).collapsible(true).show(ctx, show);
-    if !*capture {
-        app.capture.rest();
+    window("Export").open(export).resizable(false).collapsible(true).show(ctx, show);
+    if !*export {
+        app.export.rest();
     }
     window("Keys and mouse").open(help).resizable(false).show(ctx, shortcuts::help);
     app.measurements.show(ctx, over, &app.lab);

@@ -10,9 +10,9 @@ use crate::render::{Detail, RenderError, Renderer};
 use crate::settings::{Choice, CompareMode, Settings};
 use crate::ui::action::{Action, Switch};
 use crate::ui::brush::Brush;
-use crate::ui::capture::Capture;
 use crate::ui::dialogs::Dialogs;
 use crate::ui::driver::DriverPanel;
+use crate::ui::export::Exporter;
 use crate::ui::inspector::Inspector;
 use crate::ui::keeper::Keeper;
 use crate::ui::lab::{self, Lab};
@@ -32,7 +32,7 @@ use crate::ui::viewport::Viewport;
 /// Which floating windows are open.
 #[derive(Default, PartialEq)]
 pub struct Windows {
-    pub capture: bool,
+    pub export: bool,
     pub objects: bool,
     pub passes: bool,
     pub driver: bool,
@@ -53,7 +53,7 @@ pub struct App {
     /// What has been asked for, and is not yet applied.
     pub actions: Vec<Action>,
     pub notices: Notices,
-    pub capture: Capture,
+    pub export: Exporter,
     pub undo: Undo,
     pub keeper: Keeper,
     pub readouts: Readouts,
@@ -105,7 +105,7 @@ impl App {
             quit: false,
             actions: vec![],
             notices,
-            capture: Capture::new(screenshot),
+            export: Exporter::new(screenshot),
             caps: (vec![], caps),
             readouts: Readouts::default(),
             inspector: Inspector::default(),
@@ -155,7 +155,7 @@ impl App {
             Switch::Play => self.playing,
             Switch::Fly => self.viewport.flying,
             Switch::Tour => self.tour.at.is_some(),
-            Switch::Capture => self.windows.capture,
+            Switch::Export => self.windows.export,
             Switch::Objects => self.windows.objects,
             Switch::Passes => self.windows.passes,
             Switch::Driver => self.windows.driver,

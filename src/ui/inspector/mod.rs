@@ -120,7 +120,7 @@ impl Inspector {
 
 fn buttons(ui: &mut Ui, history: &History, pinned: bool, actions: &mut Vec<Action>) {
     for (name, action) in
-        [("Zoom here", Action::Zoom(Zoom::Samples)), ("Save SVG", Action::Capture(Output::Pixel))]
+        [("Zoom here", Action::Zoom(Zoom::Samples)), ("Save SVG", Action::Export(Output::Pixel))]
     {
         if ui
             .add_enabled(pinned, Button::new(name))

@@ -79,7 +79,7 @@ fn a_saved_count_that_the_driver_lacks_becomes_the_nearest_with_a_notice() {
 fn a_saved_picture_restores_its_view() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open("view=stencil camera.yaw=20 stencil.source=rings time=1.5");
-    window.app().capture.folder = folder.path().into();
+    window.app().export.folder = folder.path().into();
     let (settings, pixels) = (window.settings().clone(), window.frame().pixels().unwrap());
     window.press(Key::S);
     window.until(|window| window.says("Saved"));

@@ -1,6 +1,6 @@
 //! The whole window, on the real renderer, driven through its accessibility tree.
 
-mod capture;
+mod export;
 mod files;
 mod imports;
 mod panels;

@@ -38,7 +38,7 @@ fn an_estimate_refines_and_a_click_shows_a_material_or_a_method() {
     window.0.step();
     assert_eq!(window.frame().settings.quality.samples, 16);
     assert!(window.frame().notes.iter().any(|note| note.starts_with("An estimate")));
-    assert_eq!(window.app().lab.shown().quality.samples, 256, "a capture has the full truth");
+    assert_eq!(window.app().lab.shown().quality.samples, 256, "an export has the full truth");
 }
 
 #[test]

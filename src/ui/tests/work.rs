@@ -195,7 +195,7 @@ fn no_saved_state_blocks_the_start_and_none_is_thrown_away() {
 fn code_that_has_not_run_is_saved_survives_quitting_and_still_waits() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
-    window.app().capture.folder = folder.path().into();
+    window.app().export.folder = folder.path().into();
     window.ask(Action::Open(file(&folder, "mine.frag", &shader("1, 0, 0"))));
     window.click("Run only on Ctrl+Enter");
     let typed = shader("0, 1, 0");

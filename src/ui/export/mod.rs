@@ -7,4 +7,4 @@ mod saving;
 mod state;
 mod tools;
 
-pub use state::Capture;
+pub use state::Exporter;

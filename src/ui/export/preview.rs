@@ -1,4 +1,4 @@
-//! A small copy of the capture, made again by a job once the settings have come to rest.
+//! A small copy of the export, made again by a job once the settings have come to rest.
 
 use std::path::PathBuf;
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Captures under way, and what becomes of each: a new file, or the clipboard.
+//! Exports under way, and what becomes of each: a new file, or the clipboard.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -74,12 +74,12 @@ impl Saving {
         let card = |ui: &mut egui::Ui| {
             ui.set_width(240.0);
             ui.label(match self.jobs.len() {
-                1 => "Capturing".into(),
-                count => format!("Capturing, with {} more to come", count - 1),
+                1 => "Exporting".into(),
+                count => format!("Exporting, with {} more to come", count - 1),
             });
             progress::show(ui, job)
         };
-        let area = egui::Area::new(egui::Id::unique("capturing")).order(egui::Order::Foreground);
+        let area = egui::Area::new(egui::Id::unique("exporting")).order(egui::Order::Foreground);
         let area = area.anchor(Align2::LEFT_BOTTOM, vec2(6.0, -32.0));
         if area
             .show(ctx, |ui| {

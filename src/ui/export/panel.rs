@@ -1,11 +1,11 @@
-//! The capture window: what goes into a picture on the left, and a preview of it on the right.
+//! The export window: what goes into a picture on the left, and a preview of it on the right.
 
 use egui::{
     Align2, Button, Color32, DragValue, FontId, Pos2, Rect, Sense, TextEdit, Ui, Vec2, vec2,
 };
 
 use super::parts;
-use super::state::Capture;
+use super::state::Exporter;
 use super::tools::Tool;
 use crate::figure::FileKind::{Gif, Pdf, Png, Svg};
 use crate::settings::{Choice, Figure, Style};
@@ -26,26 +26,26 @@ pub enum Wish {
     Ask(Dialog),
 }
 
-pub fn show(ui: &mut Ui, capture: &mut Capture, lab: &mut Lab) -> Option<Wish> {
+pub fn show(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab) -> Option<Wish> {
     let room = ui.ctx().content_rect().size() - vec2(FORM_WIDTH + 340.0, AROUND + 150.0);
     let (room, mut wish) = (room.clamp(vec2(460.0, 240.0), vec2(920.0, 680.0)), None);
-    capture.preview.follow(ui.ctx(), lab, capture.saving.screenshot);
+    export.preview.follow(ui.ctx(), lab, export.saving.screenshot);
     ui.horizontal_top(|ui| {
         let column = egui::Layout::top_down(egui::Align::Min);
         ui.allocate_ui_with_layout(vec2(FORM_WIDTH, room.y + AROUND), column, |ui| {
-            form::scrolling(ui, "capture", |ui| contents(ui, capture, lab, &mut wish));
+            form::scrolling(ui, "export", |ui| contents(ui, export, lab, &mut wish));
         });
         ui.vertical(|ui| {
             ui.set_width(room.x);
-            tools(ui, capture, &mut lab.settings.figure);
-            preview(ui, capture, room, &mut lab.settings.figure);
-            outputs(ui, capture, lab, &mut wish);
+            tools(ui, export, &mut lab.settings.figure);
+            preview(ui, export, room, &mut lab.settings.figure);
+            outputs(ui, export, lab, &mut wish);
         });
     });
     wish
 }
 
-fn contents(ui: &mut Ui, capture: &mut Capture, lab: &mut Lab, wish: &mut Option<Wish>) {
+fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, wish: &mut Option<Wish>) {
     let (frame, most, counts) =
         (lab.shown().size.unwrap_or_default(), lab.caps().limits.size, lab.caps().counts());
     let settings = &mut lab.settings;
@@ -53,15 +53,15 @@ fn contents(ui: &mut Ui, capture: &mut Capture, lab: &mut Lab, wish: &mut Option
     settings.figure.style = style;
     form::sentence(ui, style.about());
     form::row(ui, "Frame size", |ui| {
-        let mut size = capture.size.unwrap_or(frame);
+        let mut size = export.size.unwrap_or(frame);
         if form::size(ui, &mut size, most) {
-            capture.size = Some(size);
+            export.size = Some(size);
         }
-        if ui.add(Button::new("As shown").selected(capture.size.is_none())).clicked() {
-            capture.size = capture.size.xor(Some(size));
+        if ui.add(Button::new("As shown").selected(export.size.is_none())).clicked() {
+            export.size = export.size.xor(Some(size));
         }
     });
-    if capture.size.is_some_and(|size| size != frame) {
+    if export.size.is_some_and(|size| size != frame) {
         form::sentence(ui, "The preview keeps the size on screen.");
     }
     if style != Style::Bare {
@@ -86,13 +86,13 @@ fn contents(ui: &mut Ui, capture: &mut Capture, lab: &mut Lab, wish: &mut Option
     form::section(ui, "Animation", |ui| {
         form::row(ui, "Animate", |ui| {
             if let Some(idea) = parts::ideas_menu(ui, &SWEEPS) {
-                capture.sweep = idea;
+                export.sweep = idea;
             }
-            ui.add(TextEdit::singleline(&mut capture.sweep).desired_width(f32::INFINITY));
+            ui.add(TextEdit::singleline(&mut export.sweep).desired_width(f32::INFINITY));
         });
         form::row(ui, "Frames", |ui| {
-            ui.add(DragValue::new(&mut capture.frames).range(2..=360));
-            let delay = DragValue::new(&mut capture.delay_ms).range(10..=10_000).suffix(" ms each");
+            ui.add(DragValue::new(&mut export.frames).range(2..=360));
+            let delay = DragValue::new(&mut export.delay_ms).range(10..=10_000).suffix(" ms each");
             ui.add(delay).accessible_name("Delay");
         });
         let row = [
@@ -103,9 +103,9 @@ fn contents(ui: &mut Ui, capture: &mut Capture, lab: &mut Lab, wish: &mut Option
     });
 }
 
-/// Taking up a tool makes the capture a figure, since only that has what they place.
-fn tools(ui: &mut Ui, capture: &mut Capture, figure: &mut Figure) {
-    let drafting = &mut capture.drafting;
+/// Taking up a tool makes the export a figure, since only that has what they place.
+fn tools(ui: &mut Ui, export: &mut Exporter, figure: &mut Figure) {
+    let drafting = &mut export.drafting;
     let tool = form::switch(ui, drafting.tool);
     if tool != drafting.tool {
         (drafting.tool, drafting.chosen, figure.style) = (tool, None, Style::Figure);
@@ -125,22 +125,22 @@ fn tools(ui: &mut Ui, capture: &mut Capture, figure: &mut Figure) {
     });
 }
 
-fn preview(ui: &mut Ui, capture: &mut Capture, room: Vec2, figure: &mut Figure) {
+fn preview(ui: &mut Ui, export: &mut Exporter, room: Vec2, figure: &mut Figure) {
     let (well, response) = ui.allocate_exact_size(room, Sense::CLICK | Sense::DRAG);
-    let (painter, current) = (ui.painter_at(well), capture.preview.is_current());
+    let (painter, current) = (ui.painter_at(well), export.preview.is_current());
     let name = if current { "Preview" } else { "Preview, updating" };
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, name));
     painter.rect_filled(well, 4, theme::WELL);
     let mut remarks = String::new();
-    let points = capture.preview.made.iter().flatten().next().map(|(_, still)| still.points);
-    let area = capture.preview.place(&response, points.unwrap_or(room));
-    match &capture.preview.made {
+    let points = export.preview.made.iter().flatten().next().map(|(_, still)| still.points);
+    let area = export.preview.place(&response, points.unwrap_or(room));
+    match &export.preview.made {
         Some(Ok((texture, still))) => {
             let unit = area.width() / still.points.x;
             let all = Rect::from_min_size(Pos2::ZERO, Vec2::ONE);
             painter.image(texture.id(), area, all, Color32::WHITE);
-            capture.tiles = still.tiles.iter().map(|tile| tile.moved(area.min, unit)).collect();
-            capture.drafting.show(&painter, &response, &capture.tiles, unit, figure);
+            export.tiles = still.tiles.iter().map(|tile| tile.moved(area.min, unit)).collect();
+            export.drafting.show(&painter, &response, &export.tiles, unit, figure);
             remarks = still
                 .notes
                 .iter()
@@ -166,7 +166,7 @@ fn preview(ui: &mut Ui, capture: &mut Capture, room: Vec2, figure: &mut Figure) 
     ui.add(egui::Label::new(remarks).truncate());
 }
 
-fn outputs(ui: &mut Ui, capture: &Capture, lab: &Lab, wish: &mut Option<Wish>) {
+fn outputs(ui: &mut Ui, export: &Exporter, lab: &Lab, wish: &mut Option<Wish>) {
     let no_pin = lab.settings.picture.pinned.is_none().then_some("Click a pixel to pin it first.");
     let no_vectors = (lab.settings.figure.style == Style::Window)
         .then_some("The whole window is only ever pixels.");
@@ -183,10 +183,10 @@ fn outputs(ui: &mut Ui, capture: &Capture, lab: &Lab, wish: &mut Option<Wish>) {
         ("Pixel as SVG", Output::Pixel, no_pin),
     ];
     buttons(ui, &others, wish);
-    let folder = |ui: &mut Ui| ui.weak(format!("In {}", capture.folder.display()));
+    let folder = |ui: &mut Ui| ui.weak(format!("In {}", export.folder.display()));
     let change = |ui: &mut Ui| ui.button("Folder…").clicked();
     if egui::Sides::new().shrink_left().truncate().show(ui, folder, change).1 {
-        *wish = Some(Wish::Ask(Dialog::CaptureFolder));
+        *wish = Some(Wish::Ask(Dialog::ExportFolder));
     }
     form::sentence(
         ui,

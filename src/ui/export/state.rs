@@ -1,4 +1,4 @@
-//! What a capture has besides the settings, and how each output is made.
+//! What an export has besides the settings, and how each output is made.
 
 use std::path::PathBuf;
 
@@ -14,10 +14,10 @@ use crate::ui::lab::Lab;
 use crate::ui::notices::Notices;
 use crate::{files, inspect};
 
-pub struct Capture {
+pub struct Exporter {
     pub folder: PathBuf,
     pub saving: Saving,
-    /// The frame's size in captures, if not that on screen.
+    /// The frame's size in exports, if not that on screen.
     pub(super) size: Option<[u32; 2]>,
     pub(super) sweep: String,
     pub frames: u32,
@@ -28,7 +28,7 @@ pub struct Capture {
     pub(super) drafting: Drafting,
 }
 
-impl Capture {
+impl Exporter {
     pub fn new(screenshot: Screenshot) -> Self {
         Self {
             folder: std::env::current_dir().unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! The Capture panel.
+//! The Export panel.
 
 use egui::{PointerButton, Pos2, vec2};
 use egui_kittest::kittest::Queryable;
@@ -9,22 +9,22 @@ use crate::settings::{AnnotationKind, Settings, Style};
 /// With the panel open, and saving into the folder.
 fn open(changes: &str) -> (Window, tempfile::TempDir) {
     let (mut window, folder) = (Window::open(changes), tempfile::tempdir().unwrap());
-    window.app().capture.folder = folder.path().into();
-    window.click("Capture");
+    window.app().export.folder = folder.path().into();
+    window.click("Export");
     (window, folder)
 }
 
 /// Where the preview has a point of the frame, once it is up to date.
 fn on_preview(window: &mut Window, x: f32, y: f32) -> Pos2 {
     window.until(|window| window.0.query_by_label("Preview").is_some());
-    window.app().capture.tiles[0].placement.to_screen(Pos2 { x, y })
+    window.app().export.tiles[0].placement.to_screen(Pos2 { x, y })
 }
 
 #[test]
-fn the_capture_window_saves_each_kind_of_file() {
+fn the_export_window_saves_each_kind_of_file() {
     let (mut window, folder) = open("picture.pinned=[32,24]");
     let path = |name: &str| folder.path().join(format!("samplescope-{name}"));
-    window.app().capture.frames = 3;
+    window.app().export.frames = 3;
     for (buttons, name) in [
         (["bare", "Save settings"], "001.toml"),
         (["bare", "Pixel as SVG"], "001.svg"),
@@ -54,11 +54,11 @@ fn the_capture_window_saves_each_kind_of_file() {
 #[test]
 fn a_cancelled_sweep_saves_nothing() {
     let (mut window, folder) = open("");
-    window.app().capture.frames = 1000;
+    window.app().export.frames = 1000;
     window.click("Save GIF");
     window.click("Cancel");
     window.until(|window| !window.0.state().lab.jobs.busy());
-    assert!(!window.says("Capturing") && std::fs::read_dir(folder.path()).unwrap().count() == 0);
+    assert!(!window.says("Exporting") && std::fs::read_dir(folder.path()).unwrap().count() == 0);
 }
 
 #[test]
