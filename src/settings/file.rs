@@ -17,9 +17,8 @@ impl Settings {
         let mut table =
             parsed.map_err(|error| SettingsError(error.to_string().trim_end().into()))?;
         match table.remove("version") {
-            None => Self::from_table(table),
-            Some(Value::Integer(version @ 1..=VERSION)) => {
-                migrate(&mut table, version);
+            version @ (None | Some(Value::Integer(1..=VERSION))) => {
+                migrate(&mut table, version.and_then(|version| version.as_integer()));
                 Self::from_table(table)
             }
             Some(Value::Integer(other @ 1..)) => Err(SettingsError(format!(

@@ -1,9 +1,20 @@
-//! Brings older settings up to today's version, so that they keep their picture.
+//! Brings older settings up to today's version. `tests/data` has files of each.
 
 use toml::{Table, Value};
 
+use super::{split_assignment, split_list};
+
 /// The newest format that this build reads, and the one that it writes.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
+
+/// What version 3 no longer has.
+const RETIRED_IN_3: Retired = Retired { keys: RETIRED_KEYS, values: RETIRED_VALUES };
+
+/// Dotted keys that are dropped, whatever their value.
+const RETIRED_KEYS: &[&str] = &[];
+
+/// A dotted key, a choice that it no longer has, and the one that takes its place.
+const RETIRED_VALUES: &[[&str; 3]] = &[];
 
 /// Keys that are new in version 2 and whose default would change a version 1 picture, each with
 /// the value, as TOML, that keeps it.
@@ -24,16 +35,66 @@ const KEEPS_VERSION_1_MODEL: &[(&str, &str)] = &[
     ("import.materials", "'basic'"),
 ];
 
-/// Adds what a file of this version could not say. A key that the file does have is left alone.
-pub fn migrate(file: &mut Table, version: i64) {
-    if version < 2 {
+/// A file with no version has today's defaults, but may have been written for any release.
+pub fn migrate(file: &mut Table, version: Option<i64>) {
+    if version == Some(1) {
         let for_model = if file.contains_key("model") { KEEPS_VERSION_1_MODEL } else { &[] };
         for (key, value) in KEEPS_VERSION_1.iter().chain(for_model) {
             supply(file, key, value.parse().expect("a TOML value"));
         }
     }
+    if version.is_none_or(|version| version < 3) {
+        RETIRED_IN_3.remove_from(file);
+    }
 }
 
+struct Retired {
+    keys: &'static [&'static str],
+    values: &'static [[&'static str; 3]],
+}
+
+impl Retired {
+    /// From the file's own keys, from side B's changes and from a grid's axes.
+    fn remove_from(&self, file: &mut Table) {
+        self.remove_below("", file);
+        for (section, key) in [("compare", "b"), ("figure", "grid")] {
+            let list = file.get_mut(section).and_then(|table| table.get_mut(key)?.as_array_mut());
+            if let Some(list) = list {
+                list.retain_mut(|entry| self.keeps_assignment(entry));
+            }
+        }
+    }
+
+    fn remove_below(&self, prefix: &str, table: &mut Table) {
+        table.retain(|name, value| {
+            let key = format!("{prefix}{name}");
+            match value {
+                Value::Table(inner) => self.remove_below(&format!("{key}."), inner),
+                Value::String(choice) => *choice = self.successor(&key, choice).into(),
+                _ => {}
+            }
+            !self.keys.contains(&key.as_str())
+        });
+    }
+
+    fn keeps_assignment(&self, entry: &mut Value) -> bool {
+        let Some(Ok((key, values))) = entry.as_str().map(split_assignment) else { return true };
+        let is_kept = !self.keys.contains(&key);
+        if self.values.iter().any(|[retired, ..]| *retired == key) {
+            let values = split_list(values);
+            let values = values.iter().map(|it| self.successor(key, it.trim_matches(['"', '\''])));
+            *entry = format!("{key}={}", values.collect::<Vec<_>>().join(",")).into();
+        }
+        is_kept
+    }
+
+    fn successor<'a>(&self, key: &str, choice: &'a str) -> &'a str {
+        let row = self.values.iter().find(|row| row[..2] == [key, choice]);
+        row.map_or(choice, |row| row[2])
+    }
+}
+
+/// A key that the file does have is left alone.
 fn supply(table: &mut Table, key: &str, value: Value) {
     match key.split_once('.') {
         None => drop(table.entry(key).or_insert(value)),
@@ -71,14 +132,29 @@ mod tests {
         let old = Settings::from_toml(old).unwrap();
         assert!(old.materials.normal_maps && !old.materials.occlusion_maps);
         let saved = old.to_toml().unwrap();
-        assert!(saved.starts_with("version = 2\n"));
+        assert!(saved.starts_with("version = 3\n"));
         assert_eq!(Settings::from_toml(&saved), Ok(old));
     }
 
     #[test]
     fn a_file_of_todays_version_or_of_none_has_todays_defaults() {
-        assert_eq!(changed("version = 2\nmodel = 'a.glb'").len(), 1);
+        assert_eq!(changed("version = 3\nmodel = 'a.glb'").len(), 1);
         assert_eq!(changed("model = 'a.glb'").len(), 1);
+    }
+
+    #[test]
+    fn what_is_retired_leaves_the_keys_side_b_and_the_grid() {
+        let retired = Retired { keys: &["a.gone"], values: &[["a.kept", "old", "new"]] };
+        let mut file: Table = "a = { gone = 1, kept = 'old', other = 'old' }
+            compare.b = ['a.gone=2', 'a.kept = \"old\"', 'a.other=old']
+            figure.grid = ['a.kept=x,old', 'a.gone=1,2']"
+            .parse()
+            .unwrap();
+        retired.remove_from(&mut file);
+        let expected = "a = { kept = 'new', other = 'old' }
+            compare.b = ['a.kept=new', 'a.other=old']
+            figure.grid = ['a.kept=x,new']";
+        assert_eq!(file, expected.parse().unwrap());
     }
 
     /// What a migration supplied would be laid over the user's own settings with the preset.

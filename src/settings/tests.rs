@@ -32,7 +32,7 @@ fn values_out_of_range_and_newer_versions_are_refused_by_name() {
     assert!(refusal("lights = 1025").contains("`lights` is 1025"));
     assert!(refusal("[camera]\nyaw = nan").contains("`camera.yaw`"));
     assert!(refusal("[coverage]\nbit = 'x'").contains("coverage.bit"));
-    assert!(refusal("version = 3").contains("version 3"));
+    assert!(refusal("version = 4").contains("version 4"));
     assert!(refusal("version = '1'").contains("must be a number"));
 }
 
