@@ -10,6 +10,7 @@ mod figure;
 mod files;
 mod glsl;
 mod gpu;
+mod inputs;
 mod inspect;
 mod job;
 mod quality;

@@ -29,6 +29,8 @@ pub struct CheckArgs {
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    force: output::Force,
     /// Exit with 1 unless this works: post-depth, stencil-export, sample-locations, or a count
     /// such as 8x; may be repeated
     #[arg(long, value_name = "FEATURE")]
@@ -89,11 +91,8 @@ pub fn run(args: CheckArgs, device: DeviceArgs) -> Result<ExitCode> {
     if let Some(job) = &args.worker {
         return work(job);
     }
-    if let Some(out) = &args.out {
-        let inputs = args.against.iter().chain(&args.side_by_side);
-        files::check_distinct(&[out], &inputs.map(PathBuf::as_path).collect::<Vec<_>>())?;
-        files::check_writable(out)?;
-    }
+    args.against.iter().chain(&args.side_by_side).for_each(|path| crate::inputs::record(path));
+    files::check_all(&args.output())?;
     let text = if args.list_gpus {
         list_gpus(args.format)?
     } else if !args.side_by_side.is_empty() {
@@ -123,10 +122,21 @@ impl CheckArgs {
         }
     }
 
+    fn output(&self) -> Option<files::Output> {
+        let kind = match self.format {
+            _ if self.reproducer.is_some() => files::Kind::C,
+            ReportFormat::Text => files::Kind::Text,
+            ReportFormat::Json => files::Kind::Json,
+            ReportFormat::Markdown => files::Kind::Markdown,
+            ReportFormat::Junit => files::Kind::Junit,
+        };
+        self.out.as_ref().map(|path| self.force.output(path, kind))
+    }
+
     fn deliver(&self, text: &str) -> Result<()> {
-        let Some(path) = &self.out else { return output::print(text) };
+        let Some(file) = self.output() else { return output::print(text) };
         let plain = format!("{}\n", anstream::adapter::strip_str(text.trim_end()));
-        Ok(files::write(path, plain.as_bytes())?)
+        Ok(file.write(plain.as_bytes())?)
     }
 }
 

@@ -17,18 +17,21 @@ pub struct GalleryArgs {
     /// The folder for the PNG files, which is made if it is missing
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
+    #[command(flatten)]
+    force: output::Force,
 }
 
 pub fn run(args: &GalleryArgs, device: DeviceArgs) -> Result<ExitCode> {
     let gpu = device.open()?;
     files::create_folder(&args.folder)?;
+    let file = |name| args.force.output(args.folder.join(format!("{name}.png")), files::Kind::Png);
+    files::check_all(&pictures().map(|(name, _)| file(name)).collect::<Vec<_>>())?;
     for (name, settings) in pictures() {
         let renderer = Renderer::new(gpu.clone(), files::load_scene(&settings, &|_| ())?)?;
         let export = Export { settings, kind: FileKind::Png, animation: None };
         let (png, _) = export.run(&Rc::new(renderer), &Reporter::silent(), ui::screenshot)?;
-        let path = args.folder.join(name).with_extension("png");
-        files::write(&path, &png)?;
-        output::print(path.display())?;
+        file(name).write(&png)?;
+        output::print(file(name).path.display())?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -3,11 +3,13 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Failure, Result};
+use crate::files::{Kind, Output};
 use crate::table::terminal_text;
 
 /// For the commands that measure.
@@ -16,6 +18,20 @@ pub enum ReportFormat {
     Text,
     Json,
     Markdown,
+}
+
+/// For each command that writes files.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Force {
+    /// Let an output replace a file of another kind. A file that the run reads is never replaced
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    pub fn output(self, path: impl Into<PathBuf>, kind: Kind) -> Output {
+        Output { path: path.into(), kind, force: self.force }
+    }
 }
 
 /// Writes `text` and ends its last line. Colours are stripped unless a terminal shows them. A

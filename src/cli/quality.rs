@@ -8,7 +8,7 @@ use clap::ValueHint;
 use super::output::ReportFormat;
 use super::{DeviceArgs, Result, SettingsArgs, output};
 use crate::files::png::{self, Bitmap};
-use crate::files::{self, npy};
+use crate::files::{self, Kind, npy};
 use crate::job::Reporter;
 use crate::quality::{self, Plate, Scope};
 use crate::render::{self, Renderer};
@@ -24,6 +24,8 @@ pub struct QualityArgs {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     images: Option<PathBuf>,
     #[command(flatten)]
+    force: output::Force,
+    #[command(flatten)]
     settings: SettingsArgs,
 }
 
@@ -35,7 +37,7 @@ pub fn run(args: &QualityArgs, device: DeviceArgs) -> Result<ExitCode> {
     let (renderer, _) = device.renderer(&settings, scene)?;
     if let Some(folder) = &args.images {
         files::create_folder(folder)?;
-        files::check_writable(&folder.join("truth.png"))?;
+        files::check_all([&args.force.output(folder.join("truth.png"), Kind::Png)])?;
     }
     note_idle(args, &settings, &renderer);
 
@@ -49,7 +51,7 @@ pub fn run(args: &QualityArgs, device: DeviceArgs) -> Result<ExitCode> {
     let report = quality::measure(&renderer, &settings, Scope::Everything, &reporter, &mut keep)?;
     bar.finish_and_clear();
     if let Some(folder) = &args.images {
-        write_images(folder, &renderer, &settings, plates)?;
+        write_images(folder, args.force, &renderer, &settings, plates)?;
     }
     report.notes.iter().for_each(output::note);
     output::print(match args.format {
@@ -119,6 +121,7 @@ fn note_idle(args: &QualityArgs, settings: &Settings, renderer: &Renderer) {
 
 fn write_images(
     folder: &Path,
+    force: output::Force,
     renderer: &Renderer,
     settings: &Settings,
     mut plates: Vec<Plate>,
@@ -132,12 +135,13 @@ fn write_images(
 
     let driver = &renderer.gpu().caps().driver;
     let encode = |Plate { name, bitmap, settings }| {
-        Ok((folder.join(name + ".png"), png::encode(bitmap, &settings, driver)?))
+        let file = force.output(folder.join(name + ".png"), Kind::Png);
+        Ok((file, png::encode(bitmap, &settings, driver)?))
     };
     let pngs = plates.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
     let header = npy::header::<f32>([height, width, 3]);
     let array = vec![&header[..], bytemuck::cast_slice(&truth.linear.values)];
-    let mut outputs = vec![(folder.join("truth.npy"), array)];
-    outputs.extend(pngs.iter().map(|(path, bytes)| (path.clone(), vec![&bytes[..]])));
+    let mut outputs = vec![(force.output(folder.join("truth.npy"), Kind::Npy), array)];
+    outputs.extend(pngs.iter().map(|(file, bytes)| (file.clone(), vec![&bytes[..]])));
     Ok(files::write_all(&outputs)?)
 }

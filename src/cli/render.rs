@@ -1,6 +1,5 @@
 //! `render`: a picture, its counts and its buffers, with no display.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -11,9 +10,10 @@ use clap::ValueHint;
 use super::settings::choices;
 use super::{DeviceArgs, Failure, Result, SettingsArgs, output};
 use crate::figure::{self, Animation, Export, FileKind, Frames, Side, Sweep};
-use crate::files;
 use crate::files::npy::{self, Element};
+use crate::files::{self, Kind, Output};
 use crate::gpu::Samples;
+use crate::inputs::{self, identity};
 use crate::job::Reporter;
 use crate::render::{self, Detail, Dump, Frame, Renderer};
 use crate::scene::Scene;
@@ -51,7 +51,17 @@ pub struct RenderArgs {
     #[arg(long, value_name = "MS", requires = "sweep")]
     delay: Option<u16>,
     #[command(flatten)]
+    force: output::Force,
+    #[command(flatten)]
     settings: SettingsArgs,
+}
+
+/// The files that the flags name.
+struct Outputs {
+    picture: Option<Output>,
+    stats: Option<Output>,
+    /// One for each of [`ARRAYS`], or none.
+    arrays: Vec<Output>,
 }
 
 /// The `--stats` object.
@@ -74,7 +84,7 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
     let (settings, scene) = args.settings.resolve()?;
     let export = export(args, settings)?;
     let (settings, pictures) = (&export.settings, export.pictures()?);
-    check_outputs(args, &pictures)?;
+    let named = outputs(args, export.kind, &pictures)?;
 
     let (renderer, load_time) = device.renderer(settings, scene)?;
     let swept = args.sweep.iter().map(Sweep::key);
@@ -113,18 +123,14 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
     let picture = drawn.then(|| picture(args, &export, &Rc::new(renderer), &notes)).transpose()?;
 
     let arrays = buffers.as_ref().map(arrays).unwrap_or_default();
-    let mut outputs: Vec<(PathBuf, Vec<&[u8]>)> = vec![];
-    if let Some(folder) = &args.dump {
-        files::create_folder(folder)?;
-        let named = ARRAYS.iter().zip(&arrays).filter_map(|(name, a)| Some((name, a.as_ref()?)));
-        outputs.extend(named.map(|(name, (head, body))| (folder.join(name), vec![head, *body])));
-    }
-    if let Some((path, report)) = args.stats.as_ref().zip(report.as_ref()) {
-        outputs.push((path.clone(), vec![report.as_bytes(), b"\n"]));
-    }
-    if let Some((path, picture)) = args.out.as_ref().zip(picture.as_ref()) {
-        outputs.push((path.clone(), vec![picture]));
-    }
+    let dumped = named.arrays.into_iter().zip(&arrays);
+    let dumped = dumped.filter_map(|(file, array)| Some((file, array.as_ref()?)));
+    let mut outputs: Vec<_> =
+        dumped.map(|(file, (head, body))| (file, vec![head, *body])).collect();
+    let report = report.as_ref().map(|report| vec![report.as_bytes(), b"\n"]);
+    outputs.extend(named.stats.zip(report));
+    outputs.extend(named.picture.zip(picture.as_deref().map(|picture| vec![picture])));
+    args.dump.as_deref().map(files::create_folder).transpose()?;
     files::write_all(&outputs)?;
     if let (Some(picture), None) = (&picture, &args.out) {
         let path = files::write_new(Path::new("."), export.kind.name(), picture)?;
@@ -162,22 +168,27 @@ fn idle_in_every_scene(
     Ok(idle.unwrap_or_default())
 }
 
-/// Before any long work.
-fn check_outputs(args: &RenderArgs, pictures: &[Settings]) -> Result<()> {
+/// Refuses what it can before any long work.
+fn outputs(args: &RenderArgs, kind: FileKind, pictures: &[Settings]) -> Result<Outputs> {
     if args.out.as_deref().is_some_and(files::is_terminal) {
         return Err(Failure::input("standard output is a terminal; send it to a file or a pipe"));
     }
-    let [out, stats, dump] = [&args.out, &args.stats, &args.dump].map(Option::as_deref);
-    [out, stats].into_iter().flatten().try_for_each(files::check_writable)?;
-    let arrays: Vec<_> = dump.iter().flat_map(|dump| ARRAYS.map(|name| dump.join(name))).collect();
-    let arrays = arrays.iter().map(PathBuf::as_path);
-    let outputs: Vec<_> = [out, stats, dump].into_iter().flatten().chain(arrays).collect();
-    let sides_b = pictures.iter().take(1).flat_map(Settings::side_b).flatten();
-    let mut named: BTreeSet<_> = pictures.iter().flat_map(files::named_by).collect();
-    named.extend(sides_b.flat_map(|b| files::named_by(&b)).chain(args.settings.compared_files()));
-    files::check_distinct(&outputs, &named.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-    // A picture may replace the one that it was made from, since it carries the settings on.
-    Ok(files::check_distinct(stats.as_slice(), args.settings.input.as_deref().as_slice())?)
+    let sides_b: Vec<_> = pictures.iter().take(1).flat_map(Settings::side_b).flatten().collect();
+    for path in pictures.iter().chain(&sides_b).flat_map(files::named_by) {
+        inputs::record(&path);
+    }
+    let force = args.force;
+    let picture = args.out.as_ref().map(|path| force.output(path, kind.into()));
+    let stats = args.stats.as_ref().map(|path| force.output(path, Kind::Json));
+    let arrays = args.dump.iter().flat_map(|folder| ARRAYS.map(|name| folder.join(name)));
+    let arrays: Vec<_> = arrays.map(|path| force.output(path, Kind::Npy)).collect();
+    let dump = args.dump.as_deref().map(identity);
+    if picture.iter().chain(&stats).any(|file| Some(identity(&file.path)) == dump) {
+        return Err(Failure::input("two outputs have one name: a file, and the folder of --dump"));
+    }
+    let dumped = arrays.iter().filter(|_| args.dump.as_ref().is_some_and(|folder| folder.is_dir()));
+    files::check_all(picture.iter().chain(&stats).chain(dumped))?;
+    Ok(Outputs { picture, stats, arrays })
 }
 
 fn export(args: &RenderArgs, mut settings: Settings) -> Result<Export> {

@@ -107,12 +107,6 @@ impl SettingsArgs {
         self.samples.is_some() || keys.any(|(key, _)| key == "samples")
     }
 
-    /// Those that `--compare` names.
-    pub fn compared_files(&self) -> impl Iterator<Item = PathBuf> {
-        let changes = self.compare.iter().flat_map(|text| split_assignment(text));
-        changes.filter(|(key, _)| files::PATH_KEYS.contains(key)).map(|(_, path)| path.into())
-    }
-
     /// The dotted keys that flags set.
     pub fn keys(&self) -> Vec<&str> {
         let flags = [

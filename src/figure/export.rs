@@ -12,7 +12,7 @@ use super::plates::crop_of;
 use super::sweep::MAX_BYTES;
 use super::{Frames, Sweep, Tile, refused, vector};
 use crate::files::png::{self, Bitmap};
-use crate::files::{FileError, gif, stamp};
+use crate::files::{FileError, Kind, gif, stamp};
 use crate::job::Reporter;
 use crate::render::{Detail, RenderError, Renderer, Result};
 use crate::settings::{Settings, Style, choice};
@@ -29,6 +29,17 @@ choice! {
 impl FileKind {
     pub fn is_vector(self) -> bool {
         matches!(self, Self::Svg | Self::Pdf)
+    }
+}
+
+impl From<FileKind> for Kind {
+    fn from(kind: FileKind) -> Self {
+        match kind {
+            FileKind::Png => Self::Png,
+            FileKind::Svg => Self::Svg,
+            FileKind::Pdf => Self::Pdf,
+            FileKind::Gif => Self::Gif,
+        }
     }
 }
 

@@ -57,7 +57,7 @@ pub fn read(path: &Path) -> Result<FontData> {
         refused(format_args!("cannot use {} as figure.font: {why}", path.display()))
     };
     let mut bytes = vec![];
-    std::fs::File::open(path)
+    crate::inputs::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| failed(&error))?;
     if bytes.len() as u64 > MOST_BYTES {

@@ -1,12 +1,16 @@
-//! Holds back Ctrl-C while drafts are on the disk, so that it never leaves one behind.
+//! Holds back Ctrl-C, a hang-up and their like while drafts are on the disk, so that none is left.
 
 use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock, Mutex};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::{consts, flag, low_level};
+
+#[cfg(unix)]
+const ENDING: [i32; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGQUIT];
+#[cfg(not(unix))]
+const ENDING: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
 struct Signals {
     holds: Mutex<usize>,
@@ -18,13 +22,21 @@ struct Signals {
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let (free, received) = (Arc::new(AtomicBool::new(true)), Arc::<AtomicUsize>::default());
-    for signal in [SIGINT, SIGTERM] {
+    for signal in ENDING.into_iter().filter(|&signal| !is_ignored(signal)) {
         flag::register_usize(signal, received.clone(), signal as usize)
             .and_then(|_| flag::register_conditional_default(signal, free.clone()))
-            .expect("any program may handle these two");
+            .expect("any program may handle these");
     }
     Signals { holds: Mutex::new(0), free, received }
 });
+
+/// As under `nohup`, where a handler would make the signal fatal again.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
 
 /// A signal that comes during its life ends the program when the last one is dropped.
 pub(super) struct Hold(());

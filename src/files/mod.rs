@@ -2,7 +2,9 @@
 
 pub mod gif;
 mod interrupt;
+mod kind;
 pub mod npy;
+mod output;
 mod paths;
 pub mod png;
 mod shader;
@@ -10,11 +12,13 @@ pub mod stamp;
 mod write;
 
 pub use crate::scene::MODEL_EXTENSIONS;
+pub use kind::Kind;
+pub use output::{Output, check_all, write_all};
 pub use paths::{PATH_KEYS, named_by, with_absolute_paths};
 pub use shader::{add_includes, read_stages, reread_includes};
-pub use write::{
-    check_distinct, check_writable, create_folder, is_terminal, write, write_all, write_new,
-};
+#[cfg(test)]
+pub use write::write_state as write;
+pub use write::{check_writable, create_folder, is_terminal, write_new, write_state};
 
 use std::fmt::Display;
 use std::io::Read;
@@ -113,7 +117,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 fn read_modest(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    crate::inputs::open(path)
         .and_then(|file| file.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| FileError::reading(path, error))?;
     if bytes.len() > MAX_TEXT_BYTES {

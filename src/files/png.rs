@@ -101,7 +101,7 @@ pub fn encode_frames<E: From<FileError>>(
 
 /// The TOML inside a PNG that samplescope wrote.
 pub(super) fn read_settings(path: &Path) -> Result<String> {
-    let file = std::fs::File::open(path).map_err(|error| FileError::reading(path, error))?;
+    let file = crate::inputs::open(path).map_err(|error| FileError::reading(path, error))?;
     let broken = |error| FileError::reading(path, format_args!("it is not a whole PNG ({error})"));
     let mut reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(broken)?;
     // An optimiser may have moved the text behind the pixels.

@@ -19,7 +19,7 @@ pub fn of(settings: &Settings) -> Result<String> {
 /// The TOML inside a figure that samplescope wrote.
 pub(super) fn read_settings(path: &Path) -> Result<Vec<u8>> {
     let mut start = vec![];
-    std::fs::File::open(path)
+    crate::inputs::open(path)
         .and_then(|file| file.take(2 * MAX_TEXT_BYTES as u64).read_to_end(&mut start))
         .map_err(|error| FileError::reading(path, error))?;
     let text = crate::text::decode(&start).text;

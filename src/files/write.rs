@@ -36,7 +36,7 @@ impl Sink {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -73,17 +73,17 @@ pub fn create_folder(path: &Path) -> Result<()> {
     made.map_err(|error| FileError(format!("cannot make the folder {}: {error}", path.display())))
 }
 
-/// Creates or replaces a file.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_all(&[(path.to_owned(), vec![bytes])])
+/// Creates or replaces a file in the window's own folder. A name that a user gave is an
+/// [`Output`](super::Output).
+pub fn write_state(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_all(&[(path, &[bytes])])
 }
 
 /// Writes each file from its parts. None takes its name until all are whole.
-pub fn write_all(files: &[(PathBuf, Vec<&[u8]>)]) -> Result<()> {
-    check_distinct(&files.iter().map(|(path, _)| path.as_path()).collect::<Vec<_>>(), &[])?;
+pub(super) fn replace_all(files: &[(&Path, &[&[u8]])]) -> Result<()> {
     let mut plain = vec![];
     // Streams go first: one can block for ever, and Ctrl-C must work meanwhile.
-    for (path, parts) in files {
+    for &(path, parts) in files {
         let poured = Sink::of(path).and_then(|sink| match sink {
             Sink::File(target) => {
                 plain.push((path, parts, target));
@@ -111,7 +111,7 @@ pub fn write_all(files: &[(PathBuf, Vec<&[u8]>)]) -> Result<()> {
     Ok(())
 }
 
-/// Fails if [`write`] would, so that long work is not done in vain.
+/// Fails if writing would, so that long work is not done in vain.
 pub fn check_writable(path: &Path) -> Result<()> {
     let tried = Sink::of(path).and_then(|sink| match sink {
         Sink::File(target) => tempfile::tempfile_in(folder_of(&target)).map(drop),
@@ -124,36 +124,6 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// Whether writing to `path` would put bytes on the user's screen.
 pub fn is_terminal(path: &Path) -> bool {
     path == "-" && io::stdout().is_terminal()
-}
-
-/// Fails if one of `outputs` would take the place of another, or of one of `inputs`, however the
-/// two are spelt.
-pub fn check_distinct(outputs: &[&Path], inputs: &[&Path]) -> Result<()> {
-    let inputs: Vec<_> = inputs.iter().map(|path| identity(path)).collect();
-    let mut taken = vec![];
-    for &path in outputs {
-        let place = identity(path);
-        if inputs.contains(&place) {
-            return Err(FileError::writing(path, "it is one of the files that are being read"));
-        }
-        if taken.contains(&place) && place != Path::new("/dev/null") {
-            return Err(FileError::writing(path, "two outputs go there, and one would be lost"));
-        }
-        taken.push(place);
-    }
-    Ok(())
-}
-
-/// The same for every name of one file, which need not exist yet.
-fn identity(path: &Path) -> PathBuf {
-    fn resolved(path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| match path.file_name() {
-            Some(name) => resolved(folder_of(path)).join(name),
-            None => path.to_owned(),
-        })
-    }
-    let place = resolved(if path == "-" { Path::new("/dev/stdout") } else { path });
-    if cfg!(windows) { place.to_string_lossy().to_lowercase().into() } else { place }
 }
 
 /// Writes the first of `samplescope-001.EXTENSION`, `-002` and so on that is not yet in `folder`.

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod figures;
 mod models;
+mod outputs;
 mod quality;
 mod render;
 mod shader;

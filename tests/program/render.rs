@@ -2,13 +2,14 @@
 
 use std::io::Cursor;
 
-use super::{Run, Sandbox, source};
+use super::{Sandbox, source};
 
 const SMALL: &str = "render --scene triangles --size 64x36";
+const OLD_PNG: &[u8] = b"\x89PNG\r\n\x1a\nold";
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
 impl Sandbox {
-    fn names_in(&self, folder: &str) -> Vec<String> {
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> =
             entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
@@ -26,7 +27,7 @@ impl Sandbox {
     }
 
     /// The text of a PNG's iTXt chunk.
-    fn chunk(&self, name: &str, keyword: &str) -> String {
+    pub fn chunk(&self, name: &str, keyword: &str) -> String {
         let reader = png::Decoder::new(Cursor::new(self.read(name))).read_info().unwrap();
         reader.info().utf8_text.iter().find(|c| c.keyword == keyword).unwrap().get_text().unwrap()
     }
@@ -67,7 +68,7 @@ fn with_no_output_named_an_earlier_picture_is_never_replaced() {
 #[test]
 fn a_failure_leaves_every_file_as_it_was() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.png", "old");
+    sandbox.write("a.png", OLD_PNG);
     sandbox.write("bad.frag", "void main() {\n  nonsense;\n}");
     for (arguments, cause) in [
         ("--out a.png --stats missing/a.json", "no folder missing"),
@@ -91,7 +92,7 @@ fn a_failure_leaves_every_file_as_it_was() {
         let message = sandbox.refused(&format!("{SMALL} {arguments}"));
         assert!(message.contains(cause), "{arguments}: {message}");
         assert_eq!(sandbox.names_in("."), ["a.png", "bad.frag"]);
-        assert_eq!(sandbox.read("a.png"), b"old");
+        assert_eq!(sandbox.read("a.png"), OLD_PNG);
     }
 }
 
@@ -103,30 +104,6 @@ fn a_dash_is_standard_output() {
     assert!(sandbox.names_in(".").is_empty());
     sandbox.ok(&format!("{SMALL} --out a.png"));
     assert!(piped == sandbox.read("a.png"));
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_leaves_no_draft_behind() {
-    use std::os::unix::process::ExitStatusExt;
-    let sandbox = Sandbox::new();
-    sandbox.write("d/mask.npy", "old");
-    let arguments = "render --scene triangles --size 1280x720 --dump d";
-    let mut child = sandbox.command(arguments).spawn().unwrap();
-    let has_draft = || sandbox.names_in("d").iter().any(|name| name.starts_with('.'));
-    while !has_draft() {
-        // On a busy machine, the whole write can pass between two looks.
-        if let Some(status) = child.try_wait().unwrap() {
-            assert!(status.success());
-            child = sandbox.command(arguments).spawn().unwrap();
-        }
-    }
-    let kill = format!("kill -INT {}", child.id());
-    std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
-    let status = child.wait().unwrap();
-    assert!(status.signal() == Some(2) || status.success(), "{status}");
-    let all_or_nothing = [1, 3].contains(&sandbox.names_in("d").len());
-    assert!(!has_draft() && all_or_nothing, "{:?}", sandbox.names_in("d"));
 }
 
 #[test]
@@ -165,13 +142,16 @@ fn reduced_textures_get_a_note() {
     assert!(run.stderr.contains("reduced"), "{run:?}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_driver_without_opengl_4_5_gives_status_3() {
+    // Only Mesa can pose as an older driver, so the loader is shown no other.
+    let vendors = std::env::var("__EGL_VENDOR_LIBRARY_FILENAMES");
+    let mesa = vendors.unwrap_or("/usr/share/glvnd/egl_vendor.d/50_mesa.json".into());
     let sandbox = Sandbox::new();
-    if !sandbox.ok(&format!("{SMALL} --stats -")).contains("llvmpipe") {
-        return; // Only Mesa can pose as an older driver.
-    }
-    let run = Run::of(sandbox.command(SMALL).env("MESA_GL_VERSION_OVERRIDE", "4.1"));
+    let mut command = sandbox.command(SMALL);
+    command.env("__EGL_VENDOR_LIBRARY_FILENAMES", mesa).env("MESA_GL_VERSION_OVERRIDE", "4.1");
+    let run = super::Run::of(&mut command);
     assert_eq!(run.status, Some(3));
     assert!(run.stderr.contains("4.1") && run.stderr.contains("needs OpenGL 4.5"), "{run:?}");
 }

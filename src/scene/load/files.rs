@@ -15,6 +15,7 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     ensure!(metadata.is_file(), "it is not an ordinary file");
     limits::FILE_BYTES.check(metadata.len() as usize)?;
     ensure!(metadata.len() > 0, "the file is empty");
+    crate::inputs::record(path);
     let bytes = fs::read(path).map_err(describe)?;
     ensure!(
         !bytes.starts_with(b"version https://git-lfs"),
