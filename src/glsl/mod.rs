@@ -9,6 +9,7 @@ mod dialect;
 pub mod extensions;
 mod lex;
 mod line_map;
+mod loops;
 mod macros;
 mod portable;
 mod preprocess;
@@ -24,6 +25,7 @@ mod vulkan;
 pub use declaration::{Declaration, listed};
 pub use dialect::{as_written, declarations_of};
 pub use line_map::LineMap;
+pub use loops::{GuardedLoop, LOOP_PRELUDE, Loops};
 pub use preprocess::{
     Expanded, File, Host, MOST_BYTES, MOST_INCLUDES, Version, expand, named_files,
 };

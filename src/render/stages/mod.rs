@@ -7,6 +7,7 @@ pub mod glass;
 pub mod heatmaps;
 pub mod id_mask;
 pub mod lights;
+pub mod loop_budget;
 pub mod materials;
 pub mod measure;
 pub mod post;

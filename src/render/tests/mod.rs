@@ -18,6 +18,7 @@ mod stencil;
 mod transparency;
 mod user_feeding;
 mod user_habits;
+mod user_loops;
 mod user_shader;
 mod variants;
 

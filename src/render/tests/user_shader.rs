@@ -232,6 +232,16 @@ fn export_works_with_the_extension_or_without_and_not_under_early_tests() {
 }
 
 #[test]
+fn an_exported_value_may_come_from_anything_that_the_shader_is_fed() {
+    let source = "uniform sampler2D ids; uniform B { int base; }; uniform int more; in float part;
+        void main() { gl_FragStencilRefARB = base + more + int(part + texture(ids, vec2(0)).r); }";
+    let given = "shader.textures={ids='white'} shader.uniforms={base='30',more='8'} shader.inputs={part='3.5'}";
+    for words in ["", "without=export", "shader.switches=on post_depth=off stencil_export=off"] {
+        assert_eq!(behind(source, &format!("{given} {words}")).1, 42, "{words}");
+    }
+}
+
+#[test]
 fn errors_name_the_users_own_line_or_what_is_missing() {
     let message = refusal(
         "#version 330 core\n/* two\n lines */\n#extension GL_ARB_shader_stencil_export : enable\nvoid main() {\n  oops = 1;\n}",

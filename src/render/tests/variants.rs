@@ -115,6 +115,8 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     // The probes' shaders have tests of their own, and the last is linked only to be dropped.
     let mut unused = gpu.unused_shader_files();
     unused.retain(|path| !path.starts_with("check"));
+    // The prelude is pasted in, and not included. Only a software driver is tried for long loops.
+    unused.retain(|path| !path.contains("loop"));
     assert_eq!(unused, ["gpu/extension.frag"]);
 }
 

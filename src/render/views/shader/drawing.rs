@@ -24,6 +24,7 @@ use crate::render::frame::{
 };
 use crate::render::plan::Footprint;
 use crate::render::scene::{Draws, GpuScene, Item};
+use crate::render::stages::loop_budget::LoopBudget;
 use crate::render::stages::stencil_export::Exporter;
 use crate::render::stages::surfaces;
 use crate::settings::{Blending, Culling, Geometry, Quantity, Settings, StencilMethod, Tests};
@@ -50,7 +51,27 @@ pub struct UserDraw {
     pub passes: Vec<GeometryPass>,
 }
 
+/// Draws into an empty recording. If a loop runs out of turns, it starts again with all cut short.
 pub fn draw(frame: &mut Recorder, stages: &Stages, boldness: Boldness) -> Result<UserDraw> {
+    if stages.loops.is_empty() {
+        return draw_with(frame, stages, boldness, &[]);
+    }
+    let (untouched, mut budget) = (frame.another(frame.detail), LoopBudget::new(frame.gpu)?);
+    let whole = draw_with(frame, stages, boldness, &budget.inputs())?;
+    let Some(endless) = budget.ran_out(&stages.loops) else { return Ok(whole) };
+    drop(whole);
+    *frame = untouched;
+    let cut = draw_with(frame, stages, boldness, &budget.inputs())?;
+    frame.note(budget.note(endless) + &cut.report.guesses_behind(endless));
+    Ok(cut)
+}
+
+fn draw_with(
+    frame: &mut Recorder,
+    stages: &Stages,
+    boldness: Boldness,
+    budget: &[(&'static str, Input)],
+) -> Result<UserDraw> {
     let (settings, own) = (frame.settings, &frame.settings.shader);
     let on_screen = screen::is_wanted(own, stages);
     let outputs = outputs::of(stages);
@@ -117,7 +138,7 @@ pub fn draw(frame: &mut Recorder, stages: &Stages, boldness: Boldness) -> Result
             fragment: FragmentStage::Foreign(Source::Text(fragment_text.as_str().into())),
             tests: language::tests_of(&fragment),
             unknown: unknown(settings, stages),
-            inputs: lab_inputs(frame, on_screen),
+            inputs: [&lab_inputs(frame, on_screen), budget].concat(),
             ..state::apply(settings, GeometryPass::new("your shader", "", &draws, &surfaces))
         };
         pass = exporter.iter().fold(pass, |pass, exporter| exporter.attach(pass));

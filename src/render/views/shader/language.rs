@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use crate::glsl::{Unit, is_variable};
+use crate::glsl::{LOOP_PRELUDE, Unit, is_variable};
 use crate::gpu::{Caps, Extension};
 use crate::settings::Tests;
 
@@ -59,11 +59,11 @@ pub fn tests_of(unit: &Unit) -> Tests {
     }
 }
 
+/// What a stage of either kind starts with.
 pub fn directives(unit: &Unit) -> String {
-    unit.extensions.iter().fold(String::new(), |mut text, name| {
-        let _ = writeln!(text, "#extension {name} : enable");
-        text
-    })
+    let enabled = unit.extensions.iter().map(|name| format!("#extension {name} : enable\n"));
+    let has_guards = unit.tokens().any(|token| token.is("lab_turn"));
+    enabled.chain(has_guards.then(|| LOOP_PRELUDE.into())).collect()
 }
 
 /// What goes before the user's first line.

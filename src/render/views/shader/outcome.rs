@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::drawing::UserDraw;
 use super::language::EXPORT;
-use super::report::{Binding, BindingKind, switches_of};
+use super::report::{Binding, switches_of};
 use crate::gpu::{Compare, Format, Input, Multisample, Pass, Source, State, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{self, Rgb};
@@ -119,11 +119,7 @@ impl Resolved {
         if !others.is_empty() {
             why += &format!(" Not shown: {}; `shader.output` chooses.", others.join(", "));
         }
-        let is_zero = |binding: &&Binding| {
-            binding.guessed
-                && binding.kind != BindingKind::Buffer
-                && ["0", "black"].contains(&&*binding.value)
-        };
+        let is_zero = |binding: &&Binding| binding.guessed && binding.is_zero();
         let zeros: Vec<_> = drawing
             .report
             .bindings

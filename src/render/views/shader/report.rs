@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::glsl::{Unit, as_written};
+use crate::glsl::{GuardedLoop, Unit, as_written};
 use crate::gpu::Type;
 use crate::render::error::RenderError;
 use crate::render::frame::Frame;
@@ -53,6 +53,10 @@ impl Binding {
         Self { name, kind, value, guessed, glsl_type: None, block: None, numbers: vec![] }
     }
 
+    pub fn is_zero(&self) -> bool {
+        ["0", "black"].contains(&&*self.value)
+    }
+
     pub fn of_type(self, kind: Type) -> Self {
         Self { glsl_type: Some(kind), ..self }
     }
@@ -78,6 +82,25 @@ impl ShaderReport {
         let same = |known: &Binding| (&known.name, known.kind) == (&binding.name, binding.kind);
         if !self.bindings.iter().any(same) {
             self.bindings.push(binding);
+        }
+    }
+
+    /// A sentence on the guesses that a loop uses or, if it names none, on those that are zero.
+    pub fn guesses_behind(&self, endless: &GuardedLoop) -> String {
+        let guesses = self.bindings.iter().filter(|binding| binding.guessed);
+        let is_used = |binding: &&Binding| {
+            let last = binding.name.rsplit('.').next().unwrap_or_default();
+            endless.words.iter().any(|word| as_written(word) == last)
+        };
+        let mut suspects: Vec<_> = guesses.clone().filter(is_used).collect();
+        if suspects.is_empty() {
+            suspects.extend(guesses.filter(|binding| binding.is_zero()));
+        }
+        suspects.sort_by_key(|binding| !binding.is_zero());
+        let named = suspects.iter().take(4).map(|own| format!("`{}` = {}", own.name, own.value));
+        match named.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => none,
+            some => format!(" A guess may be the cause: {some}."),
         }
     }
 

@@ -10,7 +10,7 @@ use super::fitting::{is_ours, match_by_name_or_location, part_unlike_blocks, set
 use super::includes::Carried;
 use super::language;
 use super::missing::{self, Missing};
-use crate::glsl::{self, Destination, File, LineMap, Unit, UserStage, sections};
+use crate::glsl::{self, Destination, File, LineMap, Loops, Unit, UserStage, sections};
 use crate::gpu::{Caps, Gpu, GpuError, Interface, Shader, ShaderStage, Source, TexelFormat};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::Recorder;
@@ -20,6 +20,7 @@ pub struct Stages {
     pub fragment: Unit,
     pub vertex: Option<Unit>,
     pub interface: Interface,
+    pub loops: Loops,
     /// The format of each image, and whether the shader stores to it.
     pub images: BTreeMap<String, (TexelFormat, bool)>,
     /// Macros that the user's program must define, and that were guessed.
@@ -198,14 +199,24 @@ fn attempt(
         match_by_name_or_location(vertex, &mut fragment);
         part_unlike_blocks(vertex, &fragment);
     }
-    let mut images = BTreeMap::new();
+    let (mut images, mut loops) = (BTreeMap::new(), Loops::default());
     for unit in vertex.iter_mut().chain([&mut fragment]) {
         settle_images(unit, &mut images);
+        loops.guard(&mut unit.declarations, &unit.files);
         remarks.append(&mut unit.remarks);
     }
     let interface = reflect(gpu, own, vertex.as_ref(), &fragment)?;
     let test_uniforms = sections::piglit_uniforms(source);
-    Ok(Stages { fragment, vertex, interface, images, guessed_defines, test_uniforms, remarks })
+    Ok(Stages {
+        fragment,
+        vertex,
+        interface,
+        loops,
+        images,
+        guessed_defines,
+        test_uniforms,
+        remarks,
+    })
 }
 
 /// The stage, if the text has a `main` for it, and whether the text singles that stage out.
@@ -243,20 +254,29 @@ fn translate(
     Ok(Some((Unit::read(expanded, role, &target)?, is_marked)))
 }
 
-/// Compiles the stages as they are, with nothing of the lab's.
+/// Asks the driver what the stages use. It names only what affects their results, so everything that
+/// could in some draw must here, or that draw would meet a sampler that nothing feeds.
 fn reflect(
     gpu: &Gpu,
     own: &UserShader,
     vertex: Option<&Unit>,
     fragment: &Unit,
 ) -> Result<Interface> {
-    let mut lines = LineMap::default();
+    let (mut lines, mut fragment) = (LineMap::default(), fragment.clone());
+    // Under these, which a switch can take out, a depth or a stencil value is ignored.
+    (fragment.early_tests, fragment.post_depth) = (false, false);
+    if fragment.mentions(language::EXPORT) {
+        fragment.hook_main("", &format!("if ({} == 1) discard;", language::EXPORT_STAND_IN));
+    }
     let units = vertex.map(|unit| (ShaderStage::Vertex, unit)).into_iter();
-    let stages = units.chain([(ShaderStage::Fragment, fragment)]).map(|(stage, unit)| {
+    let stages = units.chain([(ShaderStage::Fragment, &fragment)]).map(|(stage, unit)| {
         (stage, Source::Text((language::preamble(unit) + &lines.write(unit)).into()))
     });
     let shader = Shader { stages: stages.collect(), defines: BTreeMap::new() };
-    gpu.reflect(&shader).map_err(|error| blame(error.into(), own, &lines))
+    let mut interface = gpu.reflect(&shader).map_err(|error| blame(error.into(), own, &lines))?;
+    interface.uniforms.retain(|(uniform, _)| !uniform.name.starts_with("lab_"));
+    interface.storage_blocks.retain(|block| !block.name.starts_with("lab_"));
+    Ok(interface)
 }
 
 /// Puts a compiler's complaint in the user's terms.

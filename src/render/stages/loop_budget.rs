@@ -1,0 +1,63 @@
+//! The budget that loops guarded by [`Loops`] run under, and the news that one used it up.
+
+use crate::glsl::{GuardedLoop, Loops};
+use crate::gpu::{Buffer, Gpu, Input, Pass, Shader, Targets, Work};
+use crate::render::error::Result;
+
+/// For one run of a shader. A GPU takes a good part of a second over this many heavy turns, and
+/// Windows resets one that is busy for two.
+const MOST_TURNS: u32 = 1 << 20;
+/// `lab_look_every` in `user/loop_budget.glsl`.
+const TURNS_ONCE_SPENT: u32 = 256;
+
+/// Serves any number of passes. Once a loop has run out in one, all are cut short.
+#[derive(Clone)]
+pub struct LoopBudget {
+    spent: Buffer,
+    most_turns: u32,
+    is_cut_short: bool,
+}
+
+impl LoopBudget {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { spent: gpu.buffer(&[0u32])?, most_turns: most_turns(gpu)?, is_cut_short: false })
+    }
+
+    /// For each pass whose shader has the prelude.
+    pub fn inputs(&self) -> [(&'static str, Input); 2] {
+        let turns = if self.is_cut_short { TURNS_ONCE_SPENT } else { self.most_turns };
+        [("lab_Loops", (&self.spent).into()), ("lab_most_turns", turns.into())]
+    }
+
+    /// Waits for the passes, and names the loop that ran out, if one did. What they drew then depends
+    /// on which pixel came first. Drawn again with the new [`Self::inputs`], it no longer does.
+    pub fn ran_out<'a>(&mut self, loops: &'a Loops) -> Option<&'a GuardedLoop> {
+        let blamed = loops.blamed_by(self.spent.read(0..1)[0]);
+        self.is_cut_short |= blamed.is_some();
+        blamed
+    }
+
+    pub fn note(&self, GuardedLoop { place, .. }: &GuardedLoop) -> String {
+        format!(
+            "The loop at {place} did not end within {} turns, so this is not the shader's true \
+             picture: its loops are stopped after {TURNS_ONCE_SPENT}.",
+            self.most_turns
+        )
+    }
+}
+
+/// Mesa 22's llvmpipe ends a shader's loops after 65,535 turns, in silence. The budget must run out
+/// first, for the user to hear of it.
+fn most_turns(gpu: &Gpu) -> Result<u32> {
+    const TRIED: u32 = 70_000;
+    if !gpu.caps().driver.software {
+        return Ok(MOST_TURNS);
+    }
+    let (shader, count) = (Shader::compute("user/longest_loop.comp"), gpu.buffer(&[0u32])?);
+    let pass = Pass::new("try a long loop", shader, Targets::default(), Work::Dispatch([1, 1]));
+    gpu.run(&pass.input("uTurns", TRIED).input("Count", &count))?;
+    Ok(match count.read::<u32>(0..1)[0] {
+        TRIED => MOST_TURNS,
+        allowed => allowed / 1000 * 1000,
+    })
+}
