@@ -21,6 +21,11 @@ vec3 encode_srgb(vec3 color) {
     return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThan(color, vec3(0.0031308)));
 }
 
+vec3 decode_srgb(vec3 color) {
+    color = clamp(color, 0.0, 1.0);
+    return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
+}
+
 float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }

@@ -4,9 +4,11 @@
 #if SAMPLES > 1
 #define Samples sampler2DMS
 #define USamples usampler2DMS
+#define ISamples isampler2DMS
 #else
 #define Samples sampler2D
 #define USamples usampler2D
+#define ISamples isampler2D
 #endif
 
 const uint FULL_MASK = 0xFFFFFFFFu >> (32 - SAMPLES);

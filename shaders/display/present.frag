@@ -10,8 +10,10 @@ layout(location = 0) out vec4 oPicture;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 scene = texelFetch(uColor, pixel, 0);
-#ifdef TONE_MAP
+#if defined(TONE_MAP)
     vec3 color = tone_map(scene.rgb);
+#elif defined(ENCODED) && defined(FALSE_COLOR)
+    vec3 color = decode_srgb(scene.rgb);
 #else
     vec3 color = scene.rgb;
 #endif
@@ -36,5 +38,9 @@ void main() {
     if (mixed) color = vec3(1.0);
 #endif
 #endif
+#if defined(ENCODED) && !defined(FALSE_COLOR)
+    oPicture = vec4(color, 1.0);
+#else
     oPicture = vec4(encode_srgb(color), 1.0);
+#endif
 }

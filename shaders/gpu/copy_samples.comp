@@ -3,7 +3,10 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-#ifdef INTEGER
+#if defined(SIGNED)
+uniform ISamples uSource;
+#define BITS(texel) uvec4(texel)
+#elif defined(INTEGER)
 uniform USamples uSource;
 #define BITS(texel) (texel)
 #else

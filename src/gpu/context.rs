@@ -24,6 +24,7 @@ pub struct Gl {
     pub extra: Functions,
     /// Framebuffers by the textures attached to them.
     pub framebuffers: RefCell<HashMap<Vec<super::run::Attachment>, glow::Framebuffer>>,
+    pub samplers: RefCell<Vec<(super::Sampler, glow::Sampler)>>,
     errors: Arc<Mutex<Vec<String>>>,
     tolerates_undefined: Arc<AtomicBool>,
     /// The driver tells of a reset only until it is over, but the context stays lost.
@@ -98,6 +99,7 @@ impl Gl {
             extra: Functions::load(&find)?,
             glow: Arc::new(glow),
             framebuffers: RefCell::default(),
+            samplers: RefCell::default(),
             errors,
             tolerates_undefined,
             reset: Cell::new(false),

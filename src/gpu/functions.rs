@@ -64,6 +64,18 @@ functions! {
     texture_storage_1d = c"glTextureStorage1D"(u32, i32, u32, i32);
     texture_storage_multisample_3d = c"glTextureStorage3DMultisample"(u32, i32, u32, i32, i32, i32, u8);
     texture_buffer = c"glTextureBuffer"(u32, u32, u32);
+    viewport = c"glViewportIndexedf"(u32, f32, f32, f32, f32);
+    clip_control = c"glClipControl"(u32, u32);
+    provoking_vertex = c"glProvokingVertex"(u32);
+    point_size = c"glPointSize"(f32);
+    point_parameter = c"glPointParameteri"(u32, i32);
+    logic_op = c"glLogicOp"(u32);
+    copy_buffer = c"glCopyNamedBufferSubData"(u32, u32, isize, isize, isize);
+    texels_1d = c"glTextureSubImage1D"(u32, i32, i32, i32, u32, u32, *const c_void);
+    texels_2d = c"glTextureSubImage2D"(u32, i32, i32, i32, i32, i32, u32, u32, *const c_void);
+    texels_3d = c"glTextureSubImage3D"(u32, i32, i32, i32, i32, i32, i32, i32, u32, u32, *const c_void);
+    blocks_2d = c"glCompressedTextureSubImage2D"(u32, i32, i32, i32, i32, i32, u32, i32, *const c_void);
+    blocks_3d = c"glCompressedTextureSubImage3D"(u32, i32, i32, i32, i32, i32, i32, i32, u32, i32, *const c_void);
     reset_status = c"glGetGraphicsResetStatus"() -> u32;
     #[cfg(test)]
     is_vertex_array = c"glIsVertexArray"(u32) -> u8;

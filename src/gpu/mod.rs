@@ -21,9 +21,11 @@ mod program;
 mod readback;
 mod reflect;
 mod run;
+mod sampler;
 mod second;
 mod shader;
 mod state;
+mod stored;
 mod supplied;
 #[cfg(test)]
 mod tests;
@@ -35,18 +37,23 @@ pub use buffer::{Attribute, AttributeKind, Buffer, Stream, VertexArray};
 pub use caps::{Caps, Driver, Extension, Limits, SAMPLE_COUNTS};
 pub use headless::{Device, devices, passed_over};
 pub use listing::PassListing;
-pub use pass::{Batch, Clear, DrawCommand, Input, Pass, Rect, Targets, Work};
+pub use pass::{Batch, Blit, Clear, DrawCommand, Input, Pass, Targets, Work};
 pub use readback::Samples;
 pub use reflect::{BufferBlock, Interface, Member, Variable};
 pub use second::{SameGpu, exit_at_once, trim_heaps};
-pub use shader::{Shader, ShaderStage, Source};
-pub use state::{
-    Blend, Compare, Cull, DepthTest, Faces, Multisample, State, StencilOp, StencilTest,
-};
+pub use shader::{Foreign, Shader, ShaderStage, Source};
+pub use state::Cull;
+pub use stored::{Place, Stored, StoredDesc};
 pub use supplied::{Supplied, SuppliedDesc, TexelFormat};
-pub use texture::{Filter, Format, Shape, Texture, TextureDesc};
+pub use texture::{Filter, Format, Holds, Shape, Texture, TextureDesc};
 pub use types::{Dimension, Numeric, Opaque, Scalar, Type};
 pub use window::GlWindow;
+
+pub use crate::capture::state::{
+    Blend, DepthTest, Faces, Multisample, Primitive, Rasterizer, Rect, SampleCoverage, Sampler,
+    State, StencilTest, TargetState, TexelFilter,
+};
+pub use crate::settings::{Compare, StencilOp};
 
 use std::cell::RefCell;
 use std::collections::HashMap;

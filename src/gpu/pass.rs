@@ -5,16 +5,11 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Buffer, Cull, DepthTest, Numeric, Shader, State, Supplied, Texture, VertexArray};
-
-/// Pixels in GL's coordinates: from the lower left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rect {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
+use super::{
+    Buffer, Cull, DepthTest, Numeric, Place, Primitive, Rect, Sampler, Shader, State, Stored,
+    Supplied, Texture, VertexArray,
+};
+use crate::capture::frame::BoundImage;
 
 impl Rect {
     pub fn whole([width, height]: [u32; 2]) -> Self {
@@ -24,6 +19,21 @@ impl Rect {
     /// The same pixels counted from the other of top and bottom, in a frame this high.
     pub fn flipped(self, frame_height: u32) -> Self {
         Self { y: frame_height - self.y - self.height, ..self }
+    }
+
+    /// The pixels that are in `other` too. If there are none, it is empty, and still inside `other`.
+    pub fn within(self, other: Self) -> Self {
+        let cut = |start: u32, length: u32, low: u32, room: u32| {
+            let inside = |at: u32| at.clamp(low, low.saturating_add(room));
+            (inside(start), inside(start.saturating_add(length)) - inside(start))
+        };
+        let (x, width) = cut(self.x, self.width, other.x, other.width);
+        let (y, height) = cut(self.y, self.height, other.y, other.height);
+        Self { x, y, width, height }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
     }
 }
 
@@ -43,6 +53,10 @@ pub enum Input {
     Texture(Texture),
     /// The stencil of a depth-stencil texture. One pass cannot read both.
     Stencil(Texture),
+    /// For a sampler, in place of the texture's own filters.
+    Sampled(Texture, Sampler),
+    Stored(Stored, Sampler),
+    StoredImage(Stored, BoundImage),
     Buffer(Buffer),
     /// One value of any numeric type, or an array of them.
     Numbers(Numeric, Vec<f64>),
@@ -92,6 +106,10 @@ pub struct Targets {
     pub layer: u32,
     /// Positions for the samples, from the pixel's lower left. Needs `GL_ARB_sample_locations`.
     pub sample_locations: Option<Vec<[f32; 2]>>,
+    /// Whether their first row is the picture's top one, as a window's is inside most drivers. That
+    /// mirrors the sample pattern and the fill rule. The state is given as for upright targets, but
+    /// `gl_FragCoord` and `dFdy` follow the rows.
+    pub upside_down: bool,
 }
 
 impl Targets {
@@ -109,16 +127,28 @@ impl Targets {
     }
 }
 
-/// Something reset before a pass does its work. The scissor applies to attachments.
+/// Something reset before a pass does its work. The scissor and the colour masks apply to
+/// attachments.
 #[derive(Clone, Debug)]
 pub enum Clear {
     /// Every colour target: integer ones to zero, the others to this.
     Colors([f32; 4]),
+    /// The target at one location, to the bits of the floats or integers that it holds.
+    Color(u32, [u32; 4]),
     Depth(f32),
+    Stencil {
+        value: u8,
+        write_mask: u8,
+    },
     DepthStencil(f32, u8),
     Buffer(Buffer),
     /// Only this many bytes at the buffer's start.
     Counters(Buffer, usize),
+    /// To the contents of another of the same size.
+    Restore {
+        buffer: Buffer,
+        from: Buffer,
+    },
     /// An integer image, to zero.
     Image(Texture),
     Supplied(Supplied, [f32; 4]),
@@ -153,10 +183,12 @@ pub enum Work {
     /// One triangle over the whole target. It is clipped, so it may have a seam, but it touches
     /// each sample once.
     Fullscreen,
-    /// Triangles from this range of vertices. With no array, the shader has only `gl_VertexID`.
-    Triangles {
+    /// One `glDrawArrays` for each range of vertices. With no array, the shader has only
+    /// `gl_VertexID`.
+    Arrays {
+        primitive: Primitive,
         vertices: Option<VertexArray>,
-        range: Range<u32>,
+        ranges: Vec<Range<u32>>,
     },
     /// Indexed triangles, one `glMultiDrawElementsIndirect` a batch.
     Batches {
@@ -169,6 +201,43 @@ pub enum Work {
     DispatchIndirect(Buffer, usize),
     /// `glBlitFramebuffer` from this texture to the colour target; the shader is not used.
     Resolve(Texture),
+    /// The shader is not used.
+    Blit(Blit),
+    /// Copies textures into places of another, and may then make its mipmaps. No targets are used.
+    Assemble {
+        texture: Stored,
+        parts: Vec<(Texture, Place)>,
+        mipmaps: bool,
+    },
+}
+
+/// `glBlitFramebuffer` from one texture to the pass's targets, in the rows as they are stored.
+#[derive(Clone, Debug)]
+pub struct Blit {
+    pub source: Texture,
+    /// x0, y0, x1 and y1.
+    pub from: [i32; 4],
+    pub to: [i32; 4],
+    /// Of a source that has both, which are copied.
+    pub depth: bool,
+    pub stencil: bool,
+    pub linear: bool,
+}
+
+impl Blit {
+    /// All that the source holds, to a target of its size.
+    pub fn whole(source: &Texture) -> Self {
+        let [width, height] = source.desc().size.map(|n| n as i32);
+        let all = [0, 0, width, height];
+        Self {
+            source: source.clone(),
+            from: all,
+            to: all,
+            depth: true,
+            stencil: true,
+            linear: false,
+        }
+    }
 }
 
 /// Everything about one step of a frame. It inherits nothing, so it can be run again, alone or
@@ -240,9 +309,14 @@ impl Pass {
 }
 
 impl Work {
+    pub fn arrays(primitive: Primitive, vertices: Option<VertexArray>, range: Range<u32>) -> Self {
+        Self::Arrays { primitive, vertices, ranges: vec![range] }
+    }
+
     pub fn draw_calls(&self) -> u32 {
         match self {
-            Self::Fullscreen | Self::Triangles { .. } => 1,
+            Self::Fullscreen => 1,
+            Self::Arrays { ranges, .. } => ranges.len() as u32,
             Self::Batches { batches, .. } => batches.len() as u32,
             _ => 0,
         }

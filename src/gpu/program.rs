@@ -27,6 +27,7 @@ pub struct Program {
     slots: Vec<(String, Slot)>,
     /// Whether a slot that the pass gives nothing for is a mistake.
     strict: bool,
+    is_foreign: bool,
     last_used: Cell<Instant>,
 }
 
@@ -52,6 +53,7 @@ impl Program {
                 raw,
                 slots: vec![],
                 strict,
+                is_foreign: shader.is_foreign(),
                 last_used: Instant::now().into(),
             };
             for (stage, text) in shader.texts() {
@@ -151,6 +153,11 @@ impl Program {
             match (input_named(inputs, name), slot) {
                 (Some(input), _) if self.bind_one(slot, input) => {}
                 (None, Slot::Value(_)) if !self.strict => {}
+                // The program had no complete texture there either.
+                (None, Slot::Sampler(unit)) if self.is_foreign => {
+                    // SAFETY: the context is current.
+                    unsafe { self.gl.bind_texture_unit(*unit, None) }
+                }
                 // A driver may list a name that the code never reaches. That must not stop a user.
                 (None, _) if self.strict && !cfg!(debug_assertions) => {}
                 _ => return Err(GpuError::Unbound(name.clone())),
@@ -163,8 +170,8 @@ impl Program {
         let gl = &self.gl;
         // SAFETY: the context is current, the objects are alive, and glow passes slices' lengths.
         unsafe {
-            let sample = |unit, texture: &super::Texture, aspect: u32| {
-                if texture.desc().format == super::Format::Depth24Stencil8 {
+            let sample = |unit, texture: &super::Texture, aspect: u32, sampler| {
+                if texture.desc().format.holds() == super::Holds::DepthStencil {
                     gl.texture_parameter_i32(
                         texture.raw(),
                         glow::DEPTH_STENCIL_TEXTURE_MODE,
@@ -172,6 +179,7 @@ impl Program {
                     );
                 }
                 gl.bind_texture_unit(unit, Some(texture.raw()));
+                gl.bind_sampler_of(unit, sampler);
             };
             match (slot, input) {
                 (Slot::Value(at), Input::Int(v)) => gl.uniform_1_i32(Some(at), *v),
@@ -190,8 +198,28 @@ impl Program {
                 (Slot::Value(at), Input::Mat4(v)) => {
                     gl.uniform_matrix_4_f32_slice(Some(at), false, v)
                 }
-                (Slot::Sampler(unit), Input::Texture(t)) => sample(*unit, t, glow::DEPTH_COMPONENT),
-                (Slot::Sampler(unit), Input::Stencil(t)) => sample(*unit, t, glow::STENCIL_INDEX),
+                (Slot::Sampler(unit), Input::Texture(t)) => {
+                    sample(*unit, t, glow::DEPTH_COMPONENT, None)
+                }
+                (Slot::Sampler(unit), Input::Sampled(t, sampler)) => {
+                    sample(*unit, t, glow::DEPTH_COMPONENT, Some(sampler))
+                }
+                (Slot::Sampler(unit), Input::Stencil(t)) => {
+                    sample(*unit, t, glow::STENCIL_INDEX, None)
+                }
+                (Slot::Sampler(unit), Input::Stored(t, sampler)) => {
+                    gl.bind_texture_unit(*unit, Some(t.raw()));
+                    gl.bind_sampler_of(*unit, Some(sampler));
+                }
+                (Slot::Image(unit), Input::StoredImage(t, how)) => gl.bind_image_texture(
+                    *unit,
+                    Some(t.raw()),
+                    how.level as i32,
+                    how.layer.is_none(),
+                    how.layer.unwrap_or(0) as i32,
+                    glow::READ_WRITE,
+                    how.format,
+                ),
                 (Slot::Image(unit), Input::Texture(t)) => {
                     let layered = matches!(t.desc().shape, super::Shape::Layers(_));
                     let format = t.desc().format.gl();
@@ -217,7 +245,11 @@ impl Program {
                 (Slot::Value(at), Input::Numbers(kind, values)) => {
                     set_numbers(gl, at, *kind, values)
                 }
-                (Slot::Sampler(unit) | Slot::Image(unit), Input::Supplied(t)) => t.bind(*unit),
+                (Slot::Image(unit), Input::Supplied(t)) => t.bind(*unit),
+                (Slot::Sampler(unit), Input::Supplied(t)) => {
+                    t.bind(*unit);
+                    gl.bind_sampler_of(*unit, None);
+                }
                 _ => return false,
             }
         }
@@ -285,15 +317,19 @@ impl Gpu {
     }
 
     /// Frees all but the programs that were used last. Each mix of settings, and each edit of the
-    /// user's shader, makes new ones, and a driver can take megabytes for each.
+    /// user's shader, makes new ones, and a driver can take megabytes for each. A captured frame
+    /// may need hundreds, so those of one that is open all stay.
     pub fn age_programs(&self) {
         let mut programs = self.programs.borrow_mut();
-        let mut uses: Vec<_> = programs.values().map(|program| program.last_used.get()).collect();
+        let idle = programs.iter().filter(|(shader, _)| !shader.is_wanted());
+        let mut uses: Vec<_> = idle.map(|(_, program)| program.last_used.get()).collect();
         uses.sort_by(|a, b| b.cmp(a));
         if let Some(&oldest_kept) =
             uses.get(PROGRAMS_KEPT - 1).filter(|_| uses.len() > PROGRAMS_KEPT)
         {
-            programs.retain(|_, program| program.last_used.get() >= oldest_kept);
+            programs.retain(|shader, program| {
+                shader.is_wanted() || program.last_used.get() >= oldest_kept
+            });
             super::second::trim_heaps();
         }
     }

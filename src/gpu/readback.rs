@@ -134,10 +134,11 @@ impl Pass {
     ) -> Self {
         let desc = source.texture().desc();
         let integer = desc.format.is_integer() || matches!(source, Input::Stencil(_));
-        debug_assert!(desc.format != Format::Depth32F, "a shadow map needs a shadow sampler");
+        debug_assert!(desc.filter != super::Filter::Shadow, "a shadow map needs a shadow sampler");
         let shader = Shader::compute("gpu/copy_samples.comp")
             .define("SAMPLES", desc.samples())
-            .flag_if("INTEGER", integer);
+            .flag_if("INTEGER", integer)
+            .flag_if("SIGNED", desc.format.holds() == super::Holds::Int);
         let groups = [rect.width, rect.height].map(|n| n.div_ceil(8));
         Self::new("read back", shader, Targets::default(), Work::Dispatch(groups))
             .input("uSource", source)

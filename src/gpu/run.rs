@@ -1,5 +1,6 @@
 //! Running a pass.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -8,9 +9,10 @@ use glow::HasContext;
 use super::context::Gl;
 use super::state::apply_depth;
 use super::{
-    Clear, DrawCommand, Extension, Format, Gpu, GpuError, Pass, Result, Shape, State, Targets,
-    Texture, VertexArray, Work,
+    Blit, Clear, DrawCommand, Extension, Gpu, GpuError, Holds, Pass, Primitive, Result, Shape,
+    State, Targets, Texture, VertexArray, Work,
 };
+use crate::capture::state::GlEnum;
 
 /// What one attachment point of a cached framebuffer holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,8 +29,9 @@ fn framebuffer(gl: &Gl, targets: &Targets) -> Result<glow::Framebuffer> {
         layer: matches!(texture.desc().shape, Shape::Layers(_)).then_some(targets.layer),
     };
     let colors = (glow::COLOR_ATTACHMENT0..).zip(&targets.colors);
-    let depth = targets.depth_stencil.iter().map(|texture| match texture.desc().format {
-        Format::Depth24Stencil8 => attach(glow::DEPTH_STENCIL_ATTACHMENT, texture),
+    let depth = targets.depth_stencil.iter().map(|texture| match texture.desc().format.holds() {
+        Holds::DepthStencil => attach(glow::DEPTH_STENCIL_ATTACHMENT, texture),
+        Holds::Stencil => attach(glow::STENCIL_ATTACHMENT, texture),
         _ => attach(glow::DEPTH_ATTACHMENT, texture),
     });
     let key: Vec<_> = (colors.clone())
@@ -91,14 +94,27 @@ impl Gpu {
         let gl = &self.gl;
         bind_targets(gl, &pass.targets)?;
         self.place_samples(&pass.targets);
+        let turned = (pass.targets.textures().next().filter(|_| pass.targets.upside_down))
+            .map(|target| pass.state.upside_down(target.desc().size[1]));
+        let state = turned.as_ref().unwrap_or(&pass.state);
         if !pass.clears.is_empty() {
-            State { scissor: pass.state.scissor, ..State::default() }.apply(gl);
+            let State { scissor, unencoded, .. } = *state;
+            State { scissor, unencoded, targets: state.targets.clone(), ..State::default() }
+                .apply(gl);
             pass.clears.iter().for_each(|clear| self.clear(clear, &pass.targets));
         }
-        pass.state.apply(gl);
+        state.apply(gl);
         match &pass.work {
             Work::Nothing => Ok(()),
-            Work::Resolve(source) => self.resolve(source, &pass.targets),
+            Work::Resolve(source) => self.blit(&Blit::whole(source), &pass.targets),
+            Work::Blit(blit) => self.blit(blit, &pass.targets),
+            Work::Assemble { texture, parts, mipmaps } => {
+                parts.iter().for_each(|(part, place)| texture.copy_in(part, *place));
+                if *mipmaps {
+                    texture.generate_mipmaps();
+                }
+                Ok(())
+            }
             _ => {
                 let program = self.program(&pass.shader)?;
                 program.bind(&pass.inputs)?;
@@ -148,6 +164,7 @@ impl Gpu {
     pub fn begin_ui(&self, target: Option<&Texture>, [r, g, b, a]: [f32; 4]) -> Result<()> {
         let gl = &self.gl;
         State::default().apply(gl);
+        gl.bind_sampler_of(0, None);
         // SAFETY: the context is current.
         unsafe {
             match target {
@@ -215,6 +232,27 @@ impl Gpu {
                         }
                     }
                 }
+                &Clear::Color(at, ref words) => {
+                    let target = targets.colors.get(at as usize).and_then(Option::as_ref);
+                    match target.map(|texture| texture.desc().format.holds()) {
+                        Some(Holds::Uint) => gl.clear_buffer_u32_slice(glow::COLOR, at, words),
+                        Some(Holds::Int) => {
+                            gl.clear_buffer_i32_slice(glow::COLOR, at, &words.map(|w| w as i32))
+                        }
+                        Some(_) => {
+                            gl.clear_buffer_f32_slice(glow::COLOR, at, &words.map(f32::from_bits))
+                        }
+                        None => {}
+                    }
+                }
+                &Clear::Stencil { value, write_mask } => {
+                    gl.stencil_mask(write_mask.into());
+                    gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[value.into()]);
+                }
+                Clear::Restore { buffer, from } => {
+                    let names = [from, buffer].map(|buffer| buffer.raw().0.get());
+                    (gl.extra.copy_buffer)(names[0], names[1], 0, 0, from.bytes() as isize);
+                }
                 Clear::Depth(depth) => gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[*depth]),
                 Clear::DepthStencil(depth, value) => {
                     gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, *depth, (*value).into());
@@ -227,33 +265,24 @@ impl Gpu {
         }
     }
 
-    fn resolve(&self, source: &Texture, targets: &Targets) -> Result<()> {
-        let (from, buffers) = match source.desc().format {
-            Format::Depth24Stencil8 => {
-                (Targets::new(&[], Some(source)), glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT)
-            }
-            _ => (Targets::color(source), glow::COLOR_BUFFER_BIT),
+    fn blit(&self, blit: &Blit, targets: &Targets) -> Result<()> {
+        let format = blit.source.desc().format;
+        let (from, buffers) = if format.has_depth() || format.has_stencil() {
+            let bit = |wanted: bool, bit| if wanted { bit } else { 0 };
+            let depth = bit(blit.depth && format.has_depth(), glow::DEPTH_BUFFER_BIT);
+            let stencil = bit(blit.stencil && format.has_stencil(), glow::STENCIL_BUFFER_BIT);
+            (Targets::new(&[], Some(&blit.source)), depth | stencil)
+        } else {
+            (Targets::color(&blit.source), glow::COLOR_BUFFER_BIT)
         };
         let from = Some(framebuffer(&self.gl, &from)?);
         let to = Some(framebuffer(&self.gl, targets)?);
-        let [w, h] = source.desc().size.map(|n| n as i32);
+        let ([a, b, c, d], [e, f, g, h]) = (blit.from, blit.to);
+        let filter = if blit.linear { glow::LINEAR } else { glow::NEAREST };
         // SAFETY: the context is current, and both framebuffers are alive.
         unsafe {
-            self.gl.blit_named_framebuffer(
-                from,
-                to,
-                0,
-                0,
-                w,
-                h,
-                0,
-                0,
-                w,
-                h,
-                buffers,
-                glow::NEAREST,
-            );
-        }
+            self.gl.blit_named_framebuffer(from, to, a, b, c, d, e, f, g, h, buffers, filter)
+        };
         Ok(())
     }
 
@@ -262,15 +291,16 @@ impl Gpu {
         // SAFETY: the context is current and the objects are alive. The indirect pointer is an
         // offset into the bound buffer. Loaders refuse indices that are out of range.
         unsafe {
-            let draw = |vertices: Option<&VertexArray>, first: u32, count: usize| {
-                gl.bind_vertex_array(Some(vertices.unwrap_or(&self.no_vertices).raw()));
-                gl.draw_arrays(glow::TRIANGLES, first as i32, count as i32);
-            };
+            let draw =
+                |primitive: Primitive, vertices: Option<&VertexArray>, range: &Range<u32>| {
+                    gl.bind_vertex_array(Some(vertices.unwrap_or(&self.no_vertices).raw()));
+                    gl.draw_arrays(primitive.gl(), range.start as i32, range.len() as i32);
+                };
             match &pass.work {
-                Work::Nothing | Work::Resolve(_) => {}
-                Work::Fullscreen => draw(None, 0, 3),
-                Work::Triangles { vertices, range } => {
-                    draw(vertices.as_ref(), range.start, range.len())
+                Work::Nothing | Work::Resolve(_) | Work::Blit(_) | Work::Assemble { .. } => {}
+                Work::Fullscreen => draw(Primitive::Triangles, None, &(0..3)),
+                Work::Arrays { primitive, vertices, ranges } => {
+                    ranges.iter().for_each(|range| draw(*primitive, vertices.as_ref(), range))
                 }
                 Work::Batches { vertices, commands, batches } => {
                     gl.bind_vertex_array(Some(vertices.raw()));

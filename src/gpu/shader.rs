@@ -1,7 +1,8 @@
 //! Shader variants, and the assembly of their text from the files in `shaders/`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::rc::{Rc, Weak};
 
 use include_dir::{Dir, include_dir};
 
@@ -19,6 +20,42 @@ pub enum Source {
     /// Text that is not in a file, without its `#version` line. It may include files too, and
     /// its uniforms need not all be given.
     Text(Rc<str>),
+    /// As `Text`, for a stage of a captured program. Its samplers need not all be given either.
+    Foreign(Rc<Foreign>),
+}
+
+/// A text that thousands of draws look their program up by, and so is hashed only once.
+#[derive(Debug)]
+pub struct Foreign {
+    /// What follows `#version`.
+    version: &'static str,
+    text: Rc<str>,
+    hash: u64,
+    /// Its programs are kept for as long as this lives.
+    owner: Weak<()>,
+}
+
+impl Foreign {
+    pub fn source(version: &'static str, text: String, owner: &Rc<()>) -> Source {
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&text);
+        let owner = Rc::downgrade(owner);
+        Source::Foreign(Rc::new(Self { version, text: text.into(), hash, owner }))
+    }
+}
+
+impl PartialEq for Foreign {
+    fn eq(&self, other: &Self) -> bool {
+        (self.version, &self.text) == (other.version, &other.text)
+            && self.owner.ptr_eq(&other.owner)
+    }
+}
+
+impl Eq for Foreign {}
+
+impl Hash for Foreign {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +101,15 @@ impl Shader {
         if on { self.flag(name) } else { self }
     }
 
+    pub(super) fn is_foreign(&self) -> bool {
+        matches!(self.stages.last(), Some((_, Source::Foreign(_))))
+    }
+
+    /// Whether it belongs to a captured frame that is still open.
+    pub(super) fn is_wanted(&self) -> bool {
+        matches!(self.stages.first(), Some((_, Source::Foreign(own))) if own.owner.strong_count() > 0)
+    }
+
     /// The last stage's file.
     pub fn name(&self) -> &'static str {
         match self.stages.last() {
@@ -82,7 +128,7 @@ impl Shader {
     /// For a person to take away: see [`tidy`]. Text that is not the lab's is given as it is.
     pub fn tidy_texts(&self) -> Vec<(ShaderStage, String)> {
         let text = |source: &Source| match source {
-            Source::Text(_) => self.resolve(source, &mut Embedded::default()),
+            Source::Text(_) | Source::Foreign(_) => self.resolve(source, &mut Embedded::default()),
             Source::File(_) => {
                 let marked =
                     self.resolve(source, &mut Embedded { marked: true, ..Embedded::default() });
@@ -99,10 +145,15 @@ impl Shader {
         let (text, lines) = match source {
             Source::File(path) => (format!("#include \"{path}\"").into(), Lines::Resolved),
             Source::Text(text) => (text.clone(), Lines::Kept),
+            Source::Foreign(own) => (own.text.clone(), Lines::Kept),
+        };
+        let version = match source {
+            Source::Foreign(own) => format!("#version {}\n", own.version),
+            _ => VERSION.into(),
         };
         let file = File { name: "the shader".into(), text };
         let body = glsl::resolve(&file, &defines, lines, files);
-        format!("{VERSION}{}", body.unwrap_or_else(|fault| format!("#error {fault}\n")))
+        format!("{version}{}", body.unwrap_or_else(|fault| format!("#error {fault}\n")))
     }
 }
 

@@ -22,9 +22,48 @@ pub enum Format {
     Rgba32Ui,
     Depth32F,
     Depth24Stencil8,
+    /// One that only a captured program uses: see [`Gpu::format`].
+    Other {
+        internal: u32,
+        bytes: u32,
+        holds: Holds,
+    },
+}
+
+/// What a format's texels are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Holds {
+    /// Normalised integers.
+    Fraction,
+    Srgb,
+    Float,
+    Int,
+    Uint,
+    Depth,
+    Stencil,
+    DepthStencil,
 }
 
 impl Format {
+    pub(super) const ALL: [Self; 13] = {
+        use Format::*;
+        [
+            R8,
+            Rgba8,
+            Srgba8,
+            R16F,
+            Rgba16F,
+            Rgba32F,
+            R8Ui,
+            R16Ui,
+            R32Ui,
+            Rg32Ui,
+            Rgba32Ui,
+            Depth32F,
+            Depth24Stencil8,
+        ]
+    };
+
     /// The formats that views multisample. A sample count is offered only if all have it.
     pub const MULTISAMPLED: [Self; 8] = [
         Self::R16F,
@@ -62,6 +101,7 @@ impl Format {
             Self::Rgba32Ui => ("GL_RGBA32UI", glow::RGBA32UI, 16),
             Self::Depth32F => ("GL_DEPTH_COMPONENT32F", glow::DEPTH_COMPONENT32F, 4),
             Self::Depth24Stencil8 => ("GL_DEPTH24_STENCIL8", glow::DEPTH24_STENCIL8, 4),
+            Self::Other { internal, bytes, .. } => ("the program's format", internal, bytes),
         }
     }
 
@@ -77,8 +117,28 @@ impl Format {
         self.facts().2
     }
 
+    pub fn holds(self) -> Holds {
+        match self {
+            Self::R8 | Self::Rgba8 => Holds::Fraction,
+            Self::Srgba8 => Holds::Srgb,
+            Self::R16F | Self::Rgba16F | Self::Rgba32F => Holds::Float,
+            Self::R8Ui | Self::R16Ui | Self::R32Ui | Self::Rg32Ui | Self::Rgba32Ui => Holds::Uint,
+            Self::Depth32F => Holds::Depth,
+            Self::Depth24Stencil8 => Holds::DepthStencil,
+            Self::Other { holds, .. } => holds,
+        }
+    }
+
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::R8Ui | Self::R16Ui | Self::R32Ui | Self::Rg32Ui | Self::Rgba32Ui)
+        matches!(self.holds(), Holds::Int | Holds::Uint)
+    }
+
+    pub fn has_depth(self) -> bool {
+        matches!(self.holds(), Holds::Depth | Holds::DepthStencil)
+    }
+
+    pub fn has_stencil(self) -> bool {
+        matches!(self.holds(), Holds::Stencil | Holds::DepthStencil)
     }
 }
 

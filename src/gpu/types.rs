@@ -128,7 +128,7 @@ fn place_in<const N: usize>(
 }
 
 impl Type {
-    pub(super) fn of(gl: u32) -> Self {
+    pub fn of(gl: u32) -> Self {
         let numeric = |scalar, columns, rows| Self::Numeric(Numeric { scalar, columns, rows });
         let opaque = |is_image, row: usize, kind: usize| {
             let (dimension, is_array, ..) = TARGETS[row];

@@ -1,6 +1,7 @@
 //! One serialisable value that fully describes a picture.
 
 mod choice;
+mod compare;
 mod coverage;
 mod figure;
 mod file;
@@ -19,6 +20,7 @@ mod tests;
 mod views;
 
 pub use choice::Choice;
+pub use compare::{Compare, StencilOp};
 pub use coverage::{
     AlphaRule, Backdrop, Coverage, Heatmap, Order, Shading, StencilPattern, SubPixel,
 };
@@ -42,8 +44,7 @@ pub use shader::{
     Blending, Content, Culling, Feed, Geometry, Included, Quantity, ShaderShow, UserShader,
 };
 pub use stencil::{
-    Compare, IdSource, Mapping, SecondDraw, Stencil, StencilMethod, StencilOp, StencilShow, Stroke,
-    Tests,
+    IdSource, Mapping, SecondDraw, Stencil, StencilMethod, StencilShow, Stroke, Tests,
 };
 pub use views::View;
 

@@ -5,6 +5,7 @@ use crate::check::script::{
     Expectation, Force, Notation, Occluder, ProbeDraw, ProbeValue, RecordPart, TestRig,
 };
 use crate::gpu::DepthTest;
+use crate::gpu::SampleCoverage;
 use crate::reference::Timing;
 
 const INPUT: Rule = Rule {
@@ -240,7 +241,8 @@ fn at_rate(rate: Option<f32>) -> ProbeDraw {
 }
 
 fn with_coverage(value: f32, inverted: bool) -> ProbeDraw {
-    ProbeDraw::plain().multisample(|state| state.coverage = Some((value, inverted)))
+    ProbeDraw::plain()
+        .multisample(|state| state.coverage = Some(SampleCoverage { value, inverted }))
 }
 
 /// The mask of a full-pixel fragment, with each set of samples hidden in turn.

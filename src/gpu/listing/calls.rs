@@ -1,9 +1,10 @@
 //! Each part of a pass, as lines of C.
 
 use super::objects::{Bound, Names, Use, object_of};
+use crate::capture::state::GlEnum;
 use crate::gpu::program::Slot;
 use crate::gpu::{
-    Clear, DrawCommand, Faces, Format, Input, Pass, ShaderStage, Shape, Texture, Type, Work,
+    Clear, DrawCommand, Faces, Format, Holds, Input, Pass, ShaderStage, Shape, Texture, Type, Work,
 };
 
 pub fn targets(pass: &Pass, names: &Names) -> Vec<String> {
@@ -26,8 +27,9 @@ pub fn targets(pass: &Pass, names: &Names) -> Vec<String> {
         lines.extend(color.iter().map(|texture| attach(&point, texture)));
         outputs.push(if color.is_some() { point } else { "GL_NONE".into() });
     }
-    lines.extend(targets.depth_stencil.iter().map(|texture| match texture.desc().format {
-        Format::Depth24Stencil8 => attach("GL_DEPTH_STENCIL_ATTACHMENT", texture),
+    lines.extend(targets.depth_stencil.iter().map(|texture| match texture.desc().format.holds() {
+        Holds::Stencil => attach("GL_STENCIL_ATTACHMENT", texture),
+        Holds::DepthStencil => attach("GL_DEPTH_STENCIL_ATTACHMENT", texture),
         _ => attach("GL_DEPTH_ATTACHMENT", texture),
     }));
     if outputs.len() > 1 {
@@ -46,6 +48,7 @@ pub fn targets(pass: &Pass, names: &Names) -> Vec<String> {
     }
     let [width, height] = first.desc().size;
     lines.push(format!("glViewport(0, 0, {width}, {height});"));
+    lines.extend(targets.upside_down.then(|| "// drawn upside down, as a window is".into()));
     lines
 }
 
@@ -73,6 +76,13 @@ pub fn clearing(clear: &Clear, pass: &Pass, names: &Names) -> Vec<String> {
             };
             return present.map(line).collect();
         }
+        Clear::Color(at, words) => {
+            format!("glClearBufferfv(GL_COLOR, {at}, {});", floats(&words.map(f32::from_bits)))
+        }
+        Clear::Stencil { value, write_mask } => format!(
+            "glStencilMask({write_mask:#04X}); glClearBufferiv(GL_STENCIL, 0, (GLint[]){{{value}}});"
+        ),
+        Clear::Restore { buffer, .. } => format!("// {} is restored", names.buffer(buffer)),
         Clear::Depth(depth) => format!("glClearBufferfv(GL_DEPTH, 0, {});", floats(&[*depth])),
         Clear::DepthStencil(depth, stencil) => {
             format!("glClearBufferfi(GL_DEPTH_STENCIL, 0, {depth:?}, {stencil});")
@@ -102,6 +112,16 @@ pub fn binding(name: &str, slot: &Slot, input: &Input, names: &Names) -> String 
             "glTextureParameteri({object}, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);\n\
              glUniform1i({at}, {unit}); glBindTextureUnit({unit}, {object});"
         ),
+        (Slot::Sampler(unit), Input::Sampled(_, sampler)) => format!(
+            "glUniform1i({at}, {unit}); glBindTextureUnit({unit}, {object}); // {}, {}, {}, {}",
+            sampler.minify.gl_name(),
+            sampler.magnify.gl_name(),
+            sampler.wrap[0].gl_name(),
+            sampler.wrap[1].gl_name()
+        ),
+        (_, Input::Stored(texture, _) | Input::StoredImage(texture, _)) => {
+            format!("// {name} = {texture:?}")
+        }
         (Slot::Sampler(unit), _) => {
             format!("glUniform1i({at}, {unit}); glBindTextureUnit({unit}, {object});")
         }
@@ -131,11 +151,22 @@ pub fn binding(name: &str, slot: &Slot, input: &Input, names: &Names) -> String 
 }
 
 pub fn work(work: &Work, pass: &Pass, names: &Names) -> Vec<String> {
-    let draw = |first, count| format!("glDrawArrays(GL_TRIANGLES, {first}, {count});");
     match work {
         Work::Nothing => vec![],
-        Work::Fullscreen => vec![draw(0, 3) + " // from an empty vertex array"],
-        Work::Triangles { range, .. } => vec![draw(range.start, range.len())],
+        Work::Fullscreen => {
+            vec!["glDrawArrays(GL_TRIANGLES, 0, 3); // from an empty vertex array".into()]
+        }
+        Work::Arrays { primitive, ranges, .. } => {
+            let mode = primitive.gl_name();
+            ranges
+                .iter()
+                .map(|r| format!("glDrawArrays({mode}, {}, {});", r.start, r.len()))
+                .collect()
+        }
+        Work::Blit(blit) => {
+            vec![format!("// {:?} is blitted from {:?} to {:?}", blit.source, blit.from, blit.to)]
+        }
+        Work::Assemble { texture, .. } => vec![format!("// {texture:?} takes the earlier results")],
         Work::Batches { commands, batches, .. } => {
             let mut lines = vec![
                 "glBindVertexArray(scene); // laid out as the vertex shader's inputs".into(),

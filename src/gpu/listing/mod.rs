@@ -56,7 +56,7 @@ impl PassListing {
 
 impl Gpu {
     pub fn listing(&self, passes: &[Pass]) -> Result<PassListing> {
-        let has_program = |pass: &Pass| !matches!(pass.work, Work::Nothing | Work::Resolve(_));
+        let has_program = |pass: &Pass| !pass.shader.stages.is_empty();
         let program = |pass| has_program(pass).then(|| self.program(&pass.shader)).transpose();
         let programs = passes.iter().map(program).collect::<Result<Vec<_>>>()?;
         let bound = passes.iter().zip(&programs).map(|(pass, program)| {

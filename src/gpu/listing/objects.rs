@@ -57,7 +57,9 @@ impl Names {
 
 pub fn object_of(input: &Input) -> Option<Object> {
     match input {
-        Input::Texture(texture) | Input::Stencil(texture) => Some(Object::Texture(texture.clone())),
+        Input::Texture(texture) | Input::Stencil(texture) | Input::Sampled(texture, _) => {
+            Some(Object::Texture(texture.clone()))
+        }
         Input::Buffer(buffer) => Some(Object::Buffer(buffer.clone())),
         _ => None,
     }

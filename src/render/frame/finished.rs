@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::palette::Rgb;
 use super::show::{Legend, Listing, Show, exposure};
 use super::step::{Stage, Step};
-use super::surfaces::{Colors, Surfaces};
+use super::surfaces::{Colors, Display, Surfaces};
 use crate::gpu::{Clear, Gpu, Input, Pass, PassListing, Rect, Samples, Texture};
 use crate::render::error::{RenderError, Result};
 use crate::render::plan::{Feature, Plan};
@@ -137,11 +137,11 @@ impl Frame {
         linear.map(|value| {
             let x = (value * exposure).clamp(0.0, 100.0);
             let mapped = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-            egui::ecolor::gamma_u8_from_linear_f32(if self.colors.are_light {
-                mapped
-            } else {
-                value
-            })
+            match self.colors.display {
+                Display::ToneMapped => egui::ecolor::gamma_u8_from_linear_f32(mapped),
+                Display::Linear => egui::ecolor::gamma_u8_from_linear_f32(value),
+                Display::Encoded => (255.0 * value).round() as u8,
+            }
         })
     }
 

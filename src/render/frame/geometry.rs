@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::counts::Tally;
 use super::surfaces::{Keep, Surfaces};
 use crate::gpu::{
-    Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass, Shader,
-    Source, State, StencilTest, Targets, Texture, Work,
+    Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass,
+    SampleCoverage, Shader, Source, State, StencilTest, Targets, Texture, Work,
 };
 use crate::render::scene::Draws;
 use crate::settings::{AlphaRule, Tests};
@@ -239,7 +239,7 @@ impl GeometryPass {
         let RasterRules { rate, sample_mask, coverage, .. } = self.raster;
         let multisample = Multisample {
             mask: sample_mask,
-            coverage,
+            coverage: coverage.map(|(value, inverted)| SampleCoverage { value, inverted }),
             shading: if let Rate::AtLeast(share) = rate { Some(share) } else { None },
             alpha_to_coverage: self.alpha != AlphaRule::Test && self.prepass_alpha.is_none(),
             ..Multisample::default()

@@ -19,4 +19,4 @@ pub use memory::Memory;
 pub use recorder::{Detail, Drawn, Recorder, Stock};
 pub use show::{Heat, Legend, LegendEntry, Listing, Show, swatch};
 pub use step::{Replay, Stage, Step};
-pub use surfaces::{Colors, Keep, Surfaces};
+pub use surfaces::{Colors, Display, Keep, Surfaces};

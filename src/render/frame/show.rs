@@ -46,7 +46,7 @@ impl Legend {
 }
 
 pub enum Show {
-    /// The frame's colour, tone-mapped.
+    /// The frame's colour, through its display transform.
     Lit,
     /// Colours that are not light, and so are not tone-mapped.
     Plain(Texture, Option<Legend>),

@@ -43,17 +43,28 @@ impl Surfaces {
     }
 }
 
-/// A frame's linear colour.
+/// A frame's colour.
 #[derive(Clone)]
 pub struct Colors {
     pub resolved: Texture,
     pub samples: Option<Texture>,
-    /// Light is tone-mapped to be shown; other colours are shown as they are.
-    pub are_light: bool,
+    pub display: Display,
+}
+
+/// How colours become the picture's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Display {
+    /// They are light: tone-mapped, and encoded as sRGB.
+    ToneMapped,
+    /// Clamped, and encoded as sRGB.
+    Linear,
+    /// They are encoded already, and only clamped.
+    #[allow(dead_code)] // Until the replay uses it.
+    Encoded,
 }
 
 impl Colors {
     pub fn light(resolved: Texture, samples: Option<Texture>) -> Self {
-        Self { resolved, samples, are_light: true }
+        Self { resolved, samples, display: Display::ToneMapped }
     }
 }

@@ -52,7 +52,7 @@ pub fn blend(
     let pass = pass("blend glass", "forward/forward.frag", draws, targets).flag_if("BLENDED", true);
     frame.run_geometry(
         Stage::Transparency,
-        GeometryPass { raster, blend: Some(Blend::Over), ..pass },
+        GeometryPass { raster, blend: Some(Blend::OVER), ..pass },
         Replay::Glass,
     )
 }

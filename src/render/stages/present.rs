@@ -3,7 +3,9 @@
 use super::measure;
 use crate::gpu::{Format, Targets, Texture, TextureDesc};
 use crate::render::error::Result;
-use crate::render::frame::{Count, Detail, Drawn, EDGE_PIXELS, Frame, Recorder, Show, Stage};
+use crate::render::frame::{
+    Count, Detail, Display, Drawn, EDGE_PIXELS, Frame, Recorder, Show, Stage,
+};
 
 /// Counts the edge pixels, unless the view has, and draws the picture.
 pub fn finish(mut frame: Recorder, drawn: Drawn) -> Result<Frame> {
@@ -12,15 +14,28 @@ pub fn finish(mut frame: Recorder, drawn: Drawn) -> Result<Frame> {
         let edges = measure::run(&mut frame, "edge", &[("uMask", mask)])?;
         frame.counts.add(EDGE_PIXELS.key, EDGE_PIXELS.label, Count::Sum(edges));
     }
-    let picture = picture(&mut frame, &drawn.colors.resolved, &drawn.show)?;
+    let picture = displayed(&mut frame, &drawn.colors.resolved, drawn.colors.display, &drawn.show)?;
     Ok(frame.finish(drawn, picture))
 }
 
+/// For colours that are light.
 pub fn picture(frame: &mut Recorder, color: &Texture, show: &Show) -> Result<Texture> {
+    displayed(frame, color, Display::ToneMapped, show)
+}
+
+pub fn displayed(
+    frame: &mut Recorder,
+    color: &Texture,
+    display: Display,
+    show: &Show,
+) -> Result<Texture> {
+    let is_encoded = display == Display::Encoded;
     let picture = frame.per_pixel(Format::Rgba8)?;
     let pass = frame.screen_pass("show", "display/present.frag", Targets::color(&picture));
     let pass = match show {
-        Show::Lit => pass.input("uColor", color).flag("TONE_MAP"),
+        Show::Lit => (pass.input("uColor", color))
+            .flag_if("TONE_MAP", display == Display::ToneMapped)
+            .flag_if("ENCODED", is_encoded),
         Show::Plain(plain, _) => pass.input("uColor", plain),
         Show::Heat(heat) => {
             let palette = frame
@@ -28,7 +43,7 @@ pub fn picture(frame: &mut Recorder, color: &Texture, show: &Show) -> Result<Tex
                 .upload(TextureDesc::target(Format::Srgba8, [256, 1], 1), &heat.palette())?;
             let pass =
                 heat.defines.iter().fold(pass, |pass, (name, value)| pass.define(name, value));
-            pass.flag("TONE_MAP")
+            pass.flag(if is_encoded { "ENCODED" } else { "TONE_MAP" })
                 .flag("FALSE_COLOR")
                 .define("SAMPLES", heat.values.texture().desc().samples())
                 .input("uColor", color)

@@ -39,7 +39,7 @@ pub fn panes(frame: &mut Recorder, behind: &Surfaces) -> Result<Option<[Texture;
     let images = [frame.per_sample(Format::Rgba16F)?, frame.per_sample(Format::R32Ui)?];
     let targets = Targets::new(&images.each_ref().map(Some), Some(&behind.depth_stencil));
     let pass = glass::pass("panes", "quality/panes.frag", &scene.draws(frame.gpu, items)?, targets);
-    let pass = GeometryPass { blend: Some(Blend::Over), tallies: vec![], ..pass };
+    let pass = GeometryPass { blend: Some(Blend::OVER), tallies: vec![], ..pass };
     frame.run_geometry(Stage::Analysis, pass.clear(Clear::Colors([0.0; 4])), Replay::Glass)?;
     Ok(Some(images))
 }

@@ -46,7 +46,7 @@ fn sum(frame: &Recorder, fine: &Fine, on_frame: OnFrame) -> Result<[Plane; 3]> {
             .input("uFine", &color)
             .input("uPanned", Input::Vec2([1.0, 2.0, 3.0].map(first).into()))
             .input("uWeight", 1.0 / fine.samples() as f32)
-            .state(State { blend: Some(Blend::Over), ..State::default() });
+            .state(State { blend: Some(Blend::OVER), ..State::default() });
         Ok(frame.gpu.run(&pass)?)
     })?;
     let read = |sum: &Texture| frame.gpu.read(sum.into(), Rect::whole(frame.plan.size));

@@ -33,7 +33,7 @@ pub use stages::stage_name;
 use crate::gpu::{Compare, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{NOTHING, distinct};
-use crate::render::frame::{Colors, Drawn, Heat, Listing, Recorder, Show, swatch};
+use crate::render::frame::{Colors, Display, Drawn, Heat, Listing, Recorder, Show, swatch};
 use crate::render::reads::Reads;
 use crate::render::stages::{heatmaps, solids};
 use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading};
@@ -141,7 +141,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let colors = Colors {
         resolved: outcome.resolved.clone(),
         samples: surfaces.color.clone(),
-        are_light: false,
+        display: Display::Linear,
     };
     let drawn = Drawn { surfaces: surfaces.clone(), colors, show: picture };
     frame.findings.put(report_of(frame, &stages, &drawing, &outcome));

@@ -176,7 +176,7 @@ pub fn why_unwritten(frame: &Recorder, drawing: &UserDraw) -> Result<String> {
             ),
             false => test,
         }
-    } else if writes(&|_, pass| untested(pass, pass.state.multisample.clone()))? {
+    } else if writes(&|_, pass| untested(pass, pass.state.multisample))? {
         let from =
             if unit.mentions(EXPORT) { "its export".into() } else { own.reference.to_string() };
         format!(

@@ -43,9 +43,9 @@ pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {
         stencil: Some(stencil(own)),
         blend: match own.blend {
             Blending::Off => None,
-            Blending::Alpha => Some(Blend::Alpha),
-            Blending::Premultiplied => Some(Blend::Over),
-            Blending::Add => Some(Blend::Add),
+            Blending::Alpha => Some(Blend::ALPHA),
+            Blending::Premultiplied => Some(Blend::OVER),
+            Blending::Add => Some(Blend::ADD),
         },
         cull: match own.cull {
             Culling::Material => None,

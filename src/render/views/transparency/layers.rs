@@ -28,7 +28,7 @@ impl Glass {
             Targets::new(&[Some(&colors), Some(&weights)], Some(&self.surfaces.depth_stencil));
         let pass = glass::pass("weigh glass", "transparency/accumulate.frag", &self.draws, targets)
             .clear(Clear::Colors([0.0, 0.0, 0.0, 1.0]));
-        let pass = GeometryPass { blend: Some(Blend::AddAndDim), ..pass };
+        let pass = GeometryPass { blend: Some(Blend::ADD_AND_DIM), ..pass };
         match fallback {
             true => frame.run(Stage::Transparency, frame.pass_of(&pass))?,
             false => frame.run_geometry(Stage::Transparency, pass, Replay::Glass)?,

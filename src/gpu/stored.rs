@@ -1,0 +1,221 @@
+//! The textures of a captured frame: any target, format and swizzle, filled from a file's bytes.
+//!
+//! The bytes are not trusted. They go through a pixel buffer, so the driver itself holds each
+//! upload to their length.
+
+use std::fmt;
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::context::Gl;
+use super::{Buffer, Format, Gpu, GpuError, Holds, Result, Shape, Texture};
+use crate::capture::state::{GlEnum, Swizzle, TextureTarget};
+
+#[derive(Clone, Copy, Debug)]
+pub struct StoredDesc {
+    pub target: TextureTarget,
+    /// A sized internal format.
+    pub format: u32,
+    /// The width, the height, and the slices, layers or faces.
+    pub size: [u32; 3],
+    pub levels: u32,
+    pub samples: u32,
+    pub swizzle: [Swizzle; 4],
+    pub reads_stencil: bool,
+}
+
+struct OwnedStore {
+    gl: Rc<Gl>,
+    raw: glow::Texture,
+    desc: StoredDesc,
+    /// What a buffer texture's texels are in.
+    _buffer: Option<Buffer>,
+}
+
+impl Drop for OwnedStore {
+    fn drop(&mut self) {
+        // SAFETY: the context is current, and this is the last handle.
+        unsafe { self.gl.delete_texture(self.raw) }
+    }
+}
+
+/// A shared handle; the texture is deleted with the last one.
+#[derive(Clone)]
+pub struct Stored(Rc<OwnedStore>);
+
+impl fmt::Debug for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let StoredDesc { target, format, size: [width, height, depth], .. } = self.0.desc;
+        write!(f, "a {} of format {format:#X}, {width}x{height}x{depth}", target.gl_name())
+    }
+}
+
+/// One level of one layer.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub level: u32,
+    pub layer: u32,
+}
+
+impl Stored {
+    pub(super) fn raw(&self) -> glow::Texture {
+        self.0.raw
+    }
+
+    /// `from` must have the place's size, and the texture's format and samples.
+    pub(super) fn copy_in(&self, from: &Texture, Place { level, layer }: Place) {
+        let OwnedStore { gl, raw, desc, .. } = &*self.0;
+        let source =
+            if from.desc().samples() > 1 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
+        let ([w, h], target) = (from.desc().size.map(|n| n as i32), desc.target.gl());
+        let (from, level, z) = (from.raw(), level as i32, layer as i32);
+        // SAFETY: the context is current, both textures are alive, and GL checks the regions.
+        unsafe {
+            gl.copy_image_sub_data(from, source, 0, 0, 0, 0, *raw, target, level, 0, 0, z, w, h, 1)
+        }
+    }
+
+    pub(super) fn generate_mipmaps(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.0.gl.generate_texture_mipmap(self.raw()) }
+    }
+}
+
+impl Gpu {
+    /// Any sized internal format, as the driver describes it.
+    pub fn format(&self, internal: u32) -> Result<Format> {
+        let ask = |name| {
+            let mut answer = [0];
+            // SAFETY: the context is current, and glow passes the slice's length.
+            unsafe {
+                self.gl.get_internal_format_i32_slice(glow::TEXTURE_2D, internal, name, &mut answer)
+            };
+            answer[0] as u32
+        };
+        if let Some(known) = Format::ALL.into_iter().find(|known| known.gl() == internal) {
+            return Ok(known);
+        }
+        let [depth, stencil] =
+            [glow::INTERNALFORMAT_DEPTH_SIZE, glow::INTERNALFORMAT_STENCIL_SIZE].map(ask);
+        // Red's size is followed by those of green, blue, alpha, depth and stencil.
+        let bits: u32 = (0..6).map(|part| ask(glow::INTERNALFORMAT_RED_SIZE + part)).sum();
+        let holds = match (depth > 0, stencil > 0, ask(glow::INTERNALFORMAT_RED_TYPE)) {
+            (true, true, _) => Holds::DepthStencil,
+            (true, false, _) => Holds::Depth,
+            (false, true, _) => Holds::Stencil,
+            (.., glow::FLOAT) => Holds::Float,
+            (.., glow::INT) => Holds::Int,
+            (.., glow::UNSIGNED_INT) => Holds::Uint,
+            _ if ask(glow::COLOR_ENCODING) == glow::SRGB => Holds::Srgb,
+            _ => Holds::Fraction,
+        };
+        let supported = ask(glow::INTERNALFORMAT_SUPPORTED) != 0;
+        self.check()?;
+        match supported {
+            true => Ok(Format::Other { internal, bytes: bits.div_ceil(8), holds }),
+            false => Err(GpuError::Limit(format!("this driver has no format {internal:#X}"))),
+        }
+    }
+
+    /// With undefined contents, unless it is a buffer texture, which holds `texels`.
+    pub fn stored(&self, desc: StoredDesc, texels: &[u8]) -> Result<Stored> {
+        use TextureTarget::*;
+        let (gl, format, levels) = (&self.gl, desc.format, desc.levels as i32);
+        let ([w, h, depth], samples) = (desc.size.map(|n| n as i32), desc.samples as i32);
+        let buffer = (desc.target == Buffer).then(|| self.buffer(texels)).transpose()?;
+        // SAFETY: the context is current, and no call passes a pointer.
+        let stored = unsafe {
+            let raw = gl.create_named_texture(desc.target.gl()).map_err(|why| gl.refusal(why))?;
+            let (name, extra) = (raw.0.get(), &gl.extra);
+            match (desc.target, &buffer) {
+                (_, Some(buffer)) => (extra.texture_buffer)(name, format, buffer.raw().0.get()),
+                (D1, _) => (extra.texture_storage_1d)(name, levels, format, w),
+                (D1Array, _) => gl.texture_storage_2d(raw, levels, format, w, depth),
+                (D2 | Rectangle | Cube, _) => gl.texture_storage_2d(raw, levels, format, w, h),
+                (Multisample, _) => {
+                    (extra.texture_storage_multisample)(name, samples, format, w, h, 1)
+                }
+                (MultisampleArray, _) => {
+                    (extra.texture_storage_multisample_3d)(name, samples, format, w, h, depth, 1)
+                }
+                _ => gl.texture_storage_3d(raw, levels, format, w, h, depth),
+            }
+            if buffer.is_none() {
+                let set = |name, value: u32| gl.texture_parameter_i32(raw, name, value as i32);
+                let channels = (glow::TEXTURE_SWIZZLE_R..).zip(desc.swizzle);
+                channels.for_each(|(channel, source)| set(channel, source.gl()));
+                if desc.reads_stencil {
+                    set(glow::DEPTH_STENCIL_TEXTURE_MODE, glow::STENCIL_INDEX);
+                }
+            }
+            Stored(Rc::new(OwnedStore { gl: gl.clone(), raw, desc, _buffer: buffer }))
+        };
+        self.check().map(|()| stored)
+    }
+
+    /// `transfer` is the `format` and `type` of the texels; without it, they are compressed.
+    pub fn fill_stored(
+        &self,
+        texture: &Stored,
+        place: Place,
+        transfer: Option<[u32; 2]>,
+        texels: &[u8],
+    ) -> Result<()> {
+        let StoredDesc { target, format, size, .. } = texture.0.desc;
+        let size = [size[0], size[1]].map(|side| side.checked_shr(place.level).unwrap_or(0).max(1));
+        let region = Region { texture: texture.raw(), target, place, size };
+        self.unpack(region, transfer.ok_or(format), texels)
+    }
+
+    /// Fills a plain texture, or one layer of an array.
+    pub fn fill(
+        &self,
+        texture: &Texture,
+        layer: u32,
+        transfer: [u32; 2],
+        texels: &[u8],
+    ) -> Result<()> {
+        let target = match texture.desc().shape {
+            Shape::Layers(_) => TextureTarget::D2Array,
+            _ => TextureTarget::D2,
+        };
+        let (place, size) = (Place { level: 0, layer }, texture.desc().size);
+        self.unpack(Region { texture: texture.raw(), target, place, size }, Ok(transfer), texels)
+    }
+
+    /// `layout` is a transfer's format and type, or else a compressed format.
+    fn unpack(&self, region: Region, layout: Result<[u32; 2], u32>, texels: &[u8]) -> Result<()> {
+        use TextureTarget::{D1, D1Array, D2, Rectangle};
+        let (gl, buffer, start) = (&self.gl, self.buffer(texels)?, std::ptr::null());
+        let (name, extra, bytes) = (region.texture.0.get(), &gl.extra, texels.len() as i32);
+        let ([w, h], Place { level, layer }) = (region.size.map(|n| n as i32), region.place);
+        let (level, z) = (level as i32, layer as i32);
+        // SAFETY: the context is current. With a buffer bound, each pointer is an offset into it,
+        // and GL refuses a read past its end.
+        unsafe {
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, Some(buffer.raw()));
+            match (region.target, layout) {
+                (D1, Ok([of, kind])) => (extra.texels_1d)(name, level, 0, w, of, kind, start),
+                (D1Array | D2 | Rectangle, Ok([of, kind])) => {
+                    (extra.texels_2d)(name, level, 0, z, w, h, of, kind, start)
+                }
+                (_, Ok([of, kind])) => {
+                    (extra.texels_3d)(name, level, 0, 0, z, w, h, 1, of, kind, start)
+                }
+                (D2, Err(of)) => (extra.blocks_2d)(name, level, 0, 0, w, h, of, bytes, start),
+                (_, Err(of)) => (extra.blocks_3d)(name, level, 0, 0, z, w, h, 1, of, bytes, start),
+            }
+            gl.bind_buffer(glow::PIXEL_UNPACK_BUFFER, None);
+        }
+        self.check()
+    }
+}
+
+struct Region {
+    texture: glow::Texture,
+    target: TextureTarget,
+    place: Place,
+    size: [u32; 2],
+}
