@@ -4,7 +4,7 @@
 //! program and nothing else.
 
 mod bench;
-#[allow(dead_code)] // Until the replay uses it.
+#[allow(dead_code, unused_imports)] // Until the replay uses it.
 mod capture;
 mod check;
 mod cli;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use crate::capture::CaptureError;
 use crate::files::FileError;
 use crate::gpu::GpuError;
 use crate::render::RenderError;
@@ -53,6 +54,12 @@ impl From<RenderError> for Failure {
 
 impl From<SettingsError> for Failure {
     fn from(error: SettingsError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<CaptureError> for Failure {
+    fn from(error: CaptureError) -> Self {
         Self::input(error)
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod capture;
 mod check;
 mod completions;
 mod failure;
@@ -61,6 +62,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Capture a frame of your own running program, on Linux
+    Capture(capture::CaptureArgs),
     /// Write a picture, its counts or its buffers to files
     Render(render::RenderArgs),
     /// List every fragment that touched one pixel, and what became of its samples
@@ -145,6 +148,7 @@ fn dispatch(Cli { command, device, window, fresh }: Cli) -> Result<ExitCode> {
         return Err(Failure::input("--fresh is for the window; the commands keep no state"));
     }
     match command {
+        Command::Capture(args) => capture::run(&args, device),
         Command::Render(args) => render::run(&args, device),
         Command::Inspect(args) => inspect::run(&args, device),
         Command::Passes(args) => passes::run(&args, device),

@@ -39,7 +39,7 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 /// A signal that comes during its life ends the program when the last one is dropped.
-pub(super) struct Hold(());
+pub struct Hold(());
 
 impl Hold {
     pub fn new() -> Self {

@@ -16,6 +16,7 @@ pub enum Kind {
     Markdown,
     Text,
     C,
+    Frame,
 }
 
 impl Kind {
@@ -31,6 +32,7 @@ impl Kind {
             Self::Markdown => "Markdown",
             Self::Text => "a text report",
             Self::C => "a C program",
+            Self::Frame => "a captured frame",
         }
     }
 
@@ -55,6 +57,7 @@ impl Kind {
             Self::Markdown => is_text(&["md", "markdown"]) || text.starts_with("## samplescope "),
             Self::Text => is_text(&["txt", "log"]) || is_check_report(&text),
             Self::C => is_text(&["c"]),
+            Self::Frame => crate::capture::is_frame(&start),
         }
     }
 }

@@ -12,6 +12,7 @@ pub mod stamp;
 mod write;
 
 pub use crate::scene::MODEL_EXTENSIONS;
+pub use interrupt::Hold;
 pub use kind::Kind;
 pub use output::{Output, check_all, write_all};
 pub use paths::{PATH_KEYS, named_by, with_absolute_paths};

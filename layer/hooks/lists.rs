@@ -1,0 +1,277 @@
+//! `glBegin` and display lists, whose vertices no getter tells.
+//!
+//! A draw is recorded by making it twice, so during a capture `glBegin` to `glEnd` is compiled into
+//! a list. The program's own lists mix draws with changes of state, so each is compiled as pieces,
+//! hidden lists that it calls in turn. During a capture the layer calls them itself.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::{array, hooks};
+use crate::context::{self, Group};
+use crate::gl::{self, names::*};
+use crate::record::{Call, ClearValues, primitive_of};
+use crate::{control, lock};
+
+#[derive(Clone, PartialEq)]
+pub enum Piece {
+    State,
+    /// Of one kind of primitive. Between them, only matrices and what vertices carry may change.
+    Draw(u32),
+    Clear(u32),
+    /// A call that draws, and is not carried.
+    Opaque(&'static str),
+    /// Of other lists, with whether `GL_LIST_BASE` is added to their names.
+    Calls(Vec<u32>, bool),
+}
+
+/// Each with its hidden list.
+type Pieces = Vec<(Piece, u32)>;
+
+struct Compiling {
+    list: u32,
+    executes: bool,
+    pieces: Pieces,
+}
+
+thread_local! {
+    static COMPILING: Cell<Option<&'static mut Compiling>> = const { Cell::new(None) };
+    /// Between `glBegin` and `glEnd`, where the layer may ask nothing. Known only when it matters.
+    static INSIDE: Cell<bool> = const { Cell::new(false) };
+    /// The mode and the list of the `glBegin` that is being captured.
+    static WRAPPED: Cell<Option<(u32, u32)>> = const { Cell::new(None) };
+}
+
+/// How many threads are compiling, which is quicker to ask than the thread itself.
+static COMPILERS: AtomicUsize = AtomicUsize::new(0);
+static LISTS: Mutex<BTreeMap<(Group, u32), Arc<Pieces>>> = Mutex::new(BTreeMap::new());
+/// Hidden lists count down from a name that neither programs nor `glGenLists` come near. Second
+/// come the names that are free again.
+static NAMES: Mutex<(u32, Vec<u32>)> = Mutex::new((1 << 24, Vec::new()));
+
+hooks! {
+    glBegin (mode: u32) |call| {
+        if start(Piece::Draw(mode)) {
+            INSIDE.set(true);
+        } else if control::armed() && context::current().is_some() && !INSIDE.replace(true) {
+            let list = hidden_list();
+            WRAPPED.set(Some((mode, list)));
+            gl::glNewList(list, GL_COMPILE);
+            COMPILERS.fetch_add(1, Relaxed);
+        }
+        call()
+    }
+    glEnd () |call| {
+        call();
+        if COMPILERS.load(Relaxed) > 0 && INSIDE.take() && let Some((mode, list)) = WRAPPED.take() {
+            COMPILERS.fetch_sub(1, Relaxed);
+            gl::glEndList();
+            run(&Piece::Draw(mode), list, "glBegin", 0);
+            free(list);
+        }
+    }
+
+    glNewList (list: u32, mode: u32) |call| {
+        let valid = list != 0 && [GL_COMPILE, GL_COMPILE_AND_EXECUTE].contains(&mode);
+        if !valid || is_busy() || context::current().is_none() {
+            return call();
+        }
+        let pieces = vec![(Piece::State, hidden_list())];
+        gl::glNewList(pieces[0].1, GL_COMPILE);
+        let executes = mode == GL_COMPILE_AND_EXECUTE;
+        COMPILING.set(Some(Box::leak(Box::new(Compiling { list, executes, pieces }))));
+        COMPILERS.fetch_add(1, Relaxed);
+    }
+    glEndList () |call| {
+        let Some(compiling) = COMPILING.take() else { return call() };
+        // SAFETY: `glNewList` leaked this box, so that the thread has nothing to destroy.
+        let mut compiling = unsafe { Box::from_raw(compiling) };
+        COMPILERS.fetch_sub(1, Relaxed);
+        if INSIDE.take() && let Some(last) = compiling.pieces.last_mut() {
+            last.0 = Piece::Opaque("a list with glBegin and no glEnd");
+        }
+        compiling.end_piece();
+        gl::glNewList(compiling.list, GL_COMPILE);
+        compiling.pieces.iter().for_each(|&(_, hidden)| gl::glCallList(hidden));
+        gl::glEndList();
+        let key = (context::group().unwrap_or(0), compiling.list);
+        let old = lock(&LISTS).insert(key, Arc::new(compiling.pieces));
+        old.iter().flat_map(|pieces| pieces.iter()).for_each(|&(_, hidden)| free(hidden));
+    }
+    glDeleteLists (first: u32, count: i32) |call| {
+        call();
+        if let Some(group) = context::group().filter(|_| count > 0) {
+            let names = (group, first)..(group, first.saturating_add(count as u32));
+            for (_, pieces) in lock(&LISTS).extract_if(names, |_, _| true) {
+                pieces.iter().for_each(|&(_, hidden)| free(hidden));
+            }
+        }
+    }
+    glCallList (list: u32) |call| {
+        calls(|| Piece::Calls(vec![list], false), call)
+    }
+    glCallLists (count: i32, kind: u32, names: *const u8) |call| {
+        // SAFETY: as the program promises the driver.
+        calls(|| Piece::Calls(unsafe { offsets(count, kind, names) }, true), call)
+    }
+
+    // What may not change within a piece that draws.
+    glEnable glDisable glBindTexture glBindTextureEXT glActiveTexture glActiveTextureARB
+    glShadeModel glBlendFunc glBlendFuncSeparate glBlendEquation glBlendColor glAlphaFunc
+    glDepthFunc glDepthMask glDepthRange glColorMask glStencilFunc glStencilOp glStencilMask
+    glCullFace glFrontFace glPolygonMode glPolygonOffset glLineWidth glPointSize glLogicOp
+    glViewport glScissor glTexEnvf glTexEnvi glTexEnvfv glTexEnviv glTexGeni glTexGenf
+    glTexParameteri glTexParameterf glFogf glFogi glFogfv glLightModeli glLightModelf
+    glLightModelfv glColorMaterial glClipPlane glPushAttrib glPopAttrib glPushMatrix glPopMatrix
+    glMatrixMode glListBase (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
+        start(Piece::State);
+        call()
+    }
+}
+
+pub fn is_inside() -> bool {
+    INSIDE.get()
+}
+
+/// Whether calls are being compiled, not made.
+pub fn is_busy() -> bool {
+    let compiling = COMPILING.take();
+    let busy = compiling.is_some() || INSIDE.get();
+    COMPILING.set(compiling);
+    busy
+}
+
+/// If a list is being compiled, makes sure that the next call goes into such a piece, and says so.
+#[inline]
+pub fn start(piece: Piece) -> bool {
+    COMPILERS.load(Relaxed) > 0 && start_compiled(piece)
+}
+
+#[cold]
+fn start_compiled(piece: Piece) -> bool {
+    let Some(compiling) = COMPILING.take() else { return false };
+    let goes_on = match (compiling.pieces.last().map(|last| &last.0), &piece) {
+        (Some(Piece::State), Piece::State) => true,
+        (Some(Piece::Draw(old)), Piece::Draw(new)) => primitive_of(*old) == primitive_of(*new),
+        _ => INSIDE.get(),
+    };
+    if !goes_on && !INSIDE.get() {
+        compiling.end_piece();
+        let hidden = hidden_list();
+        compiling.pieces.push((piece, hidden));
+        gl::glNewList(hidden, GL_COMPILE);
+    }
+    COMPILING.set(Some(compiling));
+    true
+}
+
+impl Compiling {
+    fn end_piece(&self) {
+        gl::glEndList();
+        if let Some((piece, hidden)) = self.pieces.last().filter(|_| self.executes) {
+            run(piece, *hidden, "glCallList", 0);
+        }
+    }
+}
+
+fn hidden_list() -> u32 {
+    let (next, free) = &mut *lock(&NAMES);
+    free.pop().unwrap_or_else(|| {
+        *next = (1..*next).rev().find(|&name| gl::glIsList(name) == 0).unwrap_or(1);
+        *next
+    })
+}
+
+fn free(hidden: u32) {
+    gl::glDeleteLists(hidden, 1);
+    lock(&NAMES).1.push(hidden);
+}
+
+#[inline]
+fn calls(piece: impl Fn() -> Piece, call: impl Fn()) {
+    if COMPILERS.load(Relaxed) > 0 && start_compiled(piece()) {
+        call();
+        // What follows needs a piece of its own, since this one is never called during a capture.
+        start(Piece::State);
+    } else if control::armed() && !INSIDE.get() && context::current().is_some() {
+        run(&piece(), 0, "glCallList", 0);
+    } else {
+        call();
+    }
+}
+
+/// Records a piece, and makes its calls.
+fn run(piece: &Piece, hidden: u32, name: &'static str, depth: u32) {
+    match piece {
+        Piece::State => {}
+        &Piece::Draw(mode) => control::record(|recorder| {
+            let run = &|| rehearse(hidden);
+            recorder.draw(&Call { name, mode, instances: None, run })
+        }),
+        &Piece::Clear(mask) => control::record(|r| r.clear(ClearValues::current(mask))),
+        Piece::Opaque(name) => control::record(|recorder| recorder.opaque(name)),
+        Piece::Calls(lists, based) => {
+            let base = if *based { gl::int(GL_LIST_BASE) } else { 0 };
+            if depth < gl::int(GL_MAX_LIST_NESTING) {
+                lists.iter().for_each(|list| run_list(list.wrapping_add(base), depth + 1));
+            }
+            return;
+        }
+    }
+    gl::glCallList(hidden);
+}
+
+fn run_list(list: u32, depth: u32) {
+    let pieces = lock(&LISTS).get(&(context::group().unwrap_or(0), list)).cloned();
+    match pieces {
+        Some(all) => {
+            all.iter().for_each(|(piece, hidden)| run(piece, *hidden, "glCallList", depth))
+        }
+        None if gl::glIsList(list) == 0 => {}
+        None => run(&Piece::Opaque("a list that the driver made"), list, "glCallList", depth),
+    }
+}
+
+/// Calls a piece that draws, and undoes what else it does.
+fn rehearse(hidden: u32) {
+    let matrix = gl::floats(match gl::int(GL_MATRIX_MODE) {
+        GL_PROJECTION => GL_PROJECTION_MATRIX,
+        GL_TEXTURE => GL_TEXTURE_MATRIX,
+        _ => GL_MODELVIEW_MATRIX,
+    });
+    gl::glPushAttrib(GL_CURRENT_BIT | GL_LIGHTING_BIT);
+    // A push and a pop keep what the driver knows of the matrix, and so how it rounds.
+    let pushed = gl::checked(gl::glPushMatrix).is_ok();
+    gl::glCallList(hidden);
+    if pushed {
+        gl::glPopMatrix()
+    } else {
+        gl::glLoadMatrixf(&matrix)
+    }
+    gl::glPopAttrib();
+}
+
+/// # Safety
+/// `names` points to `count` values of that kind.
+unsafe fn offsets(count: i32, kind: u32, names: *const u8) -> Vec<u32> {
+    let size = match kind {
+        GL_BYTE | GL_UNSIGNED_BYTE => 1,
+        GL_SHORT | GL_UNSIGNED_SHORT | GL_2_BYTES => 2,
+        GL_3_BYTES => 3,
+        GL_INT | GL_UNSIGNED_INT | GL_FLOAT | GL_4_BYTES => 4,
+        _ => return vec![],
+    };
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { array(names, count.saturating_mul(size)) };
+    let join = |word: u32, &byte: &u8| word << 8 | u32::from(byte);
+    let offset = |bytes: &[u8]| match (kind, bytes.iter().rev().fold(0, join)) {
+        (GL_2_BYTES..=GL_4_BYTES, _) => bytes.iter().fold(0, join),
+        (GL_BYTE, word) => word as i8 as u32,
+        (GL_SHORT, word) => word as i16 as u32,
+        (GL_FLOAT, word) => f32::from_bits(word) as i32 as u32,
+        (_, word) => word,
+    };
+    bytes.chunks(size as usize).map(offset).collect()
+}
