@@ -1,5 +1,6 @@
 //! The files that this run has read, so that no output takes the place of one.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,17 @@ pub fn open(path: &Path) -> std::io::Result<File> {
 /// For a file that is read in some other way, or later.
 pub fn record(path: &Path) {
     recorded().insert(identity(path));
+    LISTED.with_borrow_mut(|list| list.iter_mut().for_each(|list| list.push(path.to_owned())));
+}
+
+thread_local! {
+    static LISTED: RefCell<Option<Vec<PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// Also gives the files that `work` read on this thread.
+pub fn read_during<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
+    LISTED.set(Some(vec![]));
+    (work(), LISTED.take().unwrap_or_default())
 }
 
 pub fn was_read(path: &Path) -> bool {

@@ -28,7 +28,8 @@ pub fn run(args: &GalleryArgs, device: DeviceArgs) -> Result<ExitCode> {
     files::check_all(&pictures().map(|(name, _)| file(name)).collect::<Vec<_>>())?;
     for (name, settings) in pictures() {
         let renderer = Renderer::new(gpu.clone(), files::load_scene(&settings, &|_| ())?)?;
-        let export = Export { settings, kind: FileKind::Png, animation: None };
+        let sharing = files::Sharing { folder: args.folder.clone(), ..Default::default() };
+        let export = Export { settings, kind: FileKind::Png, animation: None, sharing };
         let (png, _) = export.run(&Rc::new(renderer), &Reporter::silent(), ui::screenshot)?;
         file(name).write(&png)?;
         output::print(file(name).path.display())?;

@@ -16,6 +16,7 @@ mod scene;
 mod settings;
 mod shader;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::Duration;
@@ -24,8 +25,8 @@ use clap::{Parser, Subcommand};
 
 use crate::gpu::{self, Gpu};
 use crate::render::Renderer;
-use crate::settings::Settings;
-use crate::ui::{self, Opening};
+use crate::settings::{Settings, View};
+use crate::ui::{self, GivenFiles, Opening};
 use failure::{Failure, Result};
 use scene::LazyScene;
 use settings::SettingsArgs;
@@ -164,8 +165,21 @@ fn open_window(args: &SettingsArgs, device: DeviceArgs, fresh: bool) -> Result<E
     if device.gpu.is_some() {
         return Err(Failure::input("--gpu is for the commands; the window uses the display's GPU"));
     }
-    let (settings, scene) = args.resolve()?;
-    let (scene, _) = scene.take(&settings)?;
+    let loaded = args.resolve_whole(Settings::default()).and_then(|it| {
+        if it.settings.view == View::Shader {
+            it.settings.shader.check_read()?;
+        }
+        let files = GivenFiles { own_shaders: it.own_shaders, notes: it.notes, lost: None };
+        Ok((it.scene.take(&it.settings)?.0, it.settings, files))
+    });
+    let (scene, settings, files) = match (loaded, &args.input) {
+        (Err(failure), Some(input)) if has_lost_files(input) => {
+            output::note(failure);
+            let files = GivenFiles { lost: Some(input.clone()), ..GivenFiles::default() };
+            (LazyScene::default().take(&Settings::default())?.0, Settings::default(), files)
+        }
+        (loaded, _) => loaded?,
+    };
     let opening = match fresh {
         _ if *args != SettingsArgs::default() => Opening::AsGiven,
         true => Opening::Afresh,
@@ -173,6 +187,12 @@ fn open_window(args: &SettingsArgs, device: DeviceArgs, fresh: bool) -> Result<E
     };
     let (samples_typed, given) =
         (args.names_samples(), args.keys().into_iter().map(Into::into).collect());
-    ui::run(ui::Start { settings, scene, samples_typed, given, opening })?;
+    ui::run(ui::Start { settings, scene, samples_typed, given, opening, files })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The window then opens all the same, to offer *Locate*.
+fn has_lost_files(view: &Path) -> bool {
+    view.exists()
+        && crate::files::open(view, &Settings::default()).is_ok_and(|it| !it.missing().is_empty())
 }

@@ -136,7 +136,9 @@ fn write_images(
     let driver = &renderer.gpu().caps().driver;
     let encode = |Plate { name, bitmap, settings }| {
         let file = force.output(folder.join(name + ".png"), Kind::Png);
-        Ok((file, png::encode(bitmap, &settings, driver)?))
+        let sharing = files::Sharing { folder: folder.into(), ..Default::default() };
+        let view = crate::figure::saved_view(renderer, &settings, &sharing)?;
+        Ok((file, png::encode(bitmap, &view.text, driver)?))
     };
     let pngs = plates.into_iter().map(encode).collect::<Result<Vec<_>>>()?;
     let header = npy::header::<f32>([height, width, 3]);

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use bytemuck::Pod;
 use clap::ValueHint;
 
-use super::settings::choices;
+use super::settings::{Resolved, choices};
 use super::{DeviceArgs, Failure, Result, SettingsArgs, output};
 use crate::figure::{self, Animation, Export, FileKind, Frames, Side, Sweep};
 use crate::files::npy::{self, Element};
-use crate::files::{self, Kind, Output};
+use crate::files::{self, Embed, Kind, Output, OwnShaders, Sharing};
 use crate::gpu::Samples;
 use crate::inputs::{self, identity};
 use crate::job::Reporter;
@@ -50,6 +50,9 @@ pub struct RenderArgs {
     /// How long each frame of an animation shows [default: 80 for a range, 1000 for a list]
     #[arg(long, value_name = "MS", requires = "sweep")]
     delay: Option<u16>,
+    /// Put the text of the shader that ran into the picture's file, and not only its name
+    #[arg(long)]
+    embed_shader: bool,
     #[command(flatten)]
     force: output::Force,
     #[command(flatten)]
@@ -81,8 +84,9 @@ struct StatsJson {
 }
 
 pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
-    let (settings, scene) = args.settings.resolve()?;
-    let export = export(args, settings)?;
+    let Resolved { settings, scene, own_shaders, .. } =
+        args.settings.resolve_whole(Settings::default())?;
+    let export = export(args, settings, own_shaders)?;
     let (settings, pictures) = (&export.settings, export.pictures()?);
     let named = outputs(args, export.kind, &pictures)?;
 
@@ -109,6 +113,9 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
     }
     let asked = args.out.is_some() || args.format.is_some() || args.sweep.is_some();
     let drawn = asked || !args.grid.is_empty() || measured.is_none();
+    if args.embed_shader && !drawn {
+        output::note("--embed-shader has no effect: no picture is written");
+    }
     let measured = measured.as_ref().map(|frames| frames.frame(Side::A));
     let load_ms = load_time.as_micros() as f64 / 1000.0;
     let ignored = idle.into_iter().filter(|idle| idle.ignored).map(|idle| idle.key).collect();
@@ -191,7 +198,7 @@ fn outputs(args: &RenderArgs, kind: FileKind, pictures: &[Settings]) -> Result<O
     Ok(Outputs { picture, stats, arrays })
 }
 
-fn export(args: &RenderArgs, mut settings: Settings) -> Result<Export> {
+fn export(args: &RenderArgs, mut settings: Settings, mut own: OwnShaders) -> Result<Export> {
     let (kind, figure) = (kind(args)?, &mut settings.figure);
     if !args.grid.is_empty() {
         figure.grid.clone_from(&args.grid);
@@ -209,7 +216,13 @@ fn export(args: &RenderArgs, mut settings: Settings) -> Result<Export> {
         frames: args.frames,
         delay_ms: args.delay,
     });
-    Ok(Export { settings, kind, animation })
+    let mut typed = Settings::default();
+    typed.figure.grid.clone_from(&args.grid);
+    files::named_by(&typed).iter().for_each(|file| own.add(file));
+    let out = args.out.as_ref().map(|path| args.force.output(path, kind.into()));
+    let embed = if args.embed_shader { Embed::WhatRan } else { Embed::Nothing };
+    let sharing = Sharing { folder: out.map(|out| out.folder()).unwrap_or_default(), embed, own };
+    Ok(Export { settings, kind, animation, sharing })
 }
 
 /// A slip such as `--out model.glb` must not cost the model.

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::scene::LazyScene;
 use super::shader::{self, ShaderArgs};
 use super::{Failure, Result, output};
-use crate::files;
+use crate::files::{self, Opened, OwnShaders};
 use crate::scene::builtin;
 use crate::settings::{
     Choice, CompareMode, Comparison, Lighting, Oit, Settings, UpAxis, View, presets,
@@ -18,7 +18,7 @@ use crate::settings::{
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Settings", args_override_self = true)]
 pub struct SettingsArgs {
-    /// A model (.gltf, .glb, .obj, .stl, .ply), a settings file (.toml) or a PNG that samplescope wrote
+    /// A model (.gltf, .glb, .obj, .stl, .ply), a settings file (.toml) or an exported figure
     #[arg(value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
     pub input: Option<PathBuf>,
     /// A stop on the tour
@@ -67,6 +67,15 @@ pub struct SettingsArgs {
     shader: ShaderArgs,
 }
 
+/// What the arguments come to.
+pub struct Resolved {
+    pub settings: Settings,
+    pub scene: LazyScene,
+    pub own_shaders: OwnShaders,
+    /// On the files that INPUT names. They have been printed.
+    pub notes: Vec<String>,
+}
+
 impl SettingsArgs {
     /// The defaults, then INPUT, the preset, the flags, and `--set`, each over the one before.
     pub fn resolve(&self) -> Result<(Settings, LazyScene)> {
@@ -74,9 +83,15 @@ impl SettingsArgs {
     }
 
     /// With other defaults.
-    pub fn resolve_over(&self, mut settings: Settings) -> Result<(Settings, LazyScene)> {
+    pub fn resolve_over(&self, defaults: Settings) -> Result<(Settings, LazyScene)> {
+        self.resolve_whole(defaults).map(|it| (it.settings, it.scene))
+    }
+
+    pub fn resolve_whole(&self, mut settings: Settings) -> Result<Resolved> {
+        let mut opened = Opened::default();
         if let Some(input) = &self.input {
-            settings = files::open(input, &settings)?;
+            opened = files::open(&files::at_home(input), &settings)?;
+            settings = opened.settings.clone();
         }
         if let Some(preset) = self.preset.as_deref().and_then(presets::find) {
             for (key, value) in preset.settings.changes()? {
@@ -94,11 +109,26 @@ impl SettingsArgs {
         let scene = self.apply_size(&mut settings)?;
         self.apply_compare(&mut settings.compare)?;
         self.apply_set(&mut settings)?;
-        shader::read(&mut settings.shader, stages)?;
-        shader::read_side_b(&mut settings)?;
+        files::for_each_path(&mut settings, |path| *path = files::at_home(path));
+        shader::read(&mut settings, stages, &opened.missing())?;
         settings.validate()?;
         settings.side_b()?;
-        Ok((settings, scene))
+        let (own_shaders, notes) = (self.own_shaders(&opened, &settings), opened.notes(&settings));
+        notes.iter().for_each(output::note);
+        Ok(Resolved { settings, scene, own_shaders, notes })
+    }
+
+    /// Those that were typed, and those that INPUT's maker had.
+    fn own_shaders(&self, opened: &Opened, settings: &Settings) -> OwnShaders {
+        let mut typed = Settings::default();
+        typed.compare.b = [self.set.clone(), self.compare.clone()].concat();
+        let mut own = opened.own_shaders();
+        self.shader.files().for_each(|file| own.add(&files::at_home(file)));
+        files::named_by(&typed).iter().for_each(|file| own.add(&files::at_home(file)));
+        if opened.settings.shader == Default::default() {
+            settings.shader.includes.iter().for_each(|included| own.add(&included.file));
+        }
+        own
     }
 
     /// Whether the sample count was typed, rather than read from a file.

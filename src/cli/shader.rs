@@ -1,12 +1,12 @@
 //! The flags for the user's own shader.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
 use super::{Failure, Result};
 use crate::files;
-use crate::settings::{Settings, UserShader, View, split_assignment};
+use crate::settings::{Settings, UserShader, View};
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Your shader")]
@@ -65,12 +65,23 @@ impl ShaderArgs {
         }
         shader.guess |= self.fragment_shader.is_some();
         shader.sample_rules |= self.fragment_shader.is_some();
+        // `k` also sets `block.k`, so a stored guess of that name would be in its way.
+        let stem = |name: &str| name.rsplit('.').next()?.split(['[', '=']).next().map(String::from);
+        let named = [&self.uniform, &self.texture, &self.input].into_iter().flatten();
+        let defined = self.define.iter().filter_map(|define| define.split('=').next());
+        let given: Vec<_> = named.map(|(name, _)| name.as_str()).chain(defined).map(stem).collect();
+        let is_other_shader = self.files().next().is_some();
+        shader.forget_guesses(|name| is_other_shader || given.contains(&stem(name)));
         shader.defines.extend_from_slice(&self.define);
         shader.include_dirs.extend_from_slice(&self.include_dir);
         shader.uniforms.extend(self.uniform.iter().cloned());
         shader.inputs.extend(self.input.iter().cloned());
         shader.textures.extend(self.texture.iter().map(|(name, file)| (name.clone(), file.into())));
         Ok(())
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.fragment_shader, &self.vertex_shader].into_iter().filter_map(Option::as_deref)
     }
 
     /// Each flag's key, and whether it was given.
@@ -87,36 +98,18 @@ impl ShaderArgs {
     }
 }
 
-/// Reads the stages that flags have named, or whose files `--set` has changed since `before`.
-pub fn read(shader: &mut UserShader, mut before: UserShader) -> Result<()> {
-    for ((file, source), (earlier, _)) in shader.stages().into_iter().zip(before.stages()) {
+/// Reads the stages that flags have named, or whose files `--set` has changed since `before`. Only
+/// one that a saved view has `lost` may be missing.
+pub fn read(settings: &mut Settings, mut before: UserShader, lost: &[PathBuf]) -> Result<()> {
+    let mut must_read = false;
+    for ((file, source), (earlier, _)) in settings.shader.stages().into_iter().zip(before.stages())
+    {
         if file.is_some() && file != earlier {
             *source = None;
         }
+        must_read |= source.is_none() && file.as_ref().is_some_and(|file| !lost.contains(file));
     }
-    Ok(files::read_stages(shader)?)
-}
-
-/// Side B's stages are kept as text, as side A's are, so that a saved view is whole.
-pub fn read_side_b(settings: &mut Settings) -> Result<()> {
-    let mut b = UserShader { includes: vec![], ..settings.shader.clone() };
-    let mut has_files = false;
-    for change in &mut settings.compare.b {
-        let (key, (file, source)) = match (split_assignment(change), b.stages()) {
-            (Ok(("shader.file", _)), [fragment, _]) => ("source", fragment),
-            (Ok(("shader.vertex_file", _)), [_, vertex]) => ("vertex_source", vertex),
-            _ => continue,
-        };
-        let path = file.insert(split_assignment(change)?.1.into());
-        let text = source.insert(files::read_text(path)?);
-        (*change, has_files) = (format!("shader.{key}={}", toml::Value::from(text.as_str())), true);
-    }
-    if has_files {
-        files::add_includes(&mut b)?;
-        let own = toml::Value::try_from(&b.includes).map_err(Failure::input)?;
-        settings.compare.b.extend(
-            (b.includes != settings.shader.includes).then(|| format!("shader.includes={own}")),
-        );
-    }
-    Ok(())
+    let read = if must_read { files::read_stages } else { files::read_found_stages };
+    read(&mut settings.shader)?;
+    Ok(files::read_side_b(settings)?)
 }

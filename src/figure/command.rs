@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::Value;
 
 use crate::files;
-use crate::settings::{Included, Settings};
+use crate::settings::Settings;
 
 /// Well inside what any shell takes, and about as much as anyone would paste.
 const LONGEST_LINE: usize = 2000;
@@ -39,23 +39,15 @@ pub fn command_line(settings: &Settings) -> Option<String> {
 
 /// The line that renders a saved file.
 pub fn command_line_for(file: &Path) -> String {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let name = file.to_string_lossy().into_owned();
+    let name = files::from_home(file).to_string_lossy().into_owned();
     // PowerShell's own quotes hold any name.
     let otherwise = || format!("samplescope render '{}'", name.replace('\'', "''"));
     THIS_SHELL.line(std::slice::from_ref(&name)).unwrap_or_else(otherwise)
 }
 
 pub(super) fn arguments(settings: &Settings) -> Option<Vec<String>> {
-    let mut settings = files::with_absolute_paths(settings);
-    // Naming the shader's file reads it, which is right only if it has not been edited since.
-    let is_edited = settings.shader.stages().into_iter().any(|(file, source)| {
-        source.take() != file.as_deref().and_then(|file| files::read_text(file).ok())
-    });
-    let is_stale =
-        |included: &Included| files::read_text(&included.file).as_ref() != Ok(&included.text);
-    let includes = std::mem::take(&mut settings.shader.includes);
-    if is_edited || includes.iter().any(is_stale) || !settings.stencil.strokes.is_empty() {
+    let mut settings = files::with_paths_from_home(&files::by_name(settings)?);
+    if !settings.stencil.strokes.is_empty() {
         return None;
     }
     let mut words = vec![];

@@ -1,4 +1,4 @@
-//! A capture as a job, the same for the command line and the window: settings in, a file's bytes
+//! An export as a job, the same for the command line and the window: settings in, a file's bytes
 //! and notes out.
 
 use std::rc::Rc;
@@ -10,12 +10,12 @@ use super::page::Proof;
 use super::placement::extent;
 use super::plates::crop_of;
 use super::sweep::MAX_BYTES;
-use super::{Frames, Sweep, Tile, refused, vector};
+use super::{Frames, Sweep, Tile, refused, saved_view, vector};
 use crate::files::png::{self, Bitmap};
-use crate::files::{FileError, Kind, gif, stamp};
+use crate::files::{Embed, FileError, Kind, Sharing, gif, stamp};
 use crate::job::Reporter;
 use crate::render::{Detail, RenderError, Renderer, Result};
-use crate::settings::{Settings, Style, choice};
+use crate::settings::{Settings, Style, View, choice};
 
 choice! {
     FileKind {
@@ -63,6 +63,7 @@ pub struct Export {
     pub settings: Settings,
     pub kind: FileKind,
     pub animation: Option<Animation>,
+    pub sharing: Sharing,
 }
 
 /// Makes a picture of the whole window, which only `ui` can.
@@ -85,7 +86,7 @@ impl Still {
 impl Export {
     /// The settings of each frame. It refuses what it can without a driver, and so quickly.
     pub fn steps(&self) -> Result<Vec<Settings>> {
-        let Self { settings, kind, animation } = self;
+        let Self { settings, kind, animation, .. } = self;
         if kind.is_vector() && animation.is_some() {
             return Err(refused(
                 "an animation is a PNG or a GIF; a grid shows the values on one page",
@@ -140,12 +141,14 @@ impl Export {
         let encoding = |k| -> Result<()> { Ok(reporter.step(k, steps.len(), "encoding")?) };
         if self.kind == FileKind::Png {
             let driver = &renderer.gpu().caps().driver;
-            return Ok((
-                png::encode_frames(&bitmaps, delay, &self.settings, driver, encoding)?,
-                notes,
-            ));
+            let view = saved_view(renderer, &self.settings, &self.sharing)?;
+            notes.extend(view.notes);
+            return Ok((png::encode_frames(&bitmaps, delay, &view.text, driver, encoding)?, notes));
         }
         let gif::Gif { bytes, colors } = gif::encode(&bitmaps, delay, encoding)?;
+        if self.sharing.embed != Embed::Nothing {
+            notes.push("a GIF carries no settings, and so no shader".into());
+        }
         if colors > 256 {
             let colors = super::grouped(colors as u64);
             notes.push(format!("the GIF has 256 of the {colors} colours; a PNG has them all"));
@@ -169,7 +172,9 @@ impl Export {
             (proof.drawing()?, proof.notes)
         };
         let write = if self.kind == FileKind::Svg { vector::svg } else { vector::pdf };
-        Ok((write(&drawing, &settings.figure, &stamp::of(settings)?)?, notes))
+        let view = saved_view(renderer, settings, &self.sharing)?;
+        let bytes = write(&drawing, &settings.figure, &stamp::of(&view.text))?;
+        Ok((bytes, [notes, view.notes].concat()))
     }
 }
 
@@ -186,6 +191,9 @@ pub fn still(
     let mut notes = notes_of(&Frames::render(renderer, settings, Detail::Bare)?);
     if !settings.figure.grid.is_empty() || settings.figure.crop.is_some() {
         notes.push("a picture of the window has no grid and no crop".into());
+    }
+    if settings.view == View::Shader && settings.shader.source.is_some() {
+        notes.push("a picture of the window shows the editor, with the shader's text".into());
     }
     Ok(Still::plain(screenshot(renderer, settings)?, notes))
 }

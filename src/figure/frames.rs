@@ -45,7 +45,7 @@ impl Frames {
         given.clone().unwrap_or_else(|| {
             let mut keys = vec![];
             for (key, _) in compare.b.iter().flat_map(|change| split_assignment(change)) {
-                if !keys.contains(&key) {
+                if !keys.contains(&key) && !is_shader_text(key) {
                     keys.push(key);
                 }
             }
@@ -99,9 +99,16 @@ impl Frames {
     }
 }
 
+fn is_shader_text(key: &str) -> bool {
+    ["shader.source", "shader.vertex_source", "shader.includes"].contains(&key)
+}
+
 /// A setting in a few words, such as `8x` or `post-depth off`.
 pub(super) fn describe(key: &str, settings: &Settings) -> String {
-    let entries = settings.entries().unwrap_or_default();
+    if is_shader_text(key) {
+        return "other text".into();
+    }
+    let entries = crate::files::with_bare_names(settings).entries().unwrap_or_default();
     let value = match entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1) {
         None => "not set".into(),
         Some(toml::Value::Boolean(on)) => if *on { "on" } else { "off" }.into(),

@@ -137,8 +137,10 @@ pub(super) fn varied(base: &Settings, key: &str, text: &str) -> Result<Settings,
     settings.set(key, text)?;
     match key {
         "scene" => settings.model = None,
-        "shader.file" => settings.shader.source = None,
-        "shader.vertex_file" => settings.shader.vertex_source = None,
+        "shader.file" if settings.shader.file != base.shader.file => settings.shader.source = None,
+        "shader.vertex_file" if settings.shader.vertex_file != base.shader.vertex_file => {
+            settings.shader.vertex_source = None;
+        }
         _ => {}
     }
     if key.starts_with("shader.") {

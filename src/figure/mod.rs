@@ -27,6 +27,7 @@ mod sweep;
 mod tests;
 mod theme;
 mod vector;
+mod view;
 
 pub use annotations::{Tile, annotate};
 pub use canvas::Canvas;
@@ -42,6 +43,7 @@ pub use plates::inset_letter;
 pub use shot::{Pane, Shot};
 pub use svg::svg;
 pub use sweep::Sweep;
+pub use view::{saved_view, saved_view_of};
 
 use egui::Color32;
 

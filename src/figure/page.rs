@@ -194,6 +194,7 @@ impl Page {
         let mut lines: Vec<(String, Vec<usize>, Vec<Side>)> = vec![];
         for (cell, side, frame) in self.frames() {
             for line in frame.cautions() {
+                let line = crate::files::without_folders(&line, &frame.settings);
                 match lines.iter_mut().find(|known| known.0 == line) {
                     Some((_, cells, sides)) => {
                         cells.extend((!cells.contains(&cell)).then_some(cell));

@@ -21,6 +21,15 @@ impl Output {
         write_all(&[(self.clone(), vec![bytes])])
     }
 
+    /// The folder that the file will really lie in; for a stream, the current one.
+    pub fn folder(&self) -> PathBuf {
+        let is_stream = self.path == Path::new("-")
+            || self.path.starts_with("/dev") && !self.path.starts_with("/dev/shm");
+        let real = self.path.canonicalize().ok().filter(|_| self.path.is_symlink());
+        let folder = real.as_deref().unwrap_or(&self.path).parent().filter(|_| !is_stream);
+        folder.unwrap_or(Path::new("")).to_owned()
+    }
+
     fn check(&self) -> Result<()> {
         let Self { path, kind, force } = self;
         let old = path.metadata().ok().filter(|old| old.is_file() && path != "-");

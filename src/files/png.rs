@@ -5,9 +5,8 @@ use std::path::Path;
 
 use png::text_metadata::ITXtChunk;
 
-use super::{FileError, MAX_TEXT_BYTES, Result};
+use super::{FileError, MAX_VIEW_BYTES, Result};
 use crate::gpu::Driver;
-use crate::settings::Settings;
 
 const SETTINGS_KEYWORD: &str = "samplescope settings";
 const DRIVER_KEYWORD: &str = "samplescope driver";
@@ -58,8 +57,8 @@ impl Bitmap {
     }
 }
 
-/// One picture as a PNG file's bytes.
-pub fn encode(bitmap: Bitmap, settings: &Settings, driver: &Driver) -> Result<Vec<u8>> {
+/// One picture as a PNG file's bytes. `settings` is the text of a [`SavedView`](super::SavedView).
+pub fn encode(bitmap: Bitmap, settings: &str, driver: &Driver) -> Result<Vec<u8>> {
     encode_frames(&[bitmap], 0, settings, driver, |_| Ok(()))
 }
 
@@ -68,14 +67,14 @@ pub fn encode(bitmap: Bitmap, settings: &Settings, driver: &Driver) -> Result<Ve
 pub fn encode_frames<E: From<FileError>>(
     frames: &[Bitmap],
     delay_ms: u16,
-    settings: &Settings,
+    settings: &str,
     driver: &Driver,
     before_frame: impl Fn(usize) -> Result<(), E>,
 ) -> Result<Vec<u8>, E> {
     let texts = [
         ("Software", concat!("samplescope ", env!("CARGO_PKG_VERSION")).to_owned()),
         (DRIVER_KEYWORD, format!("{}, OpenGL {}", driver.renderer, driver.version)),
-        (SETTINGS_KEYWORD, super::settings_text(settings)?),
+        (SETTINGS_KEYWORD, settings.to_owned()),
     ];
     let mut bytes = Vec::new();
     let [width, height] = Bitmap::largest(frames);
@@ -103,7 +102,10 @@ pub fn encode_frames<E: From<FileError>>(
 pub(super) fn read_settings(path: &Path) -> Result<String> {
     let file = crate::inputs::open(path).map_err(|error| FileError::reading(path, error))?;
     let broken = |error| FileError::reading(path, format_args!("it is not a whole PNG ({error})"));
-    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(broken)?;
+    // The decoder counts a chunk both as it reads it and as it parses it.
+    let limits = png::Limits { bytes: 4 * MAX_VIEW_BYTES };
+    let mut reader =
+        png::Decoder::new_with_limits(BufReader::new(file), limits).read_info().map_err(broken)?;
     // An optimiser may have moved the text behind the pixels.
     reader.finish().map_err(broken)?;
     let ours = |chunk: &&ITXtChunk| chunk.keyword == SETTINGS_KEYWORD;
@@ -112,5 +114,5 @@ pub(super) fn read_settings(path: &Path) -> Result<String> {
                    and editors and websites often strip them";
         FileError::reading(path, why)
     })?;
-    chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text()).map_err(broken)
+    chunk.decompress_text_with_limit(MAX_VIEW_BYTES).and_then(|()| chunk.get_text()).map_err(broken)
 }

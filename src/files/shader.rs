@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, Result, read_text};
+use super::{FileError, MAX_TEXT_BYTES, Result, examples, read_text};
 use crate::glsl::{MOST_BYTES, MOST_INCLUDES, named_files};
 use crate::settings::{Included, UserShader};
 
@@ -12,18 +12,43 @@ const MOST_PARENTS: usize = 5;
 
 /// Reads each stage that has a file and no text yet, and what those include.
 pub fn read_stages(shader: &mut UserShader) -> Result<()> {
-    let mut is_new = false;
-    for (file, source) in shader.stages() {
-        if let (Some(file), None) = (file, &source) {
-            (*source, is_new) = (Some(read_text(file)?), true);
+    read_stages_if(shader, |_| true)
+}
+
+/// A stage whose file is not there is left with no text, which is an error only once it is drawn.
+pub fn read_found_stages(shader: &mut UserShader) -> Result<()> {
+    read_stages_if(shader, Path::is_file)
+}
+
+fn read_stages_if(shader: &mut UserShader, is_wanted: fn(&Path) -> bool) -> Result<()> {
+    let (mut is_new, embedded) = (false, stages_of_a_grid(shader));
+    for (file, source) in shader.stages().into_iter().filter(|(_, source)| source.is_none()) {
+        let Some(path) = file.clone() else { continue };
+        if examples::is_named_by(&path) {
+            (*file, *source) = (None, Some(examples::text_of(&path)?));
+        } else if let Some(stage) = embedded.iter().find(|stage| stage.file == path) {
+            *source = Some(stage.text.clone());
+        } else if is_wanted(&path) {
+            (*source, is_new) = (Some(read_text(&path)?), true);
         }
     }
     if is_new { reread_includes(shader) } else { add_includes(shader) }
 }
 
+/// A figure embeds them among the includes, where no `#include` names them.
+fn stages_of_a_grid(shader: &UserShader) -> Vec<Included> {
+    shader.includes.iter().filter(|known| known.names.is_empty()).cloned().collect()
+}
+
+/// Only to compare with: unlike [`read_text`], it does not count as read.
+pub(super) fn text_on_disk(path: &Path) -> Option<String> {
+    path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_TEXT_BYTES as u64)?;
+    Some(crate::text::decode(&std::fs::read(path).ok()?).text.into_owned())
+}
+
 /// Reads the includes afresh. One that has gone keeps the text that the settings carry.
 pub fn reread_includes(shader: &mut UserShader) -> Result<()> {
-    let mut fresh = UserShader { includes: vec![], ..shader.clone() };
+    let mut fresh = UserShader { includes: stages_of_a_grid(shader), ..shader.clone() };
     gather(&mut fresh, &shader.includes)?;
     shader.includes = fresh.includes;
     Ok(())

@@ -6,21 +6,20 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{FileError, MAX_TEXT_BYTES, Result};
-use crate::settings::Settings;
+use super::{FileError, MAX_VIEW_BYTES, Result};
 
 const PREFIX: &str = "samplescope-settings:";
 
 /// It must come before anything else in the file that is long, or is the user's.
-pub fn of(settings: &Settings) -> Result<String> {
-    Ok(format!("{PREFIX}{}", STANDARD.encode(super::settings_text(settings)?)))
+pub fn of(settings: &str) -> String {
+    format!("{PREFIX}{}", STANDARD.encode(settings))
 }
 
 /// The TOML inside a figure that samplescope wrote.
 pub(super) fn read_settings(path: &Path) -> Result<Vec<u8>> {
     let mut start = vec![];
     crate::inputs::open(path)
-        .and_then(|file| file.take(2 * MAX_TEXT_BYTES as u64).read_to_end(&mut start))
+        .and_then(|file| file.take(2 * MAX_VIEW_BYTES as u64).read_to_end(&mut start))
         .map_err(|error| FileError::reading(path, error))?;
     let text = crate::text::decode(&start).text;
     let word = text.split_once(PREFIX).and_then(|(_, rest)| rest.split(['<', ')']).next());

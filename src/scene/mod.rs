@@ -118,6 +118,8 @@ pub struct Scene {
     pub focus: Option<Bounds>,
     /// What the loader left out or replaced, a sentence each.
     pub notes: Vec<String>,
+    /// All that it was read from.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 impl Scene {

@@ -33,6 +33,11 @@ macro_rules! choice {
             fn choices_of(_: &str) -> Vec<&'static str> {
                 vec![$($name),*]
             }
+
+            #[cfg(test)]
+            fn shape() -> $crate::settings::reference::Shape {
+                $crate::settings::reference::Shape::Choice(vec![$([$name, $about]),*])
+            }
         }
 
         impl $crate::settings::Choice for $kind {

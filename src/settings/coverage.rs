@@ -66,7 +66,9 @@ choice! {
 }
 
 section! {
+    /// The coverage view's heatmaps, and the rules that shape a mask.
     Coverage {
+        /// Where a pixel holds several masks, the first three show the one with the fewest bits.
         show: Heatmap = Heatmap::Covered,
         /// For the `bit` heatmap.
         bit: u32 = 0 => 0..=31,
@@ -87,6 +89,7 @@ section! {
         sample_mask: Option<u32> = None,
         /// `GL_SAMPLE_COVERAGE`; off at 1, unless inverted.
         sample_coverage: f32 = 1.0 => 0.0..=1.0,
+        /// Inverts `GL_SAMPLE_COVERAGE`.
         invert_coverage: bool = false,
         /// Writes `gl_SampleMask[0] = gl_SampleMaskIn[0] & keep`.
         keep: Option<u32> = None,

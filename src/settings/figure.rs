@@ -23,6 +23,7 @@ section! {
         b: Vec<String> = vec!["post_depth=off".into()],
         /// Without a label, a side is named by the values that differ.
         label_a: Option<String> = None,
+        /// As `label_a`, for side B. An empty label shows none.
         label_b: Option<String> = None,
         /// Where the wipe's line stands, as a share of the picture's width.
         wipe: f32 = 0.5 => 0.0..=1.0,
@@ -118,8 +119,11 @@ section! {
     /// An arrow, a box or a label. Its points are in the frame's pixels, from the top left.
     Annotation {
         kind: AnnotationKind = AnnotationKind::Label,
+        /// An arrow's tail, a box's corner or a label's middle.
         from: [f32; 2] = [0.0; 2] => -1e6..=1e6,
+        /// An arrow's head, or a box's other corner.
         to: [f32; 2] = [0.0; 2] => -1e6..=1e6,
+        /// Its words.
         text: String = String::new(),
         color: Pen = Pen::White,
         /// Which inset it is drawn in, from 1. With 0, it is on the picture itself.
@@ -133,20 +137,24 @@ section! {
     /// What a capture holds.
     Figure {
         style: Style = Style::Bare,
+        /// Above the picture.
         title: String = String::new(),
+        /// Below the picture.
         caption: String = String::new(),
         ground: Ground = Ground::Light,
+        /// Shows the key to a false-colour picture.
         legend: bool = true,
         /// The pixel in the middle of a magnified inset, from the top left.
         inset: Option<[u32; 2]> = None,
         /// How many pixels high the inset is. With 0, as many as leave their masks readable.
         inset_rows: u32 = 0 => 0..=256,
-        /// Further insets.
+        /// Further insets. There may be eight in all.
         insets: Vec<Inset> = vec![],
         /// The left, top, width and height of the part of the frame that is kept.
         crop: Option<[u32; 4]> = None,
         /// `KEY=V,V,...` for the columns, and again for the rows: a picture for each value or pair.
         grid: Vec<String> = vec![],
+        /// Arrows, boxes and labels.
         annotations: Vec<Annotation> = vec![],
         /// A figure's pixels across for each pixel of the frame.
         scale: u32 = 2 => 1..=64,
@@ -196,11 +204,13 @@ impl Settings {
             if !Self::can_compare(key) {
                 return Err(refused("both sides share the scene, the size and the camera".into()));
             }
-            if key == "shader.file" {
-                return Err(refused("give the GLSL itself, as `shader.source`".into()));
-            }
-            if key == "shader.vertex_file" {
-                return Err(refused("give the GLSL itself, as `shader.vertex_source`".into()));
+            let text_key = key.strip_suffix("file").filter(|_| key.starts_with("shader."));
+            if let Some(text_key) = text_key.map(|start| format!("{start}source"))
+                && !self.compare.b.iter().any(|other| other.starts_with(&text_key))
+            {
+                return Err(refused(format!(
+                    "that file was not read, and there is no `{text_key}`"
+                )));
             }
             b.set(key, text).map_err(|error| refused(error.0))?;
         }

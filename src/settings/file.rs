@@ -9,13 +9,19 @@ use super::migration::{VERSION, migrate};
 #[error("{0}")]
 pub struct SettingsError(pub String);
 
+pub fn parse(text: &str) -> Result<Table, SettingsError> {
+    // The parser would keep a carriage return in each line of a shader or a caption.
+    let parsed = text.replace("\r\n", "\n").parse::<Table>();
+    parsed.map_err(|error| SettingsError(error.to_string().trim_end().into()))
+}
+
 impl Settings {
-    /// A key that is left out has its default, or in an older file the value that keeps its picture.
     pub fn from_toml(text: &str) -> Result<Self, SettingsError> {
-        // The parser would keep a carriage return in each line of a shader or a caption.
-        let parsed = text.replace("\r\n", "\n").parse::<Table>();
-        let mut table =
-            parsed.map_err(|error| SettingsError(error.to_string().trim_end().into()))?;
+        Self::from_file(parse(text)?)
+    }
+
+    /// A key that is left out has its default, or in an older file the value that keeps its picture.
+    pub fn from_file(mut table: Table) -> Result<Self, SettingsError> {
         match table.remove("version") {
             version @ (None | Some(Value::Integer(1..=VERSION))) => {
                 migrate(&mut table, version.and_then(|version| version.as_integer()));

@@ -44,6 +44,7 @@ choice! {
 
 section! {
     Deferred {
+        /// `first` and `listed` imply `compact` lighting.
         show: DeferredShow = DeferredShow::Edges,
         lighting: Lighting = Lighting::Packed,
         edge_test: EdgeTest = EdgeTest::Mask,

@@ -22,6 +22,7 @@ choice! {
 section! {
     /// How every view that lights the scene reads its materials.
     Materials {
+        /// Whether normal maps are read.
         normal_maps: bool = true,
         /// They darken the light of the sky, and not that of the sun or the lamps.
         occlusion_maps: bool = true,

@@ -12,6 +12,8 @@ pub mod objects;
 pub mod presets;
 mod quality;
 mod raster;
+#[cfg(test)]
+pub(crate) mod reference;
 mod section;
 mod shader;
 mod stencil;
@@ -28,7 +30,7 @@ pub use figure::{
     Annotation, AnnotationKind, CompareMode, Comparison, Digits, Dots, Figure, Ground, Inset, Pen,
     Picture, Style, split_assignment, split_list,
 };
-pub use file::SettingsError;
+pub use file::{SettingsError, parse};
 pub use lighting::{
     Deferred, DeferredShow, EdgeTest, Lighting, Oit, Resolve, ResolveFilter, Transparency,
     TransparencyShow, Visibility, VisibilityShow, Weighting,
@@ -85,8 +87,11 @@ section! {
         view: View = View::Coverage,
         /// Width and height. Without it, half the window's viewport, or 640x360.
         size: Option<[u32; 2]> = None,
+        /// 1, 2, 4, 8, 16 or 32, if the driver has that count.
         samples: u32 = 4,
+        /// Post-depth coverage, emulated where the driver lacks it.
         post_depth: bool = true,
+        /// Stencil export, emulated where the driver lacks it.
         stencil_export: bool = true,
         /// Point lights, besides the sun and the sky.
         lights: u32 = 3 => 0..=MAX_LIGHTS,

@@ -7,6 +7,8 @@ use super::section;
 section! {
     /// An entry is a name, for every object that has it, or `#` and an object's place, from 0.
     Objects {
+        /// Objects that are not drawn, and cast no shadow. The camera, the lights and the
+        /// triangles' numbers stay as they were.
         hidden: Vec<String> = vec![],
         /// If there are any, the others are not drawn.
         only: Vec<String> = vec![],

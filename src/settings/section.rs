@@ -20,6 +20,11 @@ pub trait Checked {
     fn choices_of(_key: &str) -> Vec<&'static str> {
         vec![]
     }
+
+    #[cfg(test)]
+    fn shape() -> super::reference::Shape {
+        super::reference::Shape::Plain
+    }
 }
 
 impl Checked for bool {}
@@ -49,6 +54,11 @@ macro_rules! holders {
             fn check(&self, range: Option<[f64; 2]>) -> Result<(), OutOfRange> {
                 self.$values().try_for_each(|value| value.check(range))
             }
+
+            #[cfg(test)]
+            fn shape() -> super::reference::Shape {
+                T::shape()
+            }
         }
     )*};
 }
@@ -60,12 +70,13 @@ holders! {
 }
 
 /// Declares a table of the settings file from lines of `key: Type = default,`, each optionally
-/// followed by `=> RANGE`. This is the one place that a setting is declared.
+/// followed by `=> RANGE`. This is the one place that a setting is declared, and its comments
+/// become `docs/settings.md`.
 macro_rules! section {
-    ($(#[$meta:meta])* $kind:ident {
+    ($(#[doc = $about:literal])* $kind:ident {
         $($(#[doc = $doc:literal])* $key:ident: $type:ty = $default:expr $(=> $range:expr)?,)*
     }) => {
-        $(#[$meta])*
+        $(#[doc = $about])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct $kind {
@@ -96,6 +107,19 @@ macro_rules! section {
                     $(stringify!($key) => <$type as $crate::settings::Checked>::choices_of(rest),)*
                     _ => vec![],
                 }
+            }
+
+            #[cfg(test)]
+            fn shape() -> $crate::settings::reference::Shape {
+                let defaults = Self::default();
+                let keys = vec![$($crate::settings::reference::Key {
+                    name: stringify!($key),
+                    about: concat!($($doc),*).trim(),
+                    default: serde_json::to_string(&defaults.$key).unwrap(),
+                    range: None$(.or(Some([$range.start().to_string(), $range.end().to_string()])))?,
+                    shape: <$type as $crate::settings::Checked>::shape(),
+                }),*];
+                $crate::settings::reference::Shape::Table(concat!($($about),*).trim(), keys)
             }
         }
     };

@@ -126,9 +126,11 @@ choice! {
 section! {
     /// A file that the stages may include, kept so that a saved view is whole.
     Included {
+        /// Where it was read from.
         file: PathBuf = PathBuf::new(),
         /// How `#include` lines have named it.
         names: Vec<String> = vec![],
+        /// Its GLSL.
         text: String = String::new(),
     }
 }
@@ -140,13 +142,16 @@ section! {
         output: Option<u32> = None => 0..=7,
         /// The GLSL itself. Without it, the first example.
         source: Option<String> = None,
-        /// Where `source` was read from; the window reads it again when it is saved.
+        /// Where `source` was read from, or `example:NAME`. The window reads a file again when it
+        /// is saved.
         file: Option<PathBuf> = None,
         /// Without it, the stage that `source` marks, or else one made to fit its inputs.
         vertex_source: Option<String> = None,
+        /// Where `vertex_source` was read from.
         vertex_file: Option<PathBuf> = None,
         /// Each is NAME or NAME=VALUE.
         defines: Vec<String> = vec![],
+        /// Folders to look for includes in.
         include_dirs: Vec<PathBuf> = vec![],
         /// Off, only `uTime` and `uWorldToClip` are given a value that the user did not set.
         guess: bool = true,
@@ -159,8 +164,10 @@ section! {
         float32: bool = false,
         blend: Blending = Blending::Off,
         cull: Culling = Culling::Material,
+        /// The depth test.
         depth_test: bool = true,
         depth_compare: Compare = Compare::Less,
+        /// Depth writes.
         depth_write: bool = true,
         /// Without it, 0 under `greater` and `greater-equal`, and otherwise 1.
         clear_depth: Option<f32> = None => 0.0..=1.0,
@@ -171,8 +178,11 @@ section! {
         on_depth_fail: StencilOp = StencilOp::Keep,
         /// The fixed reference, for a shader that exports none.
         reference: u8 = 1,
+        /// The bits that the stencil test compares.
         read_mask: u8 = 0xFF,
+        /// The bits that the stencil operations write.
         write_mask: u8 = 0xFF,
+        /// What the stencil buffer holds before the draw.
         clear_stencil: u8 = 0,
         /// By name: a [`Feed`], or numbers.
         inputs: BTreeMap<String, String> = BTreeMap::new(),
@@ -180,6 +190,9 @@ section! {
         uniforms: BTreeMap<String, String> = BTreeMap::new(),
         /// By name: a [`Content`], or an image's file.
         textures: BTreeMap<String, PathBuf> = BTreeMap::new(),
+        /// The names among `inputs`, `uniforms`, `textures` and `defines` whose values were guessed, and stored by an export.
+        guessed: Vec<String> = vec![],
+        /// The included files, which samplescope fills in.
         includes: Vec<Included> = vec![],
     }
 }
@@ -213,10 +226,37 @@ impl UserShader {
 
     /// Drops what belongs to one shader's text, and keeps the state that it ran under.
     pub fn forget_text(&mut self) {
+        self.forget_guesses(|_| true);
         (self.source, self.file, self.vertex_source, self.vertex_file) = Default::default();
         (self.inputs, self.uniforms, self.textures, self.includes) = Default::default();
         (self.output, self.geometry) = (None, Geometry::Auto);
         (self.guess, self.sample_rules) = (true, true);
+    }
+
+    /// Fails if a saved view names a stage's file, and that was not found.
+    pub fn check_read(&self) -> Result<(), super::SettingsError> {
+        let stages = [
+            ("file", &self.file, &self.source),
+            ("vertex_file", &self.vertex_file, &self.vertex_source),
+        ];
+        match stages.into_iter().find(|(_, file, text)| file.is_some() && text.is_none()) {
+            Some((key, Some(file), _)) => Err(super::SettingsError(format!(
+                "the shader {} was not found, and the view does not hold its text. Add \
+                 --set shader.{key}=PATH, or put it beside the view",
+                file.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Drops stored guesses, so that they are made again if they are still needed.
+    pub fn forget_guesses(&mut self, goes: impl Fn(&str) -> bool) {
+        for name in self.guessed.extract_if(.., |name| goes(name)) {
+            self.inputs.remove(&name);
+            self.uniforms.remove(&name);
+            self.textures.remove(&name);
+            self.defines.retain(|define| define.split('=').next() != Some(&name));
+        }
     }
 
     /// The file and the text of each stage.

@@ -56,6 +56,7 @@ choice! {
 section! {
     /// A line painted on the ID mask.
     Stroke {
+        /// The ID that it paints.
         id: u8 = 255,
         /// As a share of the mask's height.
         radius: f32 = 0.04 => 0.0..=1.0,
@@ -78,6 +79,7 @@ section! {
         /// Fragments with an ID below this, before the offset, are discarded.
         discard_below: u8 = 0,
         operation: StencilOp = StencilOp::Replace,
+        /// `glStencilMask`.
         write_mask: u8 = 0xFF,
         /// What the buffer holds before the draw.
         clear: u8 = 0,
@@ -88,6 +90,7 @@ section! {
         isolate: Option<u8> = None,
         /// Marks in white the pixels whose samples hold several IDs.
         mark_mixed: bool = false,
+        /// Lines painted on the ID mask.
         strokes: Vec<Stroke> = vec![],
     }
 }
@@ -99,11 +102,15 @@ section! {
         on: bool = false,
         /// It has no geometry, so `object`, `material` and `triangle` all give 1.
         source: IdSource = IdSource::Wave,
+        /// Added to the value that it exports.
         offset: i32 = 0 => -65536..=65536,
+        /// The exported value is on the left.
         compare: Compare = Compare::Greater,
+        /// The bits that the test compares.
         read_mask: u8 = 0xFF,
         on_pass: StencilOp = StencilOp::Keep,
         on_fail: StencilOp = StencilOp::Keep,
+        /// `glStencilMask`.
         write_mask: u8 = 0xFF,
     }
 }

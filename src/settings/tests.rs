@@ -70,29 +70,3 @@ fn a_file_saved_on_windows_reads_the_same() {
     };
     assert_eq!(Settings::from_toml(&typed.to_toml().unwrap()), Ok(typed));
 }
-
-#[test]
-fn the_manual_names_every_key_and_every_value() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/settings.md");
-    let manual = std::fs::read_to_string(manual).unwrap();
-    // A refusal lists what could have stood there, even keys that no file would hold by default.
-    let expected = |key: &str| -> Vec<String> {
-        let refusal = Settings::default().set(key, "?").err().map_or(String::new(), |e| e.0);
-        let list = refusal.split_once(", expected ").filter(|_| refusal.starts_with("unknown"));
-        let list = list.map_or("", |(_, list)| list.split(" in `").next().unwrap());
-        list.split(". Did").next().unwrap().split('`').skip(1).step_by(2).map(Into::into).collect()
-    };
-    let keys = expected("?").into_iter().flat_map(|key| match expected(&format!("{key}.?")) {
-        inner if inner.is_empty() => vec![key],
-        inner => inner.iter().map(|name| format!("{key}.{name}")).collect(),
-    });
-    let keys: Vec<_> = keys.collect();
-    assert!(keys.len() > 80 && expected("view").len() == View::ALL.len(), "{keys:?}");
-    for key in keys {
-        let row = manual.lines().find(|line| line.starts_with(&format!("| `{key}` |")));
-        let row = row.unwrap_or_else(|| panic!("docs/settings.md has no row for {key}"));
-        for value in expected(&key) {
-            assert!(row.contains(&format!("`{value}`")), "the row for {key} lacks {value}");
-        }
-    }
-}

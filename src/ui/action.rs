@@ -11,6 +11,8 @@ pub enum Action {
     Ask(Dialog),
     /// A model, a saved view or a shader.
     Open(PathBuf),
+    /// The file that a saved view misses.
+    Located(PathBuf),
     OpenShader(PathBuf),
     OpenVertexShader(PathBuf),
     SetShader(Box<UserShader>),

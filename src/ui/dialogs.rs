@@ -21,6 +21,11 @@ static INPUT_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &["toml", "png", "svg", "pdf"]].concat()
 });
 
+static NAMED_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let others = ["png", "jpg", "jpeg", "bmp", "tga", "webp", "ttf", "otf", "ttc"];
+    [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &others].concat()
+});
+
 /// What a file is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialog {
@@ -34,6 +39,8 @@ pub enum Dialog {
     Texture(usize),
     ExportFolder,
     FigureFont,
+    /// A file that a saved view names, and that is missing.
+    Locate,
 }
 
 impl Dialog {
@@ -42,6 +49,9 @@ impl Dialog {
         use Wanted::{File, Folder};
         match self {
             Self::Input => ("Open a file", File("Models, shaders and saved views", &INPUT_ENDINGS)),
+            Self::Locate => {
+                ("Locate the missing file", File("Files that a view can name", &NAMED_ENDINGS))
+            }
             Self::Mask => ("Open an ID mask", File("Images", &["png", "bmp", "tga"])),
             Self::Shader => ("Open a fragment shader", File("GLSL", &SHADER_ENDINGS)),
             Self::VertexShader => {

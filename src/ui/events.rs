@@ -36,13 +36,21 @@ pub struct Start {
     /// The keys that the command line set.
     pub given: Vec<String>,
     pub opening: Opening,
+    pub files: super::GivenFiles,
 }
 
 impl Start {
     fn light() -> Self {
         let settings = Settings { scene: "triangles".into(), ..Settings::default() };
         let scene = builtin::build(&settings.scene).expect("it is built in");
-        Self { settings, scene, samples_typed: false, given: vec![], opening: Opening::AsGiven }
+        Self {
+            settings,
+            scene,
+            samples_typed: false,
+            given: vec![],
+            opening: Opening::AsGiven,
+            files: Default::default(),
+        }
     }
 }
 
@@ -233,6 +241,7 @@ impl Open {
                 let _ = proxy.send_event(Wake { at, pass: request.current_cumulative_pass_nr });
             }
         });
+        super::app::locate::start(&mut app, start.files);
         remember::resume(&mut app, &ctx, store, read, start.opening);
         let (scale, side) = (window.window.scale_factor() as f32, painter.max_texture_side());
         let input =

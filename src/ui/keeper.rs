@@ -61,7 +61,7 @@ impl Keeper {
         let store = self.store.as_ref()?;
         let set_aside =
             |text: String| store.set_aside("shader-edits", Code::of(&view.shader), &text);
-        let path = files::settings_text(view).and_then(set_aside);
+        let path = files::kept_text(view, &self.state.own_shaders).and_then(set_aside);
         self.or_warn(path, notices)
     }
 

@@ -30,6 +30,7 @@ pub struct Lab {
     pub loading: Option<Loading>,
     pub jobs: Jobs,
     pub gate: Gate,
+    pub own_shaders: files::OwnShaders,
     /// The frame's size while the settings name none.
     pub auto_size: [u32; 2],
     /// The frame that the settings' marks were placed in, if it is not that of the last picture.
@@ -68,6 +69,7 @@ impl Lab {
             loaded: settings.clone(),
             settings,
             gate,
+            own_shaders: Default::default(),
             model_watch: None,
             jobs: Jobs::new(SameGpu::new(renderer.gpu(), None)),
             renderer,

@@ -46,6 +46,7 @@ mod viewport;
 mod watch;
 mod welcome;
 
+pub use app::locate::GivenFiles;
 pub use app::remember::Opening;
 pub use events::{Start, run};
 pub use screenshot::screenshot;

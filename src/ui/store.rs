@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, OwnShaders};
 
 const STATE: &str = "state.toml";
 const SET_ASIDE: &str = "set-aside";
@@ -28,6 +28,7 @@ pub struct Remembered {
     pub maximized: bool,
     /// Newest first.
     pub recent: Vec<PathBuf>,
+    pub own_shaders: OwnShaders,
     /// A settings file's text, which so goes through the same migrations.
     pub view: Option<String>,
     pub before_tour: Option<String>,

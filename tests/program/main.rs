@@ -6,8 +6,10 @@ mod figures;
 mod models;
 mod outputs;
 mod quality;
+mod released;
 mod render;
 mod shader;
+mod sharing;
 mod text;
 mod window;
 

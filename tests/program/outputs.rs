@@ -90,8 +90,9 @@ fn a_command_replaces_its_own_earlier_output_and_an_empty_file() {
     sandbox.write("counts", "");
     let pictures = ["png", "svg", "pdf", "gif"]
         .map(|kind| format!("{SMALL} --style bare -o a.{kind} --stats counts --dump d"));
-    let reports = ["text", "json", "markdown", "junit"]
-        .map(|format| format!("check --only positions --format {format} -o {format}"));
+    let reports = ["text", "json", "markdown", "junit"].map(|format| {
+        format!("check --only raster.sample-positions --format {format} -o {format}")
+    });
     for arguments in pictures.iter().chain(&reports) {
         sandbox.ok(arguments);
         sandbox.ok(arguments);

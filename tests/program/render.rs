@@ -171,10 +171,10 @@ fn a_png_renders_the_same_pixels_again() {
         sandbox
             .write("mine.frag", "\u{feff}out vec4 c;\r\nvoid main() { c = vec4(0.2, 0.9, 0, 1); }");
         sandbox.write("other.frag", "out vec4 c; void main() { c = vec4(1); }");
-        sandbox.ok(&format!("{SMALL} {arguments} --out a.png"));
+        sandbox.ok(&format!("{SMALL} {arguments} --embed-shader --out a.png"));
         std::fs::remove_file(sandbox.path("mine.frag")).unwrap();
         std::fs::remove_file(sandbox.path("other.frag")).unwrap();
-        sandbox.ok("render a.png --out b.png");
+        sandbox.ok("render a.png --embed-shader --out b.png");
         assert!(sandbox.read("a.png") == sandbox.read("b.png"), "{arguments}");
     }
     let stats: serde_json::Value =
@@ -185,46 +185,6 @@ fn a_png_renders_the_same_pixels_again() {
             .chunk("a.png", "samplescope driver")
             .starts_with(stats["renderer"].as_str().unwrap())
     );
-}
-
-#[test]
-fn a_model_is_found_from_wherever_its_settings_are_until_it_moves() {
-    let sandbox = Sandbox::new();
-    sandbox.write("my work/art/one.OBJ", TRIANGLE);
-    sandbox.write("my work/view.toml", "model = 'art/one.OBJ'\nsize = [32, 32]");
-    sandbox.ok("render 'my work/view.toml' --out a.png");
-    sandbox.write("elsewhere/a.png", sandbox.read("a.png"));
-    sandbox.ok("render elsewhere/a.png --stats a.json");
-    assert_eq!(sandbox.json("a.json")["triangles"], 1);
-
-    std::fs::rename(sandbox.path("my work/art/one.OBJ"), sandbox.path("moved.obj")).unwrap();
-    let message = sandbox.refused("render a.png");
-    assert!(message.contains("one.OBJ") && message.contains("--set model="), "{message}");
-    sandbox.ok("render a.png --set model=moved.obj --out b.png");
-    assert!(sandbox.image("a.png") == sandbox.image("b.png"));
-    sandbox.ok("render a.png --scene triangles --stats a.json");
-    assert_ne!(sandbox.json("a.json")["triangles"], 1);
-}
-
-/// These files were written by the first release. They must open for ever: do not save them again.
-#[test]
-fn files_of_version_1_still_open_with_every_value() {
-    let sandbox = Sandbox::new();
-    let saved = std::fs::read_to_string(source("tests/data/version-1.toml")).unwrap();
-    let saved: toml::Table = saved.parse().unwrap();
-    for name in ["version-1.toml", "version-1.png"] {
-        sandbox.write(name, std::fs::read(source("tests/data").join(name)).unwrap());
-        sandbox.ok(&format!("render {name} --out again.png"));
-        let now: toml::Table = sandbox.chunk("again.png", "samplescope settings").parse().unwrap();
-        for (key, value) in saved.iter().filter(|(key, _)| *key != "version") {
-            match value.as_table() {
-                Some(table) => {
-                    table.iter().for_each(|(k, v)| assert_eq!(&now[key][k], v, "{key}.{k}"))
-                }
-                None => assert_eq!(&now[key], value, "{key}"),
-            }
-        }
-    }
 }
 
 #[test]

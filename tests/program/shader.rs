@@ -22,7 +22,7 @@ fn a_png_carries_the_stages_the_includes_and_the_values() {
     );
     let flags = "--fragment-shader src/a.frag --vertex-shader src/a.vert --include-dir lib --define BLUE=1 \
                  --uniform u.k=1,0 --input extra=1,0 --input corner=position";
-    sandbox.ok(&format!("{RENDER} {flags} --out first.png --stats stats.json"));
+    sandbox.ok(&format!("{RENDER} {flags} --embed-shader --out first.png --stats stats.json"));
     assert_eq!(middle(&sandbox, "first.png"), [255, 0, 255]);
     let stats = sandbox.json("stats.json");
     let member =

@@ -42,6 +42,7 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             open_shader(app, &path, UserStage::Fragment)
         }
         Action::OpenVertexShader(path) => open_shader(app, &path, UserStage::Vertex),
+        Action::Located(path) => super::locate::located(app, ctx, &path),
         Action::SetShader(shader) => settings.shader = *shader,
         Action::ShowScene(name) => {
             let wanted = Settings { scene: name.into(), ..Settings::default() };
@@ -114,21 +115,19 @@ fn toggle(app: &mut App, ctx: &Context, switch: Switch) {
 
 fn open(app: &mut App, ctx: &Context, path: &Path) {
     app.notices.clear();
-    let wanted = match files::open(path, &app.lab.settings) {
-        Ok(wanted) => wanted,
+    let opened = match files::open(path, &app.lab.settings) {
+        Ok(opened) => opened,
         Err(error) => return app.notices.fail(error),
     };
     app.keeper.state.opened(path);
-    app.keeper.list_files_of(&wanted);
     app.tour = Tour::default();
     if ends_in(path, &files::MODEL_EXTENSIONS) {
         if tour::stop_of(&app.lab.settings).is_some() {
             tour::leave(&mut app.lab.settings);
         }
-        app.lab.load(ctx, wanted, Arrival::Scene);
+        app.lab.load(ctx, opened.settings, Arrival::Scene);
     } else {
-        (app.tour.at, app.playing) = (tour::stop_of(&wanted), false);
-        app.lab.restore(ctx, wanted, &mut app.notices);
+        super::locate::arrive(app, ctx, opened);
     }
 }
 
@@ -144,6 +143,7 @@ fn open_shader(app: &mut App, path: &Path, role: UserStage) {
         Ok(()) => {
             (app.lab.settings.shader, app.lab.settings.view) = (shader, View::Shader);
             app.keeper.state.opened(path);
+            app.lab.own_shaders.add(path);
         }
         Err(error) => app.notices.fail(error),
     }

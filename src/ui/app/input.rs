@@ -26,8 +26,10 @@ pub fn take(app: &mut App, ctx: &Context) {
         Some((Dialog::Mask, path)) => app.lab.settings.stencil.mask_file = Some(path),
         Some((Dialog::ExportFolder, path)) => app.export.folder = path,
         Some((Dialog::FigureFont, path)) => app.lab.settings.figure.font = Some(path),
+        Some((Dialog::Locate, path)) => app.actions.push(Action::Located(path)),
         None => {}
     }
+    app.actions.extend(app.export.embedding.ask(ctx).map(Action::Export));
     if app.shader_files.follow(ctx, &mut app.lab.settings.shader, &mut app.notices) {
         app.lab.redraw();
     }

@@ -5,6 +5,7 @@ mod apply;
 mod centre;
 mod input;
 mod layout;
+pub mod locate;
 pub mod remember;
 mod state;
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use egui::Context;
 
 use super::state::App;
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, Opened};
 use crate::settings::{Settings, presets};
 use crate::ui::action::Action;
 use crate::ui::gate::Code;
@@ -46,7 +46,7 @@ pub fn resume(
     (app.keeper.store, app.keeper.state) = (store, state.clone());
     app.keeper.list_files_of(&app.lab.settings);
     app.keeper.state.resuming = false;
-    let parsed = state.view.as_deref().map(Settings::from_toml);
+    let parsed = state.view.as_deref().map(read_back);
     match (opening, parsed) {
         (Opening::AsItWasLeft, Some(_)) if state.resuming => {
             give_up(app, "The last run ended while it was putting your view back");
@@ -74,6 +74,10 @@ pub fn resume(
     }
 }
 
+fn read_back(view: &str) -> Result<Settings, FileError> {
+    Opened::of_kept(view).map(|opened| opened.settings)
+}
+
 fn put_back(app: &mut App, ctx: &Context, mut view: Settings, state: &Remembered) {
     app.keeper.state.resuming = true;
     app.keeper.write(&mut app.notices);
@@ -91,7 +95,8 @@ fn put_back(app: &mut App, ctx: &Context, mut view: Settings, state: &Remembered
         false => app.lab.gate.run(),
     }
     app.tour = Tour::of(&view);
-    app.tour.before = state.before_tour.as_deref().and_then(|text| Settings::from_toml(text).ok());
+    app.tour.before = state.before_tour.as_deref().and_then(|text| read_back(text).ok());
+    app.lab.own_shaders.clone_from(&state.own_shaders);
     app.lab.restore(ctx, view, &mut app.notices);
 }
 
@@ -171,6 +176,7 @@ fn note_switches(app: &mut App) {
     let (state, gate, shader) = (&mut app.keeper.state, &app.lab.gate, &app.lab.settings.shader);
     (state.panels_hidden, state.run_on_request) = (app.panels_hidden, gate.on_request);
     state.code_typed = gate.is_typed(shader) || app.shader_files.has_edits(shader);
+    state.own_shaders.clone_from(&app.lab.own_shaders);
     state.code_unproven = gate.is_waiting(shader);
 }
 
@@ -181,7 +187,9 @@ pub fn write(app: &mut App) {
     }
     note_switches(app);
     let keeper = &mut app.keeper;
-    let mut text = |view: &Settings| keeper.or_warn(files::settings_text(view), &mut app.notices);
+    let mut text = |view: &Settings| {
+        keeper.or_warn(files::kept_text(view, &app.lab.own_shaders), &mut app.notices)
+    };
     // A run that ends on the welcome, with no work done, leaves the next one a first run too.
     let is_kept = |view: &&Settings| !app.welcoming || tour::is_work(view);
     let view = Some(&app.lab.settings).filter(is_kept).and_then(&mut text);
@@ -194,7 +202,7 @@ pub fn write(app: &mut App) {
 /// After a GPU reset. The view may be its cause, so it does not come back unasked. It is set aside
 /// or, with no folder for that, saved among the temporary files.
 pub fn rescue(app: &App) -> Result<PathBuf, FileError> {
-    let view = files::settings_text(&app.lab.settings)?;
+    let view = files::kept_text(&app.lab.settings, &app.lab.own_shaders)?;
     let aside = app.keeper.store.as_ref().and_then(|s| s.set_aside("gpu-reset", &view, &view).ok());
     aside.map_or_else(|| files::write_new(&std::env::temp_dir(), "toml", view.as_bytes()), Ok)
 }

@@ -68,6 +68,8 @@ pub struct App {
     pub(super) passes: Passes,
     pub(super) driver: DriverPanel,
     pub(super) dialogs: Dialogs,
+    /// A view that waits for *Locate*.
+    pub(super) lost: Option<crate::files::Opened>,
     pub(super) shader_files: ShaderFiles,
     /// The clock's reading when the animation last advanced.
     pub(super) played_at: Option<f64>,
@@ -117,6 +119,7 @@ impl App {
             passes: Passes::default(),
             driver: DriverPanel::default(),
             dialogs: Dialogs::default(),
+            lost: None,
             shader_files: ShaderFiles::default(),
             played_at: None,
             frame_time: None,

@@ -166,7 +166,7 @@ fn preview(ui: &mut Ui, export: &mut Exporter, room: Vec2, figure: &mut Figure) 
     ui.add(egui::Label::new(remarks).truncate());
 }
 
-fn outputs(ui: &mut Ui, export: &Exporter, lab: &Lab, wish: &mut Option<Wish>) {
+fn outputs(ui: &mut Ui, export: &mut Exporter, lab: &Lab, wish: &mut Option<Wish>) {
     let no_pin = lab.settings.picture.pinned.is_none().then_some("Click a pixel to pin it first.");
     let no_vectors = (lab.settings.figure.style == Style::Window)
         .then_some("The whole window is only ever pixels.");
@@ -183,6 +183,7 @@ fn outputs(ui: &mut Ui, export: &Exporter, lab: &Lab, wish: &mut Option<Wish>) {
         ("Pixel as SVG", Output::Pixel, no_pin),
     ];
     buttons(ui, &others, wish);
+    export.embedding.tick(ui, &lab.settings);
     let folder = |ui: &mut Ui| ui.weak(format!("In {}", export.folder.display()));
     let change = |ui: &mut Ui| ui.button("Folder…").clicked();
     if egui::Sides::new().shrink_left().truncate().show(ui, folder, change).1 {

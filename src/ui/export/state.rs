@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use egui::Context;
 
+use super::embedding::Embedding;
 use super::preview::Preview;
 use super::saving::{Outcome, Saving, saved};
 use super::tools::Drafting;
 use crate::figure::{self, Animation, Export, Screenshot, Side, Tile};
+use crate::files::Sharing;
 use crate::settings::Settings;
 use crate::ui::action::Output;
 use crate::ui::lab::Lab;
@@ -17,6 +19,7 @@ use crate::{files, inspect};
 pub struct Exporter {
     pub folder: PathBuf,
     pub saving: Saving,
+    pub embedding: Embedding,
     /// The frame's size in exports, if not that on screen.
     pub(super) size: Option<[u32; 2]>,
     pub(super) sweep: String,
@@ -33,6 +36,7 @@ impl Exporter {
         Self {
             folder: std::env::current_dir().unwrap_or_default(),
             saving: Saving::new(screenshot),
+            embedding: Embedding::default(),
             size: None,
             sweep: "camera.yaw=0..360".into(),
             frames: 36,
@@ -81,6 +85,10 @@ impl Exporter {
     ) -> Outcome<Option<String>> {
         self.preview.pause();
         let settings = self.settings(lab);
+        let is_as_typed = matches!(output, Output::Settings | Output::Command);
+        let at_stake = if is_as_typed { &lab.settings } else { &settings };
+        let Some(embed) = self.embedding.decide(output, at_stake) else { return Ok(None) };
+        let sharing = Sharing { folder: self.folder.clone(), embed, own: lab.own_shaders.clone() };
         let (kind, animation) = match output {
             Output::Picture(kind) => (kind, None),
             Output::Animation(kind) => {
@@ -92,11 +100,15 @@ impl Exporter {
                 return Ok(None);
             }
             Output::Pixel => return self.save_pixel(lab, side).map(saved).map(Some),
-            Output::Settings => return self.save_settings(lab).map(saved).map(Some),
-            Output::Command => return self.copy_command(ctx, lab).map(Some),
+            Output::Settings => {
+                return self
+                    .save_settings(lab, &sharing)
+                    .map(|(file, notes)| Some(saved(file) + &notes));
+            }
+            Output::Command => return self.copy_command(ctx, lab, &sharing).map(Some),
         };
         self.saving
-            .save(ctx, lab, Export { settings, kind, animation }, &self.folder)
+            .save(ctx, lab, Export { settings, kind, animation, sharing }, &self.folder)
             .map(|()| None)
     }
 
@@ -107,19 +119,25 @@ impl Exporter {
         Ok(files::write_new(&self.folder, "svg", svg.as_bytes())?)
     }
 
-    /// With the shader as it was typed, even if it does not compile yet.
-    fn save_settings(&self, lab: &Lab) -> Outcome<PathBuf> {
+    /// With the shader as it was typed, even if it does not compile yet. Each note starts a line.
+    fn save_settings(&self, lab: &Lab, sharing: &Sharing) -> Outcome<(PathBuf, String)> {
         let settings = Settings { shader: lab.settings.shader.clone(), ..self.settings(lab) };
-        Ok(files::write_new(&self.folder, "toml", files::settings_text(&settings)?.as_bytes())?)
+        let frames =
+            lab.shot.iter().flat_map(|shot| [Side::A, Side::B].map(|side| shot.frame(side)));
+        let frames: Vec<_> = frames.collect();
+        let view = figure::saved_view_of(&frames, lab.renderer.scene(), &settings, sharing)?;
+        let notes =
+            view.notes.iter().map(|note| format!("\n{}", crate::ui::form::capitalised(note)));
+        Ok((files::write_new(&self.folder, "toml", view.text.as_bytes())?, notes.collect()))
     }
 
-    fn copy_command(&self, ctx: &Context, lab: &Lab) -> Outcome<String> {
+    fn copy_command(&self, ctx: &Context, lab: &Lab, sharing: &Sharing) -> Outcome<String> {
         let (command, message) = match figure::command_line(&self.settings(lab)) {
             Some(command) => (command, "Copied the command".to_owned()),
             None => {
-                let file = self.save_settings(lab)?;
+                let (file, notes) = self.save_settings(lab, sharing)?;
                 let message =
-                    format!("Copied the command. It reads {}, just saved.", file.display());
+                    format!("Copied the command. It reads {}, just saved.{notes}", file.display());
                 (figure::command_line_for(&file), message)
             }
         };

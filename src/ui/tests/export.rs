@@ -80,7 +80,7 @@ fn the_mouse_places_marks_that_are_saved_with_the_settings() {
     window.click("Save settings");
 
     let path = folder.path().join("samplescope-001.toml");
-    let figure = crate::files::open(&path, &Settings::default()).unwrap().figure;
+    let figure = crate::files::open(&path, &Settings::default()).unwrap().settings.figure;
     let [arrow, boxed, label] = &figure.annotations[..] else { panic!("{:?}", figure.annotations) };
     let near = |point: [f32; 2], x, y| (egui::Vec2::from(point) - vec2(x, y)).length() < 0.1;
     assert!(near(arrow.from, 10.0, 10.0) && near(arrow.to, 34.0, 12.0), "{arrow:?}");

@@ -6,6 +6,7 @@ mod imports;
 mod panels;
 mod picture;
 mod quality;
+mod sharing;
 mod work;
 
 use std::rc::Rc;

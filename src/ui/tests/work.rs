@@ -15,11 +15,11 @@ use crate::ui::store::Store;
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
-fn shader(color: &str) -> String {
+pub fn shader(color: &str) -> String {
     format!("out vec4 color;\nvoid main() {{ color = vec4({color}, 1); }}\n")
 }
 
-fn file(folder: &TempDir, name: &str, text: &str) -> PathBuf {
+pub fn file(folder: &TempDir, name: &str, text: &str) -> PathBuf {
     let path = folder.path().join(name);
     crate::files::write(&path, text.as_bytes()).unwrap();
     path
@@ -27,7 +27,7 @@ fn file(folder: &TempDir, name: &str, text: &str) -> PathBuf {
 
 impl Window {
     /// A run that keeps its state in `folder`.
-    fn run_in(folder: &Path, opening: Opening) -> Self {
+    pub fn run_in(folder: &Path, opening: Opening) -> Self {
         let (mut window, store) = (Self::open(""), Store(folder.into()));
         let (ctx, read) = (window.0.ctx.clone(), store.read());
         remember::resume(window.app(), &ctx, Some(store), read, opening);
@@ -35,7 +35,7 @@ impl Window {
         window
     }
 
-    fn quit(mut self) {
+    pub fn quit(mut self) {
         remember::close(self.app());
     }
 
@@ -44,17 +44,17 @@ impl Window {
         self.until(|window| window.0.state().lab.loading.is_none());
     }
 
-    fn ask(&mut self, action: Action) {
+    pub fn ask(&mut self, action: Action) {
         self.app().actions.push(action);
         self.rest();
     }
 
-    fn ctrl(&mut self, key: Key) {
+    pub fn ctrl(&mut self, key: Key) {
         self.0.key_press_modifiers(Modifiers::COMMAND, key);
         self.rest();
     }
 
-    fn type_shader(&mut self, text: &str) {
+    pub fn type_shader(&mut self, text: &str) {
         self.0.get_by_label("Fragment shader").focus();
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.0.event(Event::Paste(text.into()));
@@ -62,11 +62,11 @@ impl Window {
         self.settle();
     }
 
-    fn source(&self) -> String {
+    pub fn source(&self) -> String {
         self.settings().shader.source.clone().unwrap_or_default()
     }
 
-    fn middle(&self) -> [u8; 4] {
+    pub fn middle(&self) -> [u8; 4] {
         self.frame().pixels().unwrap().as_chunks::<4>().0[24 * 64 + 32]
     }
 }
@@ -202,9 +202,10 @@ fn code_that_has_not_run_is_saved_survives_quitting_and_still_waits() {
     window.type_shader(&typed);
     assert_eq!(window.middle(), [255, 0, 0, 255]);
     window.ctrl(Key::S);
+    window.click("Embed the text");
     let saved =
         crate::files::open(&folder.path().join("samplescope-001.toml"), &Settings::default());
-    assert_eq!(saved.unwrap().shader.source.unwrap(), typed);
+    assert_eq!(saved.unwrap().settings.shader.source.unwrap(), typed);
     window.quit();
 
     let mut window = Window::run_in(folder.path(), Opening::AsItWasLeft);

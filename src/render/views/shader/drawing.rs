@@ -189,7 +189,7 @@ fn bind(
     let idle = (inputs.unused().map(|name| ("input", name)))
         .chain(idle.iter().map(|name| ("uniform", name)))
         .chain(samplers.given.unused().map(|name| ("sampler", name)));
-    for (kind, name) in idle {
+    for (kind, name) in idle.filter(|(_, name)| !frame.settings.shader.guessed.contains(name)) {
         let near = |binding: &&Binding| strsim::jaro_winkler(&binding.name, name) > 0.85;
         let nearest =
             report.bindings.iter().find(near).map(|near| format!(" It has `{}`.", near.name));

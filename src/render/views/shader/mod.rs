@@ -198,6 +198,7 @@ fn report_of(
     report.outputs = (drawing.outputs.iter().filter(|output| !output.is_second))
         .map(|output| (output.location, output.label()))
         .collect();
+    report.files = stages.units().flat_map(|unit| unit.files.clone()).collect();
     report.switches = report::switches_of(stages.units());
 
     let is_lit = report.bindings.iter().any(|binding| binding.value == Content::Scene.name());

@@ -72,6 +72,8 @@ pub struct ShaderReport {
     /// What its text implies, and where it is run otherwise than written. Unlike a frame's notes,
     /// these are not printed on a figure.
     pub remarks: Vec<String>,
+    /// The files that its stages were made from, without those of dead branches.
+    pub files: Vec<String>,
     /// Pixels with a NaN or an infinity.
     pub not_finite: u64,
 }

@@ -50,6 +50,7 @@ struct Recent(RefCell<Vec<(StagesKey, Rc<Stages>)>>);
 
 pub fn of(frame: &Recorder) -> Result<Rc<Stages>> {
     let own = &frame.settings.shader;
+    own.check_read().map_err(|error| RenderError::Shader(error.0))?;
     let texts =
         own.source.iter().chain(&own.vertex_source).chain(own.includes.iter().map(|i| &i.text));
     let has_constants = texts.into_iter().any(|text| text.contains("constant_id"));

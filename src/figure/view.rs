@@ -1,0 +1,87 @@
+//! The settings that an export carries, completed with what drawing them showed.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::grid::Grid;
+use crate::files::{FileError, SavedView, Sharing, Used};
+use crate::job::Reporter;
+use crate::render::{Binding, BindingKind, Detail, Frame, Renderer, ShaderReport};
+use crate::scene::Scene;
+use crate::settings::{Included, Settings, UserShader, View};
+
+/// Draws the pictures again if a user's shader may be in them, to learn what ran.
+pub fn saved_view(
+    renderer: &Renderer,
+    settings: &Settings,
+    sharing: &Sharing,
+) -> Result<SavedView, FileError> {
+    let has_shader = |side: &Settings| side.view == View::Shader || side.shader.source.is_some();
+    let in_cell = |cell: &Settings| cell.side_b().iter().flatten().chain([cell]).any(has_shader);
+    let grid = Grid::of(settings).ok().filter(|grid| grid.cells.iter().any(in_cell));
+    // A sweep may draw though the settings that it starts from do not.
+    let cells =
+        grid.and_then(|it| it.render(renderer, settings, Detail::Bare, &Reporter::silent()).ok());
+    let frames =
+        cells.iter().flatten().flat_map(|it| it.sides().iter().map(|&side| it.frame(side)));
+    saved_view_of(&frames.collect::<Vec<_>>(), renderer.scene(), settings, sharing)
+}
+
+pub fn saved_view_of(
+    frames: &[&Frame],
+    scene: &Scene,
+    settings: &Settings,
+    sharing: &Sharing,
+) -> Result<SavedView, FileError> {
+    let mut used = Used { texts: vec![], files: scene.files.clone() };
+    // By kind and name: the guess, if every frame that has this binding made the same.
+    let mut guesses = BTreeMap::new();
+    for frame in frames {
+        let Some(report) = frame.findings.get::<ShaderReport>() else { continue };
+        for text in texts_run(&frame.settings.shader, &report) {
+            used.texts.extend((!used.texts.contains(&text)).then_some(text));
+        }
+        for binding in &report.bindings {
+            // A define that counts the samples must go on following them.
+            let follows = binding.kind == BindingKind::Define
+                && binding.value == frame.plan.samples.to_string();
+            let guess = Some(binding.clone()).filter(|it| it.guessed && !follows);
+            let known = guesses.entry((binding.kind as u8, binding.name.clone()));
+            let known = known.or_insert(guess.clone());
+            known.take_if(|known| guess.is_none_or(|guess| guess.value != known.value));
+        }
+    }
+    let mut settings = settings.clone();
+    guesses.into_values().flatten().for_each(|guess| store(&mut settings.shader, guess));
+    sharing.save(&settings, &used)
+}
+
+fn texts_run(shader: &UserShader, report: &ShaderReport) -> Vec<Included> {
+    let stage = |file: &Option<PathBuf>, text: &Option<String>| {
+        Some(Included {
+            file: file.clone().unwrap_or_default(),
+            names: vec![],
+            text: text.clone()?,
+        })
+    };
+    let stages =
+        [stage(&shader.file, &shader.source), stage(&shader.vertex_file, &shader.vertex_source)];
+    let is_live = |it: &&Included| report.files.contains(&it.file.display().to_string());
+    let includes = shader.includes.iter().filter(|it| !it.names.is_empty()).filter(is_live);
+    stages.into_iter().flatten().chain(includes.cloned()).collect()
+}
+
+fn store(shader: &mut UserShader, Binding { name, kind, value, .. }: Binding) {
+    let key = name.clone();
+    match kind {
+        BindingKind::Input => _ = shader.inputs.entry(key).or_insert(value),
+        BindingKind::Uniform => _ = shader.uniforms.entry(key).or_insert(value),
+        BindingKind::Sampler | BindingKind::Image => {
+            shader.textures.entry(key).or_insert(value.into());
+        }
+        BindingKind::Define => shader.defines.push(format!("{name}={value}")),
+        // Their sizes follow the frame's.
+        BindingKind::Buffer | BindingKind::Constant => return,
+    }
+    shader.guessed.extend((!shader.guessed.contains(&name)).then_some(name));
+}

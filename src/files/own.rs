@@ -1,0 +1,56 @@
+//! Whose text a shader is. A saved view can name any file on the reader's disk as its shader, so
+//! text that was read for a view alone goes into nothing that is exported or kept.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::hash;
+use super::shader::text_on_disk;
+use crate::glsl::named_files;
+use crate::inputs::identity;
+use crate::settings::Included;
+
+/// The shader files that the user named, or whose text a view's maker is known to have had.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
+pub struct OwnShaders(BTreeSet<PathBuf>);
+
+/// The hash of each text that has come from a file in this run.
+fn texts_read() -> MutexGuard<'static, BTreeSet<String>> {
+    static READ: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    READ.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn record_read(text: &str) {
+    texts_read().insert(hash::of_text(text));
+}
+
+impl OwnShaders {
+    pub fn add(&mut self, file: &Path) {
+        // The window's state is TOML, which cannot hold a name that is not Unicode.
+        self.0.extend(Some(identity(file)).filter(|file| file.to_str().is_some()));
+    }
+
+    /// With those of `includes` that its files ask for.
+    pub(super) fn reaching<'a>(
+        &self,
+        includes: impl Iterator<Item = &'a Included> + Clone,
+    ) -> Self {
+        let (mut all, mut unread) = (self.clone(), Vec::from_iter(self.0.iter().cloned()));
+        while let Some(file) = unread.pop() {
+            let names = named_files(&text_on_disk(&file).unwrap_or_default());
+            let asked = includes.clone().filter(|it| it.names.iter().any(|n| names.contains(n)));
+            unread.extend(asked.map(|it| identity(&it.file)).filter(|it| all.0.insert(it.clone())));
+        }
+        all
+    }
+
+    /// Whether the text is of one of these files, was typed, or came inside a view.
+    pub(super) fn may_hold(&self, file: Option<&Path>, text: &str) -> bool {
+        let is_own = file.is_some_and(|file| self.0.contains(&identity(file)));
+        is_own
+            || super::examples::name_of(text).is_some()
+            || !texts_read().contains(&hash::of_text(text))
+    }
+}
