@@ -34,9 +34,7 @@ pub(super) struct Spots {
 pub(super) struct Lettering {
     /// Whether there is room for `0x`.
     pub prefixed: bool,
-    digits: Digits,
     cell: Rect,
-    samples: usize,
     letters: f32,
     /// Its own, and those of its neighbours that reach into it.
     dots: Vec<Pos2>,
@@ -58,16 +56,14 @@ impl Lettering {
         let dots = around.flat_map(|shift| at.iter().map(move |&at| place(cell, at) + shift));
         let mut lettering = Self {
             prefixed: true,
-            digits,
             cell,
-            samples,
             letters: hex.map_or(3, |hex| hex + 2) as f32,
             dots: dots.filter(|&dot| cell.expand(radius).contains(dot)).collect(),
             radius,
             home: cell.lerp_inside([0.5, if samples == 1 { 0.8 } else { 0.5 }]),
             found: BTreeMap::new(),
         };
-        if digits == Digits::Clear && hex > Some(1) && lettering.stacked(2, 12.0).is_none() {
+        if hex > Some(1) && lettering.stacked(2, 12.0).is_none() {
             (lettering.prefixed, lettering.letters) = (false, lettering.letters - 2.0);
         }
         Some(lettering)
@@ -75,20 +71,10 @@ impl Lettering {
 
     pub fn spots(&mut self, count: usize) -> &Spots {
         if !self.found.contains_key(&count) {
-            let spots = match self.digits {
-                Digits::Middle => self.in_the_middle(count),
-                _ => (1..=count.min(8)).rev().find_map(|n| self.clear(n)).unwrap_or_default(),
-            };
-            self.found.insert(count, spots);
+            let spots = (1..=count.min(8)).rev().find_map(|n| self.clear(n));
+            self.found.insert(count, spots.unwrap_or_default());
         }
         &self.found[&count]
-    }
-
-    fn in_the_middle(&self, count: usize) -> Spots {
-        let (side, letters) = (self.cell.width(), 2.0 + self.samples.div_ceil(4) as f32);
-        let size = (side / (1.7 + letters)).min(0.62 * side / count as f32);
-        let size = size.clamp(7.0, 15.0).floor();
-        column(self.home, count.min((0.8 * side / size) as usize), size)
     }
 
     /// One above the other if that costs little of their size, and otherwise wherever they fit.

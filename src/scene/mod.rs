@@ -39,6 +39,10 @@ impl Vertex {
     pub fn packed_color(linear: Vec3) -> [u16; 4] {
         linear.extend(1.0).to_array().map(|c| (c * 65535.0).round() as u16)
     }
+
+    pub fn packed_srgb(srgb: Vec3) -> [u16; 4] {
+        Self::packed_color(srgb.map(linear_from_srgb))
+    }
 }
 
 /// An axis-aligned box.
@@ -75,9 +79,30 @@ impl Bounds {
     }
 }
 
-/// A triangle list: a range of the scene's indices, which count from `first_vertex`.
+/// What a mesh is made of. The value is the number of corners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    Points = 1,
+    Lines = 2,
+    Triangles = 3,
+}
+
+impl Topology {
+    fn with_corners(count: usize) -> Self {
+        [Self::Points, Self::Lines, Self::Triangles][count - 1]
+    }
+
+    /// A primitive's corners as the scene keeps them.
+    fn padded(corners: &[u32]) -> [u32; 3] {
+        [0, 1, 2].map(|k| corners[k.min(corners.len() - 1)])
+    }
+}
+
+/// A range of the scene's indices, which count from `first_vertex`. A line or a point is kept,
+/// counted and numbered as a triangle whose last corner repeats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mesh {
+    pub topology: Topology,
     pub first_index: u32,
     pub triangles: u32,
     pub first_vertex: u32,
@@ -136,6 +161,7 @@ impl Scene {
     /// Appends a triangle list and returns its index in `meshes`.
     pub fn add_mesh(&mut self, vertices: &[Vertex], indices: &[u32]) -> u32 {
         self.meshes.push(Mesh {
+            topology: Topology::Triangles,
             first_index: self.indices.len() as u32,
             triangles: (indices.len() / 3) as u32,
             first_vertex: self.vertices.len() as u32,

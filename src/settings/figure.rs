@@ -43,7 +43,6 @@ choice! {
     /// Where a magnified pixel's masks or stencil IDs are written.
     Digits {
         Clear = "clear": "Between the samples, as large as fits there.",
-        Middle = "middle": "In the middle of the pixel, even where samples cover them.",
         Off = "off": "Nowhere.",
     }
 }

@@ -53,18 +53,12 @@ choice! {
     }
 }
 
-choice! {
-    MaterialImport {
-        Full = "full": "Everything that samplescope can read.",
-        Basic = "basic": "No KTX2 textures, specular colours or cut-outs from an OBJ's colour texture, and a wholly clear OBJ stays so.",
-    }
-}
-
 section! {
     /// How a model file becomes a scene. The built-in scenes take no notice.
     Import {
         up: UpAxis = UpAxis::Y,
         framing: Framing = Framing::Subject,
-        materials: MaterialImport = MaterialImport::Full,
+        /// Draws the model's lines and points, as well as its triangles.
+        lines_and_points: bool = true,
     }
 }

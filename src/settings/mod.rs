@@ -36,7 +36,7 @@ pub use lighting::{
     TransparencyShow, Visibility, VisibilityShow, Weighting,
 };
 pub use materials::{
-    CutoutMipmaps, Framing, Import, MaterialImport, Materials, Minification, UpAxis,
+    CutoutMipmaps, Framing, Import, Materials, Minification, UpAxis,
 };
 pub use objects::Objects;
 pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Technique};
@@ -129,12 +129,7 @@ impl Settings {
     pub fn forget_scene(&mut self) {
         (self.camera, self.picture, self.objects) = Default::default();
         self.figure.forget_places();
-        // These kept the picture of a version 1 file, and are no choice of the user's.
-        if self.import.materials == MaterialImport::Basic {
-            let Materials { normal_maps, occlusion_maps, minification, .. } = Materials::default();
-            self.materials =
-                Materials { normal_maps, occlusion_maps, minification, ..self.materials.clone() };
-        }
+        self.import.lines_and_points = true;
     }
 
     /// Refuses values that no driver could draw. What this driver can draw is for

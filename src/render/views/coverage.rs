@@ -71,9 +71,6 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     if rules.show == Heatmap::Invocations {
         frame.insist_on_counts();
     }
-    if rules.alpha == AlphaRule::Sharpened {
-        frame.sampling.read_uses_from_buffer();
-    }
     explain(frame);
     if is_lit(rules) {
         lights::switch_on(frame)?;

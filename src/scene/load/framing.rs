@@ -5,7 +5,7 @@ use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 use super::LoadLog;
 use super::subject::Subject;
 use crate::scene::camera::{Orbit, THREE_QUARTERS};
-use crate::scene::{Bounds, Instance, Scene, Viewpoint};
+use crate::scene::{Bounds, Instance, Scene, Topology, Viewpoint};
 use crate::settings::{Framing, UpAxis};
 
 /// Finding that a camera sees nothing can take a pass over every triangle.
@@ -84,6 +84,11 @@ fn frame_box(scene: &mut Scene) -> bool {
     !hidden
 }
 
+fn has_no_back(scene: &Scene, instance: &Instance) -> bool {
+    scene.material_of(instance).double_sided
+        || scene.mesh_of(instance).topology != Topology::Triangles
+}
+
 fn all_faces_away(scene: &Scene, eye: Vec3) -> bool {
     let shows = |instance: &Instance| {
         // In the mesh's own space, mirroring needs no special case.
@@ -92,7 +97,7 @@ fn all_faces_away(scene: &Scene, eye: Vec3) -> bool {
             let [a, b, c] = scene.corners(instance, triangle).map(|p| p.as_dvec3());
             (b - a).cross(c - a).dot(eye - a) > 0.0
         };
-        scene.material_of(instance).double_sided
+        has_no_back(scene, instance)
             || !eye.is_finite()
             || (0..scene.mesh_of(instance).triangles).any(faces_eye)
     };
@@ -109,7 +114,7 @@ fn sees_something(scene: &Scene, viewpoint: &Viewpoint, bounds: Bounds) -> bool 
     scene.instances.iter().any(|instance| {
         let (mesh, to_clip) = (scene.mesh_of(instance), to_clip * instance.transform);
         let project = |point: Vec3| to_clip * point.extend(1.0);
-        let two_sided = scene.material_of(instance).double_sided;
+        let two_sided = has_no_back(scene, instance);
         let handedness = instance.transform.as_dmat4().determinant().signum();
         let shows = |triangle| {
             let corners = scene.corners(instance, triangle).map(project);

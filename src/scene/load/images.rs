@@ -6,11 +6,10 @@ use std::io::Cursor;
 use std::path::Path;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
-use image::{ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
+use image::{ImageError, ImageFormat, ImageReader, Pixel, RgbaImage, imageops};
 
 use super::{LoadLog, Outcome, limits};
 use crate::scene::Image;
-use crate::settings::MaterialImport;
 
 const KTX2: &[u8] = b"\xabKTX 20";
 
@@ -20,6 +19,30 @@ pub struct Encoded<'a> {
     bytes: Cow<'a, [u8]>,
     codec: Codec,
     texels: usize,
+    reading: Reading,
+}
+
+/// MTL's options for what is taken from an image.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// Where alpha comes from, if the image is a mask.
+    pub channel: Option<Channel>,
+    /// Each value becomes `base + gain * value`.
+    pub base_and_gain: Option<[f32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Channel {
+    /// By its place in RGBA.
+    One(usize),
+    Luminance,
+}
+
+impl Reading {
+    fn ranged(&self, value: u8) -> u8 {
+        let [base, gain] = self.base_and_gain.unwrap_or([0.0, 1.0]);
+        (255.0 * base + gain * f32::from(value)).round() as u8
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +73,12 @@ impl<'a> Encoded<'a> {
             (Codec::Image(format), size)
         };
         limits::IMAGE_SIDE.check(width.max(height) as usize).map_err(Refusal::TooLarge)?;
-        Ok(Self { name: name.to_owned(), bytes, codec, texels: width as usize * height as usize })
+        let (texels, reading) = (width as usize * height as usize, Reading::default());
+        Ok(Self { name: name.to_owned(), bytes, codec, texels, reading })
+    }
+
+    pub fn read_as(self, reading: Reading) -> Self {
+        Self { reading, ..self }
     }
 
     fn decode(&self) -> Outcome<RgbaImage> {
@@ -127,38 +155,43 @@ impl ImageFiles<'_> {
         let (width, height) = alpha.as_ref().map_or((1, 1), RgbaImage::dimensions);
         let mut color =
             color.unwrap_or_else(|| RgbaImage::from_pixel(width, height, [255; 4].into()));
-        if let Some(alpha) = alpha {
-            color = with_alpha(color, alpha);
+        if let Some(file) = self.color.as_ref().filter(|file| file.reading.base_and_gain.is_some()) {
+            color.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(|c| file.reading.ranged(c)));
+        }
+        if let Some((alpha, file)) = alpha.zip(self.alpha.as_ref()) {
+            color = with_alpha(color, alpha, file.reading);
         }
         (into_image(color), warnings)
     }
 }
 
-/// Takes alpha from the mask's own alpha or, where that is solid, from its brightness.
-fn with_alpha(color: RgbaImage, mask: RgbaImage) -> RgbaImage {
+/// Unless a channel is named, takes the mask's own alpha or, where that is solid, its brightness.
+fn with_alpha(color: RgbaImage, mask: RgbaImage, reading: Reading) -> RgbaImage {
     let (width, height) = std::cmp::max(color.dimensions(), mask.dimensions());
     let [mut color, mask] =
         [color, mask].map(|image| match image.dimensions() == (width, height) {
             true => image,
             false => imageops::resize(&image, width, height, imageops::FilterType::Triangle),
         });
-    let channel = if mask.pixels().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
-    color.pixels_mut().zip(mask.pixels()).for_each(|(to, from)| to[3] = from[channel]);
+    let has_alpha = mask.pixels().any(|pixel| pixel[3] < 255);
+    let usual = if has_alpha { Channel::One(3) } else { Channel::Luminance };
+    for (to, from) in color.pixels_mut().zip(mask.pixels()) {
+        to[3] = reading.ranged(match reading.channel.unwrap_or(usual) {
+            Channel::One(channel) => from[channel],
+            Channel::Luminance => from.to_luma()[0],
+        });
+    }
     color
 }
 
 /// The images that a model's materials have asked for.
+#[derive(Default)]
 pub struct Images<'a> {
-    import: MaterialImport,
     wanted: Vec<ImageFiles<'a>>,
     texels: usize,
 }
 
 impl<'a> Images<'a> {
-    pub fn new(import: MaterialImport) -> Self {
-        Self { import, wanted: Vec::new(), texels: 0 }
-    }
-
     /// Reads a header. An image that is missing or unreadable is only a warning.
     pub fn open(
         &mut self,
@@ -166,11 +199,6 @@ impl<'a> Images<'a> {
         bytes: Outcome<Cow<'a, [u8]>>,
         report: &mut LoadLog,
     ) -> Outcome<Option<Encoded<'a>>> {
-        let bytes = bytes.and_then(|bytes| {
-            let read = self.import == MaterialImport::Full || !bytes.starts_with(KTX2);
-            ensure!(read, "it is KTX2, and `import.materials` is `basic`");
-            Ok(bytes)
-        });
         match bytes.map_err(Refusal::Unreadable).and_then(|bytes| Encoded::open(name, bytes)) {
             Ok(encoded) => {
                 limits::TEXELS.check(self.texels + encoded.texels)?;

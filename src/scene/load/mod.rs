@@ -24,8 +24,10 @@ mod obj;
 mod placement;
 mod ply;
 mod polygon;
+mod runs;
 mod stl;
 mod subject;
+mod words;
 
 pub use formats::{MODEL_EXTENSIONS, advice};
 
@@ -87,7 +89,7 @@ fn read_model(path: &Path, import: &Import, progress: &dyn Fn(Progress)) -> Outc
     framing::frame(&mut scene, import.framing, &mut report);
     report.step("Done", 1.0);
     if scene.triangles() == 0 {
-        report.warn("The model has no triangles.".into());
+        report.warn("The model has nothing to draw.".into());
     }
     scene.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     scene.notes.extend(report.into_notes());
@@ -123,6 +125,14 @@ impl LoadLog<'_> {
             ));
         }
         decoded.text
+    }
+
+    /// Whether there are any of these lines or points, and they are wanted.
+    fn draws(&mut self, what: &str, import: &Import, count: usize) -> bool {
+        if count > 0 && !import.lines_and_points {
+            self.leave_out(&format!("{what} (`import.lines_and_points` is off)"));
+        }
+        count > 0 && import.lines_and_points
     }
 
     /// Names a feature of the file that is not drawn. They all share one note.

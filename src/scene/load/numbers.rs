@@ -1,8 +1,22 @@
 //! Numbers as exporters write them in text.
 
+use super::{Outcome, excerpt};
+
+pub fn read(word: &str) -> Outcome<f64> {
+    parse(word).ok_or_else(|| match looks_like_one(word) && word.contains(',') {
+        true => format!("{:?} is not a number; export with decimal points", excerpt(word)),
+        false => format!("{:?} is not a number", excerpt(word)),
+    })
+}
+
+/// Even with a decimal comma.
+pub fn looks_like_one(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit() || "+-.,".contains(c)) || parse(word).is_some()
+}
+
 /// Also reads what C libraries print for a value that is not finite: `-1.#IND00`, `1.#INF`,
 /// `-nan(ind)` and their kin. All of those give NaN.
-pub fn parse(word: &str) -> Option<f64> {
+fn parse(word: &str) -> Option<f64> {
     word.parse().ok().or_else(|| {
         let bare = word.trim_start_matches(['-', '+']);
         let nan = bare.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("nan"));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use glam::{BVec3, Vec3};
 
-use crate::scene::{Bounds, Instance, Scene};
+use crate::scene::{Bounds, Instance, Scene, Topology};
 
 /// The sample holds about this many triangles, from at most this many instances.
 const SAMPLE: u64 = 40_000;
@@ -30,7 +30,7 @@ struct Facet {
 impl Subject {
     pub fn of(scene: &Scene) -> Self {
         let whole = scene.bounds();
-        let (mut facets, extremes) = sample(scene);
+        let (mut facets, thin, extremes) = sample(scene);
         drop_strays(&mut facets);
         if drop_ground(&mut facets) {
             drop_strays(&mut facets);
@@ -39,20 +39,21 @@ impl Subject {
         if facets.is_empty() || !bounds.radius().is_normal() {
             return Self { points: whole.corners().into(), apart: None };
         }
-        let apart = Some(bounds).filter(|bounds| whole.radius() > DWARFED * bounds.radius());
         let corners = facets.iter().flat_map(|facet| facet.corners);
-        let extremes = extremes.into_iter().filter(|_| apart.is_none());
+        let bounds = Bounds::around(corners.clone().chain(thin.iter().copied()));
+        let apart = Some(bounds).filter(|bounds| whole.radius() > DWARFED * bounds.radius());
+        let extremes = extremes.into_iter().filter(|_| apart.is_none()).chain(thin);
         Self { points: corners.chain(extremes).collect(), apart }
     }
 }
 
-/// Triangles that can be seen. For a mesh that is not taken whole, the middles of its box's faces
-/// too, lest the sample miss the tip of a mast.
-fn sample(scene: &Scene) -> (Vec<Facet>, Vec<Vec3>) {
+/// Triangles that can be seen, and the corners of lines and points. For a mesh that is not taken
+/// whole, the middles of its box's faces too, lest the sample miss the tip of a mast.
+fn sample(scene: &Scene) -> (Vec<Facet>, Vec<Vec3>, Vec<Vec3>) {
     let mut rng = fastrand::Rng::with_seed(1);
     let stride = scene.triangles().div_ceil(SAMPLE).max(1) as u32;
     let shown = |instance: &&Instance| !scene.material_of(instance).is_wholly_clear();
-    let (mut facets, mut extremes) = (vec![], vec![]);
+    let (mut facets, mut thin, mut extremes) = (vec![], vec![], vec![]);
     for run in scene.instances.chunks(scene.instances.len().div_ceil(SAMPLED_INSTANCES).max(1)) {
         let Some(instance) = rng.choice(run).filter(shown) else { continue };
         let (mesh, place) = (scene.mesh_of(instance), |p| instance.transform.transform_point3(p));
@@ -61,7 +62,12 @@ fn sample(scene: &Scene) -> (Vec<Facet>, Vec<Vec3>) {
             let triangle = rng.u32(first..mesh.triangles.min(first + stride));
             let corners @ [a, b, c] = scene.corners(instance, triangle).map(place);
             let area = (b - a).cross(c - a) * (stride as f32 * run.len() as f32 / 2.0);
-            facets.extend((area != Vec3::ZERO).then_some(Facet { corners, area }));
+            match mesh.topology {
+                Topology::Triangles => {
+                    facets.extend((area != Vec3::ZERO).then_some(Facet { corners, area }));
+                }
+                _ => thin.extend([a, b]),
+            }
         }
         if stride > 1 {
             let Bounds { min, max } = mesh.bounds;
@@ -71,7 +77,7 @@ fn sample(scene: &Scene) -> (Vec<Facet>, Vec<Vec3>) {
             }
         }
     }
-    (facets, extremes)
+    (facets, thin, extremes)
 }
 
 fn bounds_of(facets: &[Facet]) -> Bounds {

@@ -97,7 +97,7 @@ fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
 pub fn import(ui: &mut Ui, import: &mut Import) {
     form::choice(ui, "Up", &mut import.up);
     form::choice(ui, "Framing", &mut import.framing);
-    form::choice(ui, "Materials", &mut import.materials);
+    ui.checkbox(&mut import.lines_and_points, "Lines and points");
 }
 
 pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer, reads: &Reads) {

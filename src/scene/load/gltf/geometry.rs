@@ -7,12 +7,12 @@ use glam::Vec3;
 use super::accessor::Accessor;
 use super::document::Document;
 use super::json::Whole;
-use super::layout::{Piece, Topology};
+use super::layout::{Joining, Piece};
 use super::nodes::Tree;
 use super::{LoadLog, Outcome, compression, pose};
 use crate::scene::load::limits;
 use crate::scene::load::numbers::finite;
-use crate::scene::{Bounds, Mesh, Scene, Vertex};
+use crate::scene::{Bounds, Mesh, Scene, Topology, Vertex};
 
 /// Adds one mesh to the scene for each piece.
 pub fn decode(
@@ -220,6 +220,7 @@ impl<'a> PieceData<'a> {
         }
         ensure!(!indices.is_empty(), "its Draco data has no triangles");
         scene.meshes.push(Mesh {
+            topology: self.piece.topology,
             first_index: first as u32,
             triangles: (indices.len() / 3) as u32,
             first_vertex: range.start as u32,
@@ -230,12 +231,18 @@ impl<'a> PieceData<'a> {
 
     fn add_indices(&self, all: &mut Vec<u32>) -> Outcome {
         if let Some(mesh) = &self.draco {
+            ensure!(self.piece.topology == Topology::Triangles, "Draco holds only triangles");
             all.extend(mesh.faces().iter().flatten().map(|point| point.0));
             return Ok(());
         }
-        let Piece { primitive, topology, triangles, .. } = *self.piece;
+        let Piece { primitive, topology, joining, triangles, .. } = *self.piece;
         let first = all.len();
-        let corners = if topology == Topology::List { 3 * triangles } else { triangles + 2 };
+        let each = topology as usize;
+        let corners = match joining {
+            Joining::List => each * triangles,
+            Joining::Loop => triangles,
+            Joining::Strip | Joining::Fan => triangles + each - 1,
+        };
         all.extend(0..corners as u32);
         if let Some(index) = primitive.indices {
             Accessor::open_indices(self.document, index)?.for_each(|k, [value]| {
@@ -244,10 +251,12 @@ impl<'a> PieceData<'a> {
                 }
             });
         }
-        if topology != Topology::List {
+        if (topology, joining) != (Topology::Triangles, Joining::List) {
             let run = Vec::from_iter(all.drain(first..));
-            all.extend((0..triangles).flat_map(|k| match topology {
-                Topology::Fan => [run[k + 1], run[k + 2], run[0]],
+            all.extend((0..triangles).flat_map(|k| match (topology, joining) {
+                (_, Joining::List) => Topology::padded(&run[each * k..][..each]),
+                (Topology::Lines, _) => Topology::padded(&[run[k], run[(k + 1) % corners]]),
+                (_, Joining::Fan) => [run[k + 1], run[k + 2], run[0]],
                 _ => [run[k], run[k + 1 + k % 2], run[k + 2 - k % 2]],
             }));
         }

@@ -12,12 +12,15 @@ use super::nodes::{self, Tree};
 use super::pose::Pose;
 use super::{LoadLog, Outcome, excerpt};
 use crate::scene::load::limits;
-use crate::scene::{Instance, Scene};
+use crate::scene::{Instance, Scene, Topology};
+use crate::settings::Import;
 
+/// How a primitive's corners are joined.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Topology {
+pub enum Joining {
     List,
     Strip,
+    Loop,
     Fan,
 }
 
@@ -27,6 +30,7 @@ pub struct Piece<'a> {
     pub mesh: Whole,
     pub primitive: &'a json::Primitive,
     pub topology: Topology,
+    pub joining: Joining,
     pub triangles: usize,
     pub pose: Pose<'a>,
     /// The `TEXCOORD` sets that its material reads.
@@ -54,6 +58,7 @@ impl<'a> Layout<'a> {
     pub fn of(
         document: &'a Document,
         tree: &Tree,
+        import: &Import,
         materials: &mut MaterialReader,
         scene: &mut Scene,
         report: &mut LoadLog,
@@ -70,7 +75,7 @@ impl<'a> Layout<'a> {
             let pose = Pose::of(index, node, mesh);
             let pieces = match known.get(&(mesh_index, pose)) {
                 Some(pieces) => std::ops::Range::clone(pieces),
-                None => layout.add_mesh(root, mesh_index, pose, materials, report)?,
+                None => layout.add_mesh(root, mesh_index, pose, import, materials, report)?,
             };
             known.insert((mesh_index, pose), pieces.clone());
             let copies = nodes::copy_count(root, node)?;
@@ -96,6 +101,7 @@ impl<'a> Layout<'a> {
         root: &'a json::Root,
         mesh: Whole,
         pose: Pose<'a>,
+        import: &Import,
         materials: &mut MaterialReader,
         report: &mut LoadLog,
     ) -> Outcome<std::ops::Range<usize>> {
@@ -104,22 +110,28 @@ impl<'a> Layout<'a> {
             let Some(&positions) = primitive.attributes.get("POSITION") else { continue };
             let corners =
                 primitive.indices.unwrap_or(positions).of(&root.accessors, "accessor")?.count.0;
-            let (topology, triangles) = match primitive.mode.map_or(4, |mode| mode.0) {
-                mode @ 0..=3 => {
-                    report.leave_out(if mode == 0 { "points" } else { "lines" });
-                    continue;
-                }
-                4 => (Topology::List, corners / 3),
-                5 => (Topology::Strip, corners.saturating_sub(2)),
-                6 => (Topology::Fan, corners.saturating_sub(2)),
+            let (topology, joining, triangles) = match primitive.mode.map_or(4, |mode| mode.0) {
+                0 => (Topology::Points, Joining::List, corners),
+                1 => (Topology::Lines, Joining::List, corners / 2),
+                2 => (Topology::Lines, Joining::Loop, if corners < 2 { 0 } else { corners }),
+                3 => (Topology::Lines, Joining::Strip, corners.saturating_sub(1)),
+                4 => (Topology::Triangles, Joining::List, corners / 3),
+                5 => (Topology::Triangles, Joining::Strip, corners.saturating_sub(2)),
+                6 => (Topology::Triangles, Joining::Fan, corners.saturating_sub(2)),
                 mode => return Err(format!("mesh {mesh}: {mode} is not a primitive mode")),
             };
-            if triangles > 0 {
+            let is_drawn = match topology {
+                Topology::Points => report.draws("points", import, triangles),
+                Topology::Lines => report.draws("lines", import, triangles),
+                Topology::Triangles => triangles > 0,
+            };
+            if is_drawn {
                 let (material, uv_sets) = materials.get(primitive.material, report)?;
                 self.pieces.push(Piece {
                     mesh,
                     primitive,
                     topology,
+                    joining,
                     triangles,
                     pose,
                     uv_sets,

@@ -11,14 +11,12 @@ use super::json::{self, AlphaMode, Whole};
 use super::{LoadLog, Outcome, excerpt};
 use crate::scene::load::images::Images;
 use crate::scene::{Alpha, Material, MinFilter, SampledImage, Scene, TextureUse, Wrap};
-use crate::settings::MaterialImport;
 
 /// The alpha of fully transmissive glass, which is blended rather than refracted.
 const CLEAR_GLASS: f32 = 0.3;
 
 pub struct MaterialReader<'a> {
     document: &'a Document<'a>,
-    import: MaterialImport,
     materials: Vec<Material>,
     to_bake: Vec<Textured>,
     textures: Vec<SampledImage>,
@@ -30,14 +28,13 @@ pub struct MaterialReader<'a> {
 }
 
 impl<'a> MaterialReader<'a> {
-    pub fn new(document: &'a Document, import: MaterialImport) -> Self {
+    pub fn new(document: &'a Document) -> Self {
         Self {
             document,
-            import,
             materials: Vec::new(),
             to_bake: Vec::new(),
             textures: Vec::new(),
-            images: Images::new(import),
+            images: Images::default(),
             known_materials: HashMap::new(),
             known_images: HashMap::new(),
             known_textures: HashMap::new(),
@@ -86,7 +83,7 @@ impl<'a> MaterialReader<'a> {
         ];
         let details = [&json.normal_texture, &json.occlusion_texture];
         let details = details.map(|info| info.as_ref().filter(|_| !unlit));
-        let old = old.as_ref().filter(|_| self.import == MaterialImport::Full && !unlit);
+        let old = old.as_ref().filter(|_| !unlit);
         let specular = old.and_then(|old| old.specular_glossiness_texture.as_ref());
         let uv_sets = choose_uv_sets(&infos, &[specular, details[0], details[1]]);
         let [base, metal, emissive] = infos.map(|info| match info {

@@ -66,8 +66,8 @@ pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) ->
     check_extensions(&document.root, report)?;
     let tree = Tree::of(&document.root)?;
     let mut scene = Scene::default();
-    let mut materials = MaterialReader::new(&document, import.materials);
-    let layout = Layout::of(&document, &tree, &mut materials, &mut scene, report)?;
+    let mut materials = MaterialReader::new(&document);
+    let layout = Layout::of(&document, &tree, import, &mut materials, &mut scene, report)?;
     geometry::decode(&document, &tree, &layout.pieces, &mut scene, report)?;
     let cameras = tree.cameras(&document.root, report)?;
     placement::settle(&mut scene, layout.transforms, cameras)?;

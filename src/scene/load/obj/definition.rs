@@ -6,9 +6,9 @@ use glam::{Affine2, Vec2, Vec3};
 
 use super::statements::Statement;
 use crate::scene::Wrap;
+use crate::scene::load::images::{Channel, Reading};
 use crate::scene::load::numbers::finite;
 use crate::scene::load::{LoadLog, Outcome, excerpt, files};
-use crate::settings::MaterialImport;
 
 /// One `newmtl` block.
 #[derive(Clone, Default)]
@@ -35,6 +35,7 @@ pub struct Map {
     pub wrap: Wrap,
     /// The `-bm` option.
     pub strength: f32,
+    pub reading: Reading,
 }
 
 impl MtlDefinition {
@@ -42,7 +43,6 @@ impl MtlDefinition {
         &mut self,
         statement: &Statement,
         file: &Path,
-        import: MaterialImport,
         report: &mut LoadLog,
     ) -> Outcome {
         let number = || statement.numbers(1).map(|([value], _)| finite(value));
@@ -54,7 +54,7 @@ impl MtlDefinition {
                 rgb.map(finite).into()
             })
         };
-        let map = || Map::parse(statement.rest(), file, import);
+        let mut map = || Map::parse(statement.rest(), file, report);
         match statement.keyword().to_ascii_lowercase().as_str() {
             "kd" => self.diffuse = Some(color()?),
             "ke" => self.emissive = Some(color()?),
@@ -70,6 +70,11 @@ impl MtlDefinition {
             "bump" | "map_bump" => self.normal_map = self.normal_map.take().or_else(map),
             "disp" => report.leave_out("height maps"),
             "map_ks" | "map_ns" | "map_pr" | "map_pm" | "refl" => report.leave_out("specular maps"),
+            // Nearly always the colour map over again.
+            "map_ka" => {}
+            other if other.starts_with("map_") || other == "decal" => {
+                report.leave_out(&format!("{:?} maps", excerpt(statement.keyword())));
+            }
             _ => {}
         }
         Ok(())
@@ -78,8 +83,8 @@ impl MtlDefinition {
 
 impl Map {
     /// Reads options such as `-s 2 2`, and then a file name that may hold spaces.
-    fn parse(mut rest: &str, file: &Path, import: MaterialImport) -> Option<Self> {
-        let mut strength = 1.0;
+    fn parse(mut rest: &str, file: &Path, report: &mut LoadLog) -> Option<Self> {
+        let (mut strength, mut reading) = (1.0, Reading::default());
         let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
         while let Some((option, mut after)) =
             first_word(rest).filter(|(word, _)| word.starts_with('-'))
@@ -91,24 +96,32 @@ impl Map {
                 values.push(value);
                 after = next;
             }
-            let pair = |default: f32| {
-                let value =
-                    |k: usize| values.get(k).and_then(|v| v.parse().ok()).map_or(default, finite);
-                Vec2::new(value(0), value(1))
+            let value = |k: usize, default: f32| {
+                values.get(k).and_then(|value| value.parse().ok()).map_or(default, finite)
             };
-            match option {
-                "-s" => scale = pair(1.0),
-                "-o" => offset = pair(0.0),
-                "-bm" => strength = pair(1.0).x.clamp(-1e3, 1e3),
-                "-clamp" if values == ["on"] => wrap = Wrap::Clamp,
-                _ => {}
+            let word = values.first().copied().unwrap_or_default().to_ascii_lowercase();
+            match (option.to_ascii_lowercase().as_str(), word.as_str()) {
+                ("-s", _) => scale = Vec2::new(value(0, 1.0), value(1, 1.0)),
+                ("-o", _) => offset = Vec2::new(value(0, 0.0), value(1, 0.0)),
+                ("-bm", _) => strength = value(0, 1.0).clamp(-1e3, 1e3),
+                ("-mm", _) => reading.base_and_gain = Some([value(0, 0.0), value(1, 1.0)]),
+                ("-clamp", "on") => wrap = Wrap::Clamp,
+                ("-imfchan", "r") => reading.channel = Some(Channel::One(0)),
+                ("-imfchan", "g") => reading.channel = Some(Channel::One(1)),
+                ("-imfchan", "b") => reading.channel = Some(Channel::One(2)),
+                ("-imfchan", "m") => reading.channel = Some(Channel::One(3)),
+                ("-imfchan", "l") => reading.channel = Some(Channel::Luminance),
+                // Defaults, spelled out.
+                ("-clamp" | "-cc", "off") | ("-blendu" | "-blendv", "on") => {}
+                ("-t" | "-boost", _) if (0..3).all(|k| value(k, 0.0) == 0.0) => {}
+                _ => report.leave_out(&format!("the map option {:?}", excerpt(option))),
             }
             rest = after;
         }
         // The options are for a v that points up.
         let offset = Vec2::new(offset.x, 1.0 - scale.y - offset.y);
         let transform = Affine2::from_scale_angle_translation(scale, 0.0, offset);
-        let rest = file_name(rest, file, import);
+        let rest = file_name(rest, file);
         let name = excerpt(rest.trim_matches('"'));
         (!name.is_empty()).then(|| Self {
             name,
@@ -116,6 +129,7 @@ impl Map {
             transform,
             wrap,
             strength,
+            reading,
         })
     }
 }
@@ -131,9 +145,9 @@ pub fn uncommented(name: &str) -> &str {
 }
 
 /// The name itself or, if no file has that, what is left of it before a comment.
-pub fn file_name<'a>(name: &'a str, beside: &Path, import: MaterialImport) -> &'a str {
+pub fn file_name<'a>(name: &'a str, beside: &Path) -> &'a str {
     let exists = |name: &&str| files::locate(beside, name).is_ok_and(|path| path.is_file());
-    if import == MaterialImport::Basic || !name.contains('#') {
+    if !name.contains('#') {
         return name;
     }
     let starts = name.match_indices('#').take(4).map(|(at, _)| name[..at].trim_end());

@@ -27,12 +27,22 @@ struct Coordinates {
     uvs: Vec<[f32; 2]>,
     normals: Vec<Vec3>,
     triangles: usize,
+    /// The first statement that OBJ does not have.
+    unknown: Option<String>,
 }
+
+/// Those that the second pass reads, that only describe free-form surfaces, or that are hints to
+/// other programs.
+const OTHER_KEYWORDS: &[&str] = &[
+    "l", "p", "o", "g", "s", "usemtl", "mtllib", "vp", "cstype", "deg", "bmat", "step", "parm",
+    "trim", "hole", "scrv", "sp", "end", "con", "mg", "ctech", "stech", "lod", "bevel", "c_interp",
+    "d_interp", "shadow_obj", "trace_obj",
+];
 
 pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) -> Outcome<Scene> {
     let text = report.text(bytes, path);
     let mut coordinates = Coordinates::default();
-    let mut library = mtl::Library::new(import.materials);
+    let mut library = mtl::Library::default();
     for statement in statements(&text) {
         if statement.keyword() == "mtllib" {
             library.read(path, statement.rest(), report);
@@ -41,8 +51,14 @@ pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) ->
         statement.report_progress(report, "Reading vertices", 0.1..0.3);
     }
     ensure!(!coordinates.positions.is_empty(), "it has no vertices, so it is not an OBJ model");
+    if let Some(first) = &coordinates.unknown {
+        report.leave_out(&format!("statements that are not OBJ's, from {first}"));
+    }
+    if text.contains("#MRGB ") {
+        report.leave_out("ZBrush's painted colours");
+    }
     coordinates.settle(import.framing)?;
-    let mut scene = faces::build(&text, &coordinates, &mut library, report)?;
+    let mut scene = faces::build(&text, &coordinates, &mut library, import, report)?;
     library.finish(&mut scene, report);
     Ok(scene)
 }
@@ -56,7 +72,7 @@ impl Coordinates {
                 self.uvs.push([u, 1.0 - v]);
             }
             "vn" => self.normals.push(Vec3::from(statement.numbers(3)?.0.map(finite))),
-            "f" => match statement.words().count() {
+            "f" | "fo" => match statement.words().count() {
                 0..3 if statement.is_cut_off() => return Err("the file is truncated".into()),
                 0..3 => report.leave_out("faces with fewer than three corners"),
                 corners => {
@@ -65,10 +81,9 @@ impl Coordinates {
                     limits::TRIANGLES.check(self.triangles)?;
                 }
             },
-            "l" => report.leave_out("lines"),
-            "p" => report.leave_out("points"),
             "curv" | "curv2" | "surf" => report.leave_out("free-form curves and surfaces"),
-            _ => {}
+            known if OTHER_KEYWORDS.contains(&known) => {}
+            _ => self.unknown = self.unknown.take().or_else(|| Some(statement.describe())),
         }
         Ok(())
     }

@@ -13,10 +13,9 @@ use super::{LoadLog, Outcome};
 use crate::scene::load::images::{Encoded, Images};
 use crate::scene::load::{excerpt, files};
 use crate::scene::{Alpha, Image, Material, SampledImage, Scene, TextureUse};
-use crate::settings::MaterialImport;
 
+#[derive(Default)]
 pub struct Library {
-    import: MaterialImport,
     files_read: HashSet<String>,
     /// Set once a file is missing, which explains any undefined material.
     incomplete: bool,
@@ -29,33 +28,9 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(import: MaterialImport) -> Self {
-        let (
-            files_read,
-            incomplete,
-            definitions,
-            materials,
-            textures,
-            known_materials,
-            known_images,
-        ) = Default::default();
-        let images = Images::new(import);
-        Self {
-            import,
-            files_read,
-            incomplete,
-            definitions,
-            materials,
-            textures,
-            images,
-            known_materials,
-            known_images,
-        }
-    }
-
     /// Reads the files of an `mtllib`, which is one name with spaces or several names.
     pub fn read(&mut self, model: &Path, names: &str, report: &mut LoadLog) {
-        let names = file_name(names, model, self.import);
+        let names = file_name(names, model);
         let exists = |name: &str| files::locate(model, name).is_ok_and(|path| path.is_file());
         let several = !exists(names) && names.split_whitespace().any(exists);
         for name in if several { names.split_whitespace().collect() } else { vec![names] } {
@@ -79,16 +54,14 @@ impl Library {
             if statement.keyword().eq_ignore_ascii_case("newmtl") {
                 blocks.push((statement.rest().to_owned(), MtlDefinition::default()));
             } else if let Some((_, definition)) = blocks.last_mut()
-                && let Err(cause) = definition.set(&statement, path, self.import, report)
+                && let Err(cause) = definition.set(&statement, path, report)
             {
                 let file = path.file_name().unwrap_or_default();
                 report.warn(format!("Skipped in {file:?}, {}.", statement.blame(&cause)));
             }
         }
-        if self.import == MaterialImport::Full {
-            for (name, definition) in blocks.iter().filter(|(name, _)| name.contains('#')) {
-                self.definitions.entry(uncommented(name).into()).or_insert(definition.clone());
-            }
+        for (name, definition) in blocks.iter().filter(|(name, _)| name.contains('#')) {
+            self.definitions.entry(uncommented(name).into()).or_insert(definition.clone());
         }
         self.definitions.extend(blocks);
     }
@@ -100,7 +73,7 @@ impl Library {
             return Ok(known);
         }
         let find = |name| self.definitions.get(name);
-        let short = name.filter(|_| self.import == MaterialImport::Full).map(uncommented);
+        let short = name.map(uncommented);
         let definition = name.and_then(find).or_else(|| short.and_then(find)).cloned();
         let name = excerpt(name.unwrap_or_default());
         if key.is_some() && definition.is_none() && !self.incomplete {
@@ -116,8 +89,8 @@ impl Library {
         scene.materials = self.materials;
         scene.textures = self.textures;
         scene.images = self.images.decode(report);
-        judge_clearness(scene, self.import, report);
-        judge_images(scene, self.import, report);
+        judge_clearness(scene, report);
+        judge_images(scene, report);
     }
 
     fn convert(
@@ -178,7 +151,11 @@ impl Library {
         report: &mut LoadLog,
     ) -> Outcome<Option<TextureUse>> {
         let Some(map) = maps[0].as_ref().or(maps[1].as_ref()) else { return Ok(None) };
-        let key = maps.map(|map| map.as_ref().map(|map| format!("{:?} {}", map.path, map.name)));
+        if maps[1].as_ref().is_some_and(|alpha| alpha.transform != map.transform) {
+            report.leave_out("an alpha map's own `-s` and `-o` (it follows the colour map)");
+        }
+        let key = |map: &Map| format!("{:?} {} {:?}", map.path, map.name, map.reading);
+        let key = maps.map(|map| map.as_ref().map(key));
         let image = match self.known_images.get(&key) {
             Some(&known) => known,
             None => {
@@ -202,21 +179,20 @@ impl Library {
     ) -> Outcome<Option<Encoded<'static>>> {
         let Some(map) = map else { return Ok(None) };
         let bytes = map.path.clone().and_then(|path| files::read(&path)).map(Cow::Owned);
-        self.images.open(&map.name, bytes, report)
+        Ok(self.images.open(&map.name, bytes, report)?.map(|file| file.read_as(map.reading)))
     }
 }
 
 /// Decides what MTL leaves to the images: whether a colour map cuts out, and whether a bump map
 /// holds normals.
-fn judge_images(scene: &mut Scene, import: MaterialImport, report: &mut LoadLog) {
+fn judge_images(scene: &mut Scene, report: &mut LoadLog) {
     let (mut cuts, mut normals) = (HashMap::new(), HashMap::new());
     for material in &mut scene.materials {
         let holds = |used: TextureUse, known: &mut HashMap<u32, bool>, test: fn(&Image) -> bool| {
             let image = scene.textures[used.texture as usize].image;
             *known.entry(image).or_insert_with(|| test(&scene.images[image as usize]))
         };
-        let may_cut = import == MaterialImport::Full && material.alpha == Alpha::Opaque;
-        if may_cut
+        if material.alpha == Alpha::Opaque
             && material.base_color_texture.is_some_and(|map| holds(map, &mut cuts, has_holes))
         {
             material.alpha = Alpha::Mask(0.5);
@@ -249,11 +225,11 @@ fn has_normals(image: &Image) -> bool {
 }
 
 /// Some exporters take `d` for transparency, and write `d 0` on everything.
-fn judge_clearness(scene: &mut Scene, import: MaterialImport, report: &mut LoadLog) {
+fn judge_clearness(scene: &mut Scene, report: &mut LoadLog) {
     let Some(clear) = scene.materials.iter().find(|material| material.is_wholly_clear()) else {
         return;
     };
-    if import == MaterialImport::Basic || !scene.materials.iter().all(Material::is_wholly_clear) {
+    if !scene.materials.iter().all(Material::is_wholly_clear) {
         return report.warn(format!("Material {:?} has `d 0`, so it is wholly clear.", clear.name));
     }
     report.warn(

@@ -59,10 +59,7 @@ impl Statement<'_> {
     pub fn numbers<const N: usize>(&self, least: usize) -> Outcome<([f64; N], usize)> {
         let (mut numbers, mut count) = ([0.0; N], 0);
         for (number, word) in numbers.iter_mut().zip(self.words()) {
-            *number = numbers::parse(word).ok_or_else(|| match word.contains(',') {
-                true => format!("{:?} is not a number; export with decimal points", excerpt(word)),
-                false => format!("{:?} is not a number", excerpt(word)),
-            })?;
+            *number = numbers::read(word)?;
             count += 1;
         }
         ensure!(count >= least || !self.is_cut_off(), "the file is truncated");
@@ -73,6 +70,10 @@ impl Statement<'_> {
     /// Whether the file ends here, without a line break.
     pub fn is_cut_off(&self) -> bool {
         self.bytes_left.0 == 0
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{:?} on line {}", excerpt(self.keyword()), self.line)
     }
 
     pub fn blame(&self, cause: &str) -> String {

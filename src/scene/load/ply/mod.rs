@@ -1,62 +1,67 @@
-//! PLY, text and binary: vertices with their normals, colours and texture coordinates, and faces.
+//! PLY, text and binary: vertices with their normals, colours and texture coordinates, and the
+//! faces, strips and edges between them.
 
+mod header;
 mod rows;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{DVec3, Mat4, Vec3};
-use ply_rs_bw::ply::{ElementDef, Header};
+use glam::{DVec3, Vec3, Vec4};
 
 use super::images::Images;
 use super::numbers::finite;
-use super::{LoadLog, Outcome, excerpt, files, limits, placement, polygon};
-use crate::scene::{
-    Bounds, Instance, Material, Mesh, SampledImage, Scene, TextureUse, Vertex, linear_from_srgb,
-};
+use super::words::Words;
+use super::{LoadLog, Outcome, excerpt, files, limits, placement, polygon, runs};
+use crate::scene::{Material, SampledImage, Scene, TextureUse, Vertex};
 use crate::settings::Import;
+use header::{Element, Encoding};
 use rows::{PlyRow, Rows};
 
 pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) -> Outcome<Scene> {
-    let (header, mut rows) = rows::open(bytes)?;
-    let mut model = Model::default();
-    for element in header.elements.values() {
+    // Only a text file can have a byte-order mark for UTF-16.
+    let wide = matches!(bytes, [0xfe | 0xff, ..]).then(|| crate::text::decode(bytes).text);
+    let (header, body) = header::split(wide.as_deref().map_or(bytes, str::as_bytes))?;
+    let text;
+    let mut rows = match header.encoding.ok_or("its header has no `format`")? {
+        Encoding::Text => {
+            text = crate::text::decode(body).text;
+            Rows::Text(Words::new(&text, header.next_line))
+        }
+        encoding => Rows::Binary(body, encoding),
+    };
+    for element in &header.elements {
         match element.name.as_str() {
             "vertex" => limits::VERTICES.check(element.count)?,
-            "face" => limits::TRIANGLES.check(element.count)?,
+            "face" | "edge" => limits::TRIANGLES.check(element.count)?,
             _ => {}
         }
     }
-    for element in header.elements.values().filter(|element| element.count > 0) {
-        rows.check_count(element)?;
-        match element.name.as_str() {
-            "vertex" => {
-                report.step("Reading vertices", 0.1);
-                model.read_vertices(&mut rows, element, import)?;
-            }
-            "face" => {
-                report.step("Reading faces", 0.3);
-                ensure!(!model.positions.is_empty(), "its faces do not follow any vertices");
-                each(&mut rows, element, |row| model.add_face(row, report))?;
-            }
-            other => {
-                report.leave_out(&format!("the element {:?}", excerpt(other)));
-                each(&mut rows, element, |_| Ok(()))?;
-            }
+    let mut model = Model { plain: header.textures.len(), ..Model::default() };
+    // Those that come before the vertices are read again after them.
+    let mut early = vec![];
+    for element in header.elements.iter().filter(|element| element.count > 0) {
+        if element.name == "vertex" {
+            report.step("Reading vertices", 0.1);
+            model.read_vertices(&mut rows, element, import, report)?;
+        } else if model.positions.is_empty() {
+            early.push((rows.clone(), element));
+            rows.each(element, report, |_, _| Ok(()))?;
+        } else {
+            model.read(&mut rows, element, import, report)?;
         }
     }
-    if model.scene.indices.is_empty() && !model.positions.is_empty() {
-        report.warn("It is a point cloud, and only triangles are drawn: mesh it first.".into());
+    for (mut rows, element) in early {
+        model.read(&mut rows, element, import, report)?;
     }
-    model.finish(&header, path, import, report)
-}
-
-fn each(rows: &mut Rows, element: &ElementDef, mut add: impl FnMut(PlyRow) -> Outcome) -> Outcome {
-    (0..element.count).try_for_each(|index| {
-        let added = rows.next(element).and_then(&mut add);
-        added.map_err(|cause| format!("{} {index}: {cause}", excerpt(&element.name)))
-    })
+    if rows.has_more() {
+        report.leave_out("data after the rows that the header counts");
+    }
+    if model.scene.indices.is_empty() && report.draws("points", import, model.positions.len()) {
+        (0..model.positions.len() as u32).try_for_each(|point| model.add(&[point], usize::MAX))?;
+    }
+    model.finish(&header.textures, path, report)
 }
 
 #[derive(Default)]
@@ -66,25 +71,36 @@ struct Model {
     colored: bool,
     /// The copies of vertices that have a face's own texture coordinates or colour.
     copies: HashMap<(u32, [u32; 2], [u16; 4]), u32>,
-    /// For each mesh, which of the header's textures it has.
-    textures: Vec<usize>,
+    /// The material after those of the header's textures.
+    plain: usize,
 }
 
 impl Model {
-    fn read_vertices(&mut self, rows: &mut Rows, element: &ElementDef, import: &Import) -> Outcome {
+    fn read_vertices(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        import: &Import,
+        report: &mut LoadLog,
+    ) -> Outcome {
+        ensure!(self.positions.is_empty(), "its header has two `vertex` elements");
         for axis in ["x", "y", "z"] {
-            ensure!(element.properties.contains_key(axis), "its vertices have no `{axis}`");
+            ensure!(element.has(axis), "its vertices have no `{axis}`");
         }
+        if element.has("f_dc_0") {
+            report.leave_out("the colours and shapes of Gaussian splats");
+        }
+        rows.check_count(element)?;
         limits::reserve(&mut self.scene.vertices, element.count)?;
         limits::reserve(&mut self.positions, element.count)?;
         let mut colors = vec![];
-        each(rows, element, |row| {
+        rows.each(element, report, |row, report| {
             let position = DVec3::from(row.position);
             ensure!(position.as_vec3().is_finite(), "the position is not finite");
             let ([u, v], normal) = (row.uv.map(finite), row.normal.map(finite));
             self.positions.push(position);
             self.scene.vertices.push(Vertex::new(Vec3::ZERO, normal.into(), [u, 1.0 - v]));
-            colors.extend(row.color.map(|color| Vec3::from(color.map(finite))));
+            colors.extend(color_of(&row, report));
             Ok(())
         })?;
         placement::settle_points(&mut self.positions, import.framing)?;
@@ -94,53 +110,84 @@ impl Model {
         self.colored = !colors.is_empty();
         let white = if colors.iter().any(|c| c.max_element() > 2.0) { 255.0 } else { 1.0 };
         for (vertex, color) in self.scene.vertices.iter_mut().zip(colors) {
-            vertex.color = linear(color / white);
+            vertex.color = Vertex::packed_srgb(color / white);
         }
         Ok(())
     }
 
+    fn read(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        import: &Import,
+        report: &mut LoadLog,
+    ) -> Outcome {
+        report.step("Reading faces", 0.3);
+        let indexed = ["vertex_indices", "vertex_index", "vertex2"].map(|name| element.has(name));
+        let add = match (element.name.as_str(), indexed.contains(&true)) {
+            ("face", false) => return Err("its faces have no `vertex_indices`".into()),
+            ("face", true) => Self::add_face,
+            ("tristrips", true) => Self::add_strips,
+            ("edge", true) if import.lines_and_points => Self::add_edge,
+            (other, _) => {
+                report.leave_out(&format!("the element {other:?}"));
+                |_: &mut Self, _: PlyRow, _: &mut LoadLog| Ok(())
+            }
+        };
+        rows.each(element, report, |row, report| add(self, row, report))
+    }
+
     fn add_face(&mut self, row: PlyRow, report: &mut LoadLog) -> Outcome {
-        let mut corners = row.corners.ok_or("it has no `vertex_indices`, or one is negative")?;
-        limits::POLYGON_CORNERS.check(corners.len())?;
-        if corners.len() < 3 {
+        limits::POLYGON_CORNERS.check(row.corners.len())?;
+        if row.corners.len() < 3 {
             report.leave_out("faces with fewer than three corners");
             return Ok(());
         }
-        let total = self.positions.len();
-        let point = |&index: &u32| {
-            let point = self.positions.get(index as usize).copied();
-            point.ok_or_else(|| {
-                format!("vertex index {index} is out of range: the file has {total}")
-            })
-        };
-        let points = corners.iter().map(point).collect::<Outcome<Vec<_>>>()?;
-        let color = row.color.map(|color| linear(color.map(finite).into()));
-        self.colored |= color.is_some();
-        for (k, corner) in corners.iter_mut().enumerate() {
-            let uv = row.corner_uvs.as_chunks().0.get(k);
-            let uv = uv.map(|&[u, v]| [u, 1.0 - v].map(|value| finite(value.into())));
-            if uv.is_some() || color.is_some() {
-                *corner = self.copy(*corner, uv, color)?;
+        let corners = self.corners(&row, &row.corners, report)?;
+        let points = Vec::from_iter(row.corners.iter().map(|&k| self.positions[k as usize]));
+        polygon::triangulate(&points, |three| self.add(&three.map(|k| corners[k]), row.texture))
+    }
+
+    /// An index of -1 starts another strip. Triangles that only join two strips are left out.
+    fn add_strips(&mut self, row: PlyRow, report: &mut LoadLog) -> Outcome {
+        for strip in row.corners.split(|&index| index == -1.0 || index == f64::from(u32::MAX)) {
+            for (k, &[a, b, c]) in self.corners(&row, strip, report)?.array_windows().enumerate() {
+                if a != b && b != c && a != c {
+                    self.add(&if k % 2 == 0 { [a, b, c] } else { [b, a, c] }, row.texture)?;
+                }
             }
         }
-        let scene = &mut self.scene;
-        if self.textures.last() != Some(&row.texture) {
-            let first_index = scene.indices.len() as u32;
-            scene.meshes.push(Mesh {
-                first_index,
-                triangles: 0,
-                first_vertex: 0,
-                bounds: Bounds::EMPTY,
-            });
-            self.textures.push(row.texture);
-            limits::INSTANCES.check(scene.meshes.len())?;
-        }
-        limits::TRIANGLES.check(scene.indices.len() / 3 + corners.len() - 2)?;
-        polygon::triangulate(&points, |triangle| {
-            scene.indices.extend(triangle.map(|k| corners[k]))
-        });
-        scene.meshes.last_mut().expect("one was just added").triangles += corners.len() as u32 - 2;
         Ok(())
+    }
+
+    fn add_edge(&mut self, row: PlyRow, report: &mut LoadLog) -> Outcome {
+        let corners = self.corners(&row, &row.corners, report)?;
+        corners.windows(2).try_for_each(|ends| self.add(ends, usize::MAX))
+    }
+
+    fn add(&mut self, corners: &[u32], texture: usize) -> Outcome {
+        runs::add(&mut self.scene, corners, texture.min(self.plain) as u32, 0)
+    }
+
+    /// The vertices at these indices, or copies with the row's own colour and texture coordinates.
+    fn corners(&mut self, row: &PlyRow, indices: &[f64], log: &mut LoadLog) -> Outcome<Vec<u32>> {
+        let total = self.positions.len();
+        let color = color_of(row, log).map(|color| {
+            Vertex::packed_srgb(if color.max_element() > 2.0 { color / 255.0 } else { color })
+        });
+        self.colored |= color.is_some();
+        let corner = |(k, &index): (usize, &f64)| {
+            ensure!(
+                (0.0..total as f64).contains(&index) && index.fract() == 0.0,
+                "vertex index {index} is out of range: the file has {total}"
+            );
+            let uv = row.corner_uvs.as_chunks().0.get(k).map(|&[u, v]| [u, 1.0 - v].map(finite));
+            match (uv, color) {
+                (None, None) => Ok(index as u32),
+                _ => self.copy(index as u32, uv, color),
+            }
+        };
+        indices.iter().enumerate().map(corner).collect()
     }
 
     fn copy(&mut self, index: u32, uv: Option<[f32; 2]>, color: Option<[u16; 4]>) -> Outcome<u32> {
@@ -154,19 +201,11 @@ impl Model {
         limits::VERTICES.check(vertices.len()).map(|()| *copy)
     }
 
-    /// Adds a material for each `comment TextureFile`, as MeshLab writes them, and a plain one.
-    fn finish(
-        self,
-        header: &Header,
-        path: &Path,
-        import: &Import,
-        report: &mut LoadLog,
-    ) -> Outcome<Scene> {
-        let Self { mut scene, colored, textures, .. } = self;
-        let mut images = Images::new(import.materials);
-        let names =
-            header.comments.iter().filter_map(|comment| comment.strip_prefix("TextureFile "));
-        for name in names.map(str::trim).map(Some).chain([None]) {
+    /// Adds a material for each of the header's textures, and a plain one.
+    fn finish(self, textures: &[String], path: &Path, report: &mut LoadLog) -> Outcome<Scene> {
+        let Self { mut scene, colored, .. } = self;
+        let mut images = Images::default();
+        for name in textures.iter().map(String::as_str).map(Some).chain([None]) {
             let encoded = name.map(|name| {
                 let bytes = files::locate(path, name).and_then(|path| files::read(&path));
                 images.open(&excerpt(name), bytes.map(Cow::Owned), report)
@@ -178,19 +217,11 @@ impl Model {
             let plain = Material::default();
             scene.materials.push(Material {
                 name: excerpt(name.unwrap_or_default()),
-                base_color: if colored || texture.is_some() {
-                    glam::Vec4::ONE
-                } else {
-                    plain.base_color
-                },
+                base_color: if colored || texture.is_some() { Vec4::ONE } else { plain.base_color },
                 base_color_texture: texture,
                 double_sided: true,
                 ..plain
             });
-        }
-        for (mesh, texture) in (0..).zip(textures) {
-            let material = texture.min(scene.materials.len() - 1) as u32;
-            scene.instances.push(Instance { mesh, material, transform: Mat4::IDENTITY, object: 0 });
         }
         scene.objects.push(String::new());
         scene.measure_meshes();
@@ -199,6 +230,9 @@ impl Model {
     }
 }
 
-fn linear(srgb: Vec3) -> [u16; 4] {
-    Vertex::packed_color(srgb.map(linear_from_srgb))
+fn color_of(row: &PlyRow, report: &mut LoadLog) -> Option<Vec3> {
+    if row.is_see_through {
+        report.leave_out("the colours' alpha");
+    }
+    row.color.map(|color| color.map(finite).into())
 }

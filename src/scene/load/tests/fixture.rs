@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::scene::Scene;
 use crate::scene::load::{LoadError, load};
-use crate::settings::{Framing, Import, MaterialImport};
+use crate::settings::{Framing, Import};
 
 pub const I8: u32 = 5120;
 pub const U8: u32 = 5121;
@@ -26,9 +26,8 @@ pub fn load_files(files: &[(&str, &[u8])]) -> Result<Scene, LoadError> {
     load_as(&Import::default(), files)
 }
 
-/// What a version 1 settings file asks for.
-pub fn as_released() -> Import {
-    Import { framing: Framing::Box, materials: MaterialImport::Basic, ..Import::default() }
+pub fn boxed() -> Import {
+    Import { framing: Framing::Box, ..Import::default() }
 }
 
 pub fn load_as(import: &Import, files: &[(&str, &[u8])]) -> Result<Scene, LoadError> {
@@ -48,6 +47,15 @@ pub fn drawn(scene: &Scene) -> Vec<[[f32; 3]; 3]> {
         (0..scene.mesh_of(instance).triangles).map(move |k| scene.corners(instance, k).map(place))
     });
     triangles.collect()
+}
+
+/// The vertices of each point, line and triangle, in draw order.
+pub fn primitives(scene: &Scene) -> Vec<Vec<usize>> {
+    let of = |mesh: &crate::scene::Mesh| {
+        let corners = Vec::from_iter(scene.vertices_of(mesh));
+        Vec::from_iter(corners.chunks(3).map(|all| all[..mesh.topology as usize].to_vec()))
+    };
+    scene.instances.iter().flat_map(|instance| of(scene.mesh_of(instance))).collect()
 }
 
 pub fn encode_image(width: u32, rgba: &[u8], format: image::ImageFormat) -> Vec<u8> {

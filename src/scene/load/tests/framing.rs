@@ -66,8 +66,8 @@ fn strays_and_grounds_do_not_shrink_the_model() {
         assert!(span(&scene).y > 0.85, "{what}: {}", span(&scene));
         assert_eq!(scene.focus, Some(CUBE), "{what}");
         assert!(scene.notes[0].contains("import.framing"), "{what}");
-        let boxed = open(&as_released(), &obj);
-        assert!(boxed.focus.is_none() && boxed.overview.is_none() && boxed.notes.is_empty());
+        let whole = open(&boxed(), &obj);
+        assert!(whole.focus.is_none() && whole.overview.is_none() && whole.notes.is_empty());
     }
 }
 
@@ -128,7 +128,7 @@ fn a_camera_that_sees_nothing_frames_the_model_and_says_so() {
             json!({"name": "hero", "perspective": {"yfov": 1, "znear": 0.01, "zfar": zfar}});
         gltf.set("/scenes", json!([])).set("/cameras", json!([camera])).push("nodes", node.clone());
         let scene = gltf.set("/nodes/1/camera", json!(0)).load();
-        let kept = load_as(&as_released(), &[("a.glb", &gltf.glb())]).unwrap().cameras;
+        let kept = load_as(&boxed(), &[("a.glb", &gltf.glb())]).unwrap().cameras;
         assert_eq!(scene.cameras == kept, sees, "{node}");
         assert_eq!(scene.notes.iter().any(|note| note.contains("\"hero\" sees nothing")), !sees);
         assert!(sees || span(&scene).y > 0.85);

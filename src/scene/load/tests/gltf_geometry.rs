@@ -289,3 +289,17 @@ fn progress_only_rises_and_ends_at_one() {
     let seen = seen.into_inner();
     assert!(seen.len() >= 4 && seen.is_sorted() && seen.ends_with(&[1.0]), "{seen:?}");
 }
+
+#[test]
+fn points_and_lines_are_joined_as_the_specification_says() {
+    for (mode, expected) in [
+        (0, &[&[0][..], &[1], &[2]][..]),
+        (1, &[&[0, 1]]),
+        (2, &[&[0, 1], &[1, 2], &[2, 0]]),
+        (3, &[&[0, 1], &[1, 2]]),
+    ] {
+        let scene = Gltf::triangle().primitive("mode", json!(mode)).load();
+        assert_eq!(primitives(&scene), expected, "mode {mode}");
+        assert_eq!(scene.notes, [""; 0]);
+    }
+}

@@ -124,12 +124,9 @@ fn an_unusable_texture_is_a_warning() {
 fn all_that_is_left_out_shares_one_note() {
     let mut gltf = Gltf::triangle();
     gltf.material(json!({}), embedded());
-    let primitives = [0, 1, 3, 4]
-        .map(|mode| json!({"attributes": {"POSITION": 0}, "mode": mode, "material": 0}));
-    gltf.set("/meshes/0/primitives", json!(primitives));
-    gltf.set("/extensionsUsed", json!(["KHR_materials_sheen", "KHR_texture_transform"]));
+    gltf.set("/extensionsUsed", json!(["KHR_materials_sheen", "KHR_texture_transform", "X"]));
     let scene = gltf.set("/extensionsRequired", json!(["KHR_materials_sheen"])).load();
-    assert_eq!(scene.notes, ["Left out: KHR_materials_sheen, lines, points."]);
+    assert_eq!(scene.notes, ["Left out: KHR_materials_sheen, X."]);
     assert_eq!((scene.triangles(), scene.images.len()), (1, 0));
 }
 
@@ -173,8 +170,6 @@ fn specular_and_glossiness_become_the_metal_that_reflects_alike() {
     let Material { base_color, metallic, roughness, .. } = convert(gold.clone());
     assert!(base_color.abs_diff_eq(vec4(1.0, 0.75, 0.25, 1.0), 1e-4), "{base_color}");
     assert!((metallic - 1.0).abs() < 1e-4 && roughness == 0.25);
-    let glb = Gltf::triangle().material(gold, embedded()).glb();
-    assert_eq!(load_as(&as_released(), &[("a.glb", &glb)]).unwrap().materials[0].metallic, 0.0);
 
     // Base colour 0.5 at metallic 0.5 reflects 0.27, and scatters 0.24 = diffuse x (1 - 0.27).
     let diffuse = 0.24 / 0.73;
@@ -206,7 +201,6 @@ fn a_ktx2_texture_is_transcoded() {
     let scene = gltf.set("/extensionsRequired", json!(["KHR_texture_basisu"])).load();
     assert_eq!(scene.notes, [""; 0]);
     assert_eq!(scene.images[0].texels(), [[10, 200, 30, 77]; 16]);
-    assert!(load_as(&as_released(), &[("a.glb", &gltf.glb())]).unwrap().images.is_empty());
 }
 
 #[test]

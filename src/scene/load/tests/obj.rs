@@ -70,7 +70,7 @@ fn a_concave_face_is_not_filled_in() {
 fn objects_and_materials_split_the_faces_in_file_order() {
     let face = "f 1 2 3\n";
     let obj = format!(
-        "mtllib a.mtl b.mtl\n{CORNERS}o one\nusemtl a\n{face}usemtl b\n{face}{face}g two\n{face}usemtl a\n{face}l 1 2\n"
+        "mtllib a.mtl b.mtl\n{CORNERS}o one\nusemtl a\n{face}usemtl b\n{face}{face}g two\n{face}usemtl a\n{face}"
     );
     let scene =
         load_files(&[("m.obj", obj.as_bytes()), ("a.mtl", b"newmtl a"), ("b.mtl", b"newmtl b")])
@@ -81,7 +81,6 @@ fn objects_and_materials_split_the_faces_in_file_order() {
         .map(|i| (i.object, &*scene.material_of(i).name, scene.mesh_of(i).triangles));
     assert_eq!(Vec::from_iter(runs), [(0, "a", 1), (0, "b", 2), (1, "b", 1), (1, "a", 1)]);
     assert_eq!(scene.objects, ["one", "two"]);
-    assert_eq!(scene.notes, ["Left out: lines."]);
 }
 
 #[test]
@@ -158,7 +157,6 @@ fn alpha_in_the_colour_map_cuts_out_unless_it_is_all_alike() {
     assert_eq!(alpha(&Import::default(), [0, 255]), Alpha::Mask(0.5));
     assert_eq!(alpha(&Import::default(), [250, 255]), Alpha::Opaque);
     assert_eq!(alpha(&Import::default(), [0, 0]), Alpha::Opaque);
-    assert_eq!(alpha(&as_released(), [0, 255]), Alpha::Opaque);
 }
 
 #[test]
@@ -222,4 +220,47 @@ fn a_file_that_is_not_utf_8_is_named_with_what_that_may_cost() {
             "{note}"
         );
     }
+}
+
+#[test]
+fn an_alpha_map_is_read_by_its_channel_and_range() {
+    let mask = png(1, &[200, 100, 50, 20]);
+    for (options, alpha) in [
+        ("", 20),
+        ("-imfchan r", 200),
+        ("-imfchan G", 100),
+        ("-imfchan b -mm 0 2", 100),
+        ("-mm 1 -1 -imfchan m", 235),
+        ("-blendu on -imfchan l", (0.2126 * 200.0 + 0.7152 * 100.0 + 0.0722 * 50.0) as u8),
+    ] {
+        let scene = painted(&format!("map_d {options} m.png"), &[("m.png", &mask)]);
+        assert_eq!((scene.images[0].rgba[3], scene.notes.len()), (alpha, 0), "{options}");
+    }
+    let scene = painted("map_Kd -mm 0.2 0.5 -t 1 1 m.png\ndecal m.png", &[("m.png", &mask)]);
+    assert_eq!(scene.images[0].rgba, [151, 101, 76, 20]);
+    assert_eq!(scene.notes, ["Left out: \"decal\" maps, the map option \"-t\"."]);
+}
+
+#[test]
+fn faces_of_one_smoothing_group_share_their_normals() {
+    let ridge = |first: &str, second: &str| {
+        let roof = "v -1 -1 0\nv 0 -1 1\nv 1 -1 0\nv -1 1 0\nv 0 1 1\nv 1 1 0";
+        let scene = load_obj(&format!("{roof}\ns {first}\nf 1 2 5 4\ns {second}\nf 2 3 6 5\n"));
+        Vec3::from(scene.vertices[scene.indices[1] as usize].normal)
+    };
+    assert!(ridge("1", "1").abs_diff_eq(Vec3::Z, 1e-6) && ridge("on", "1") == ridge("1", "1"));
+    assert!(ridge("1", "2").abs_diff_eq(vec3(-1.0, 0.0, 1.0).normalize(), 1e-6));
+    assert_eq!([ridge("off", "1"), ridge("0", "0")], [Vec3::ZERO; 2]);
+}
+
+#[test]
+fn lines_and_points_are_drawn_unless_they_are_turned_off() {
+    let obj = format!("{CORNERS}l 1 2 3\np 3\nf 1 2 3\nwhat 1\n");
+    let scene = load_obj(&obj);
+    assert_eq!(primitives(&scene), [&[0, 1][..], &[1, 2], &[2], &[0, 1, 2]]);
+    assert!(scene.notes[0].contains("\"what\" on line"), "{:?}", scene.notes);
+    assert_eq!(primitives(&load_obj("v 0 0 0\nv 1 0 0\n")), [[0], [1]]);
+    let off = Import { lines_and_points: false, ..Import::default() };
+    let scene = load_as(&off, &[("a.obj", obj.as_bytes())]).unwrap();
+    assert!(scene.triangles() == 1 && scene.notes[0].contains("`import.lines_and_points`"));
 }

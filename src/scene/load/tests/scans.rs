@@ -54,6 +54,25 @@ fn every_way_of_saving_a_triangle_gives_the_same_one() {
             assert_one_triangle(name, text.as_bytes());
         }
     }
+    for (name, clean) in [("a.stl", STL), ("a.ply", PLY)] {
+        let wide = format!("\u{feff}{clean}");
+        assert_one_triangle(name, &Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes)));
+        assert_one_triangle(name, &Vec::from_iter(wide.encode_utf16().flat_map(u16::to_be_bytes)));
+    }
+    for (from, to) in [("end", "end "), ("outer loop", "outerloop"), (" normal 0 0 1", "")] {
+        assert_one_triangle("a.stl", STL.replace(from, to).as_bytes());
+    }
+    for (from, to) in [
+        ("float nz", "float scalar_Light_(PCV) 2"),
+        ("1.0\n", "1.0\nCreated by hand - example.org\n"),
+        ("3 0 1 2", "3\n0 1 2"),
+        ("element face", "ELEMENT Face"),
+    ] {
+        assert_one_triangle("a.ply", PLY.replace(from, to).as_bytes());
+    }
+    let mut mixed = binary_ply("little", "\n");
+    mixed.insert(mixed.windows(6).position(|bytes| bytes == b"header").unwrap() + 6, b'\r');
+    assert_one_triangle("a.ply", &mixed);
     assert_one_triangle("a.stl", STL.to_uppercase().as_bytes());
     assert_one_triangle("a.stl", STL.replace(" part one", "").as_bytes());
     for header in [&b"made by CAD"[..], b"solid part\n", b"solid \xe9\0"] {
@@ -80,7 +99,7 @@ fn a_ply_keeps_its_colours_polygons_textures_and_far_coordinates() {
                property double x\nproperty double y\nproperty double z\nproperty uchar red\n\
                property uchar green\nproperty uchar blue\nelement face 1\n\
                property list uchar uint vertex_indices\nproperty list uchar float texcoord\n\
-               element edge 1\nproperty int vertex1\nend_header\n500000000 0 0 255 0 128\n\
+               element camera 1\nproperty int focal\nend_header\n500000000 0 0 255 0 128\n\
                500000000.5 0 0 1 1 1\n500000000.5 0.5 0 0 0 0\n500000000 0.5 0 0 0 0\n\
                4 0 1 2 3 8 0.25 0.25 1 0 1 1 0 1\n0\n";
     let scene = load_files(&[("a.ply", ply.as_bytes()), ("skin.png", &png(1, &[9; 4]))]).unwrap();
@@ -88,9 +107,47 @@ fn a_ply_keeps_its_colours_polygons_textures_and_far_coordinates() {
     let first = scene.vertices[scene.indices[0] as usize];
     assert_eq!((first.color, first.uv[0]), ([65535, 0, 14146, 65535], [0.25, 0.75]));
     assert!(scene.material_of(&scene.instances[0]).base_color_texture.is_some());
-    assert_eq!(scene.notes, ["Left out: the element \"edge\"."]);
+    assert_eq!(scene.notes, ["Left out: the element \"camera\"."]);
     let cloud = PLY.replace("face 1", "face 0");
-    assert!(load_files(&[("a.ply", cloud.as_bytes())]).unwrap().notes[0].contains("point cloud"));
+    assert_eq!(primitives(&load_files(&[("a.ply", cloud.as_bytes())]).unwrap()), [[0], [1], [2]]);
+}
+
+#[test]
+fn a_plys_strips_and_edges_are_drawn_wherever_they_stand() {
+    let ply = "ply\nformat ascii 1.0\nelement edge 1\nproperty int vertex1\nproperty int vertex2\n\
+               element vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+               element tristrips 1\nproperty list int int vertex_indices\nend_header\n\
+               3 0\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n9 0 1 2 3 -1 3 3 2 1\n";
+    let scene = load_files(&[("a.ply", ply.as_bytes())]).unwrap();
+    assert_eq!(primitives(&scene), [&[0, 1, 2][..], &[2, 1, 3], &[2, 3, 1], &[3, 0]]);
+    assert_eq!(scene.notes, [""; 0]);
+}
+
+#[test]
+fn an_stl_that_counts_too_few_facets_has_them_all_with_a_note() {
+    for count in [0, 1] {
+        let once = binary_stl(b"", count);
+        let scene = load_files(&[("a.stl", &[&once, &once[84..]].concat())]).unwrap();
+        assert!(scene.triangles() == 2 && scene.notes[0].contains("but 2 follow"));
+    }
+}
+
+#[test]
+fn a_binary_stl_has_its_colours_by_either_convention() {
+    let (red, green, blue) = ([65535, 0, 0], [0, 65535, 0], [0, 0, 65535]);
+    let magics = b"COLOR=\0\xff\0\xff";
+    for (header, word, expected) in [
+        (&b""[..], 0x801f_u16, blue),
+        (b"", 0xfc00, red),
+        (magics, 0x001f, red),
+        (magics, 0x801f, green),
+        (magics, 0, green),
+    ] {
+        let bytes = [&binary_stl(header, 1)[..132], &word.to_le_bytes()].concat();
+        let scene = load_files(&[("a.stl", &bytes)]).unwrap();
+        assert_eq!(scene.vertices[0].color[..3], expected, "{word:#x}");
+        assert_eq!(scene.materials[0].base_color, glam::Vec4::ONE);
+    }
 }
 
 #[test]
@@ -102,8 +159,11 @@ fn a_broken_file_is_refused_with_the_cause() {
         ("a.stl", binary_stl(b"", 50_000_001), "the limit is 50000000"),
         ("a.stl", b"hello".into(), "not STL"),
         ("a.stl", STL[..70].into(), "truncated"),
-        ("a.stl", text(STL, "vertex 1", "vertex inf"), "facet 1"),
-        ("a.stl", text(STL, "endloop\n", ""), "facet 1"),
+        ("a.stl", text(STL, "vertex 1", "vertex inf"), "not finite"),
+        ("a.stl", text(STL, "endloop", "endlop"), "line 7: \"endlop\" is out of place"),
+        ("a.stl", text(STL, "x 1", "x 1,5"), "line 5: \"1,5\" is not a number; export with decimal"),
+        ("a.ply", text(PLY, "1 0 0 1", "1,5 0 0 1"), "line 12: vertex 1: \"1,5\" is not a number; ex"),
+        ("a.ply", text(PLY, "1 0 0 1", "1 0 0"), "line 12 has fewer values"),
         ("a.ply", b"hello".into(), "not PLY"),
         ("a.ply", PLY[..60].into(), "truncated"),
         ("a.ply", ply[..ply.len() - 2].into(), "face 0: the file is truncated"),
@@ -113,7 +173,7 @@ fn a_broken_file_is_refused_with_the_cause() {
         ("a.ply", text(PLY, "float z", "float w"), "no `z`"),
         ("a.ply", text(PLY, "1 0 0 1", "nan 0 0 1"), "vertex 1: the position is not finite"),
         ("a.ply", text(PLY, "0 1 2", "0 1 3"), "face 0: vertex index 3 is out of range"),
-        ("a.ply", text(PLY, "0 1 2", "0 1 -1"), "negative"),
+        ("a.ply", text(PLY, "0 1 2", "0 1 -1"), "index -1 is out of range"),
     ] {
         let message = load_files(&[(name, &bytes)]).map(drop).expect_err(cause).to_string();
         assert!(message.contains(name) && message.contains(cause), "{message:?} lacks {cause:?}");
