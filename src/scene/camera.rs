@@ -1,7 +1,7 @@
 //! Viewpoints, and the matrices that they give.
 
 use glam::camera::rh::{proj::opengl, view::look_to_mat4};
-use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{DMat4, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Bounds;
 
@@ -36,6 +36,8 @@ pub struct Viewpoint {
     pub pivot: Option<f32>,
     /// What the pivot and the near plane suit, where the rest of the scene reaches far beyond it.
     pub subject: Option<Bounds>,
+    /// The node of the scene's rig that carries it.
+    pub node: Option<usize>,
 }
 
 /// A move away from a viewpoint. It has no units, so it means the same for a model of any size.
@@ -78,6 +80,7 @@ impl Viewpoint {
             far: None,
             pivot: Some(eye.distance(target)),
             subject: None,
+            node: None,
         }
     }
 
@@ -127,11 +130,24 @@ impl Viewpoint {
         Self { aspect, ..Self::looking_at(eye, eye - back * distance, FOV_Y) }
     }
 
-    pub fn camera(&self, orbit: Orbit, bounds: Bounds, aspect: f32) -> Camera {
-        let reach = self.pivot.unwrap_or_else(|| {
+    /// Puts it on a glTF node: it looks down -Z, and ignores the scale. `None` if that is flat.
+    pub fn mount(&mut self, node: DMat4) -> Option<()> {
+        let forward = (-node.z_axis.truncate()).try_normalize()?;
+        let up = node.y_axis.truncate().reject_from_normalized(forward).try_normalize()?;
+        [self.eye, self.forward, self.up] = [node.w_axis.truncate(), forward, up].map(|v| v.as_vec3());
+        Some(())
+    }
+
+    /// The distance to the point that it orbits, in a scene with these bounds.
+    pub fn reach(&self, bounds: Bounds) -> f32 {
+        self.pivot.unwrap_or_else(|| {
             let subject = self.subject.unwrap_or(bounds);
             (subject.centre() - self.eye).dot(self.forward).max(0.1 * subject.radius())
-        });
+        })
+    }
+
+    pub fn camera(&self, orbit: Orbit, bounds: Bounds, aspect: f32) -> Camera {
+        let reach = self.reach(bounds);
         let upright = if self.up.y > 0.1 { Vec3::Y } else { self.up };
         let right = self.forward.cross(self.up).normalize();
         let turn = Quat::from_axis_angle(upright, orbit.yaw.to_radians())

@@ -1,5 +1,6 @@
 //! What is drawn: meshes, materials, cameras and lights. Nothing here touches OpenGL.
 
+pub mod animation;
 pub mod builtin;
 pub mod camera;
 pub mod lights;
@@ -13,6 +14,8 @@ pub use load::{MODEL_EXTENSIONS, Progress, advice, load, read_image};
 pub use material::{
     Alpha, Image, Material, MinFilter, SampledImage, Srgb, TextureUse, Wrap, linear_from_srgb,
 };
+
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3};
@@ -141,6 +144,8 @@ pub struct Scene {
     pub overview: Option<Viewpoint>,
     /// Where lights are placed and the shadow is cast, if not everywhere (a wide floor, say).
     pub focus: Option<Bounds>,
+    /// If it has animations.
+    pub rig: Option<Arc<animation::Rig>>,
     /// What the loader left out or replaced, a sentence each.
     pub notes: Vec<String>,
     /// All that it was read from.

@@ -2,6 +2,7 @@
 //! "Simulation of Wrinkled Surfaces Revisited", 2008).
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec2, Vec3};
@@ -132,6 +133,9 @@ fn store(scene: &mut Scene, mesh: &Mesh, found: Vec<(usize, [f32; 4])>) {
             let copy = *copies.entry((at, tangent.map(f32::to_bits))).or_insert_with(|| {
                 scene.vertices.push(scene.vertices[at]);
                 scene.tangents.push(tangent);
+                if let Some(rig) = &mut scene.rig {
+                    Arc::make_mut(rig).twins.push((scene.vertices.len() - 1, at));
+                }
                 scene.vertices.len() as u32 - 1
             });
             scene.indices[place] = copy - mesh.first_vertex;

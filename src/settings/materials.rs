@@ -62,3 +62,18 @@ section! {
         lines_and_points: bool = true,
     }
 }
+
+section! {
+    /// How `time` moves a model.
+    Animation {
+        /// A clip's name, or its number from 0; `all`; or `none`, for the rest pose. If empty, the first.
+        clip: String = String::new(),
+        /// Plays it again and again. Otherwise its last pose holds.
+        loops: bool = true,
+    }
+}
+
+impl Animation {
+    pub const NONE: &str = "none";
+    pub const ALL: &str = "all";
+}

@@ -36,7 +36,7 @@ pub use lighting::{
     TransparencyShow, Visibility, VisibilityShow, Weighting,
 };
 pub use materials::{
-    CutoutMipmaps, Framing, Import, Materials, Minification, UpAxis,
+    Animation, CutoutMipmaps, Framing, Import, Materials, Minification, UpAxis,
 };
 pub use objects::Objects;
 pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Technique};
@@ -106,6 +106,7 @@ section! {
         camera: CameraSettings = CameraSettings::default(),
         objects: Objects = Objects::default(),
         import: Import = Import::default(),
+        animation: Animation = Animation::default(),
         materials: Materials = Materials::default(),
         raster: Raster = Raster::default(),
         coverage: Coverage = Coverage::default(),
@@ -127,7 +128,7 @@ section! {
 impl Settings {
     /// Drops what suits only the scene that is about to be replaced.
     pub fn forget_scene(&mut self) {
-        (self.camera, self.picture, self.objects) = Default::default();
+        (self.camera, self.picture, self.objects, self.animation) = Default::default();
         self.figure.forget_places();
         self.import.lines_and_points = true;
     }

@@ -1,5 +1,7 @@
 //! Stands a model upright, and chooses the view that it opens with.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 
 use super::LoadLog;
@@ -24,6 +26,9 @@ pub fn stand(scene: &mut Scene, up: UpAxis) {
     };
     for instance in &mut scene.instances {
         instance.transform = Mat4::from_mat3(turn) * instance.transform;
+    }
+    if let Some(rig) = scene.rig.as_mut().map(Arc::make_mut) {
+        rig.to_scene = Mat4::from_mat3(turn).as_dmat4() * rig.to_scene;
     }
     for camera in &mut scene.cameras {
         [camera.eye, camera.forward, camera.up] =

@@ -15,6 +15,8 @@ pub const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes" };
 pub const BUFFER_BYTES: Limit = Limit { most: 8 << 30, what: "bytes of buffers" };
 /// An accessor without a buffer view is all zeros, so no file size bounds its count.
 pub const UNBACKED: Limit = Limit { most: 1_000_000, what: "elements with no data behind them" };
+pub const KEYFRAMES: Limit = Limit { most: 200_000_000, what: "numbers in its keyframes" };
+pub const MORPHED: Limit = Limit { most: 200_000_000, what: "vertices in its morph targets" };
 pub const IMAGE_SIDE: Limit = Limit { most: 16_384, what: "pixels along a side" };
 pub const TEXELS: Limit = Limit { most: 1 << 30, what: "pixels in all its images" };
 

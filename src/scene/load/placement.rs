@@ -5,11 +5,12 @@
 //! the picture is the same and `f32` still resolves it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DMat4, DVec3, Vec3};
 
 use super::Outcome;
-use crate::scene::{Lens, Scene, Viewpoint};
+use crate::scene::{Instance, Lens, Scene, Viewpoint};
 use crate::settings::Framing;
 
 /// This many radii from the origin, `f32` steps by about the rasteriser's sub-pixel grid.
@@ -88,6 +89,9 @@ pub fn settle(
     }));
     recentre_vertices(scene, &mut transforms, &extent);
     let to_scene = extent.to_scene();
+    if let Some(rig) = scene.rig.as_mut().map(Arc::make_mut) {
+        rig.to_scene = to_scene;
+    }
     for (instance, transform) in scene.instances.iter_mut().zip(transforms) {
         instance.transform = (to_scene * transform).as_mat4();
         ensure!(
@@ -140,8 +144,17 @@ fn recentre_vertices(scene: &mut Scene, transforms: &mut [DMat4], extent: &Exten
         mesh.bounds.min -= shifts[&mesh.first_vertex];
         mesh.bounds.max -= shifts[&mesh.first_vertex];
     }
+    let back = |instance: &Instance| {
+        DMat4::from_translation(shifts[&scene.meshes[instance.mesh as usize].first_vertex].into())
+    };
     for (instance, transform) in scene.instances.iter().zip(transforms) {
-        let shift = shifts[&scene.mesh_of(instance).first_vertex];
-        *transform *= DMat4::from_translation(shift.as_dvec3());
+        *transform *= back(instance);
+    }
+    let Some(rig) = scene.rig.as_mut().map(Arc::make_mut) else { return };
+    for (instance, mount) in scene.instances.iter().zip(&mut rig.mounts) {
+        mount.iter_mut().for_each(|mount| mount.within *= back(instance));
+    }
+    for deformer in &mut rig.deformers {
+        deformer.shift = shifts[&(deformer.vertices.start as u32)];
     }
 }

@@ -9,22 +9,24 @@ use super::document::Document;
 use super::json::Whole;
 use super::layout::{Joining, Piece};
 use super::nodes::Tree;
-use super::{LoadLog, Outcome, compression, pose};
+use super::{LoadLog, Outcome, compression, deformer};
+use crate::scene::animation::Deformer;
 use crate::scene::load::limits;
 use crate::scene::load::numbers::finite;
 use crate::scene::{Bounds, Mesh, Scene, Topology, Vertex};
 
-/// Adds one mesh to the scene for each piece.
+/// Adds one mesh to the scene for each piece, at rest. Returns what an animation could deform.
 pub fn decode(
     document: &Document,
     tree: &Tree,
     pieces: &[Piece],
     scene: &mut Scene,
-    report: &LoadLog,
-) -> Outcome {
+    report: &mut LoadLog,
+) -> Outcome<Vec<Deformer>> {
     let owners = vertex_owners(pieces);
     reserve(document, pieces, &owners, scene)?;
     let total: usize = pieces.iter().map(|piece| piece.triangles).sum();
+    let (mut deformers, mut morphed) = (vec![], 0);
     let mut ranges: Vec<std::ops::Range<usize>> = Vec::new();
     for (piece, owner) in pieces.iter().zip(owners) {
         report.step("Decoding meshes", 0.2 + 0.4 * scene.indices.len() as f32 / (3 * total) as f32);
@@ -32,7 +34,13 @@ pub fn decode(
             let source = PieceData::open(document, piece)?;
             let range = match ranges.get(owner) {
                 Some(shared) => shared.clone(),
-                None => source.add_vertices(tree, scene)?,
+                None => {
+                    let first = scene.vertices.len();
+                    let deformer = deformer::of(&source, tree, first, &mut morphed, report)?;
+                    source.add_vertices(tree, deformer.as_ref(), scene)?;
+                    deformers.extend(deformer.filter(|_| !document.root.animations.is_empty()));
+                    first..scene.vertices.len()
+                }
             };
             source.add_mesh(range.clone(), scene)?;
             Outcome::Ok(range)
@@ -40,7 +48,7 @@ pub fn decode(
         let range = add().map_err(|cause| format!("mesh {}: {cause}", piece.mesh))?;
         ranges.push(range);
     }
-    Ok(())
+    Ok(deformers)
 }
 
 /// For each piece, the first one that has the same vertices. Exporters often give every
@@ -84,11 +92,11 @@ fn reserve(document: &Document, pieces: &[Piece], owners: &[usize], scene: &mut 
 }
 
 /// A piece's data, in accessors or in a Draco mesh.
-struct PieceData<'a> {
-    document: &'a Document<'a>,
-    piece: &'a Piece<'a>,
+pub struct PieceData<'a> {
+    pub document: &'a Document<'a>,
+    pub piece: &'a Piece<'a>,
     draco: Option<draco_core::Mesh>,
-    vertex_count: usize,
+    pub vertex_count: usize,
 }
 
 impl<'a> PieceData<'a> {
@@ -104,14 +112,14 @@ impl<'a> PieceData<'a> {
         Ok(Self { document, piece, draco, vertex_count })
     }
 
-    fn accessor(&self, index: Whole, name: &str, types: &[&str]) -> Outcome<Accessor<'a>> {
+    pub fn accessor(&self, index: Whole, name: &str, types: &[&str]) -> Outcome<Accessor<'a>> {
         let accessor = Accessor::open(self.document, index, types)?;
         let (count, vertices) = (accessor.count, self.vertex_count);
         ensure!(count == vertices, "{name} has {count} elements for {vertices} vertices");
         Ok(accessor)
     }
 
-    fn attribute(&self, name: &str, types: &[&str]) -> Outcome<Option<Accessor<'a>>> {
+    pub fn attribute(&self, name: &str, types: &[&str]) -> Outcome<Option<Accessor<'a>>> {
         let primitive = self.piece.primitive;
         let Some(&index) = primitive.attributes.get(name) else { return Ok(None) };
         let id = primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
@@ -152,7 +160,7 @@ impl<'a> PieceData<'a> {
         Ok(())
     }
 
-    fn add_vertices(&self, tree: &Tree, scene: &mut Scene) -> Outcome<std::ops::Range<usize>> {
+    fn add_vertices(&self, tree: &Tree, deformer: Option<&Deformer>, scene: &mut Scene) -> Outcome {
         let all = &mut scene.vertices;
         let first = all.len();
         limits::VERTICES.check(first + self.vertex_count)?;
@@ -169,9 +177,9 @@ impl<'a> PieceData<'a> {
             vertices[k].color = color.map(|c| (c * 65535.0).round() as u16);
         })?;
         let mut tangents = self.tangents();
-        if let Some((skin, node)) = self.piece.pose.skin {
-            let matrices = pose::joint_matrices(self.document, tree, skin, node)?;
-            pose::skin(vertices, &mut tangents, &matrices, &self.joint_sets()?)?;
+        if let Some(deformer) = deformer {
+            deformer.apply(&tree.rest, vertices);
+            deformer.skin_tangents(&tree.rest, &mut tangents);
         }
         if !tangents.is_empty() {
             scene.tangents.resize(first, [0.0; 4]);
@@ -179,7 +187,7 @@ impl<'a> PieceData<'a> {
         }
         match vertices.iter().position(|vertex| !Vec3::from(vertex.position).is_finite()) {
             Some(index) => Err(format!("the position of vertex {index} is not finite")),
-            None => Ok(first..all.len()),
+            None => Ok(()),
         }
     }
 
@@ -196,16 +204,6 @@ impl<'a> PieceData<'a> {
             }
         });
         read.map_or(Vec::new(), |()| tangents)
-    }
-
-    fn joint_sets(&self) -> Outcome<Vec<[Vec<[f64; 4]>; 2]>> {
-        let mut sets = Vec::new();
-        loop {
-            let joints = self.attribute(&format!("JOINTS_{}", sets.len()), &["VEC4"])?;
-            let weights = self.attribute(&format!("WEIGHTS_{}", sets.len()), &["VEC4"])?;
-            let Some((joints, weights)) = joints.zip(weights) else { return Ok(sets) };
-            sets.push([joints.to_vec(), weights.to_vec()]);
-        }
     }
 
     fn add_mesh(&self, range: std::ops::Range<usize>, scene: &mut Scene) -> Outcome {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Outcome;
+use crate::scene::animation::Interpolation;
 
 /// An index, count or offset. glTF lets 100 be written as `100.0` or `1e2`. It is below 2⁴⁸, so
 /// that sums, and products with a stride, cannot overflow.
@@ -71,7 +72,7 @@ objects! {
         textures: Vec<Texture>,
         samplers: Vec<Sampler>,
         images: Vec<Image>,
-        animations: Vec<IgnoredAny>,
+        animations: Vec<Animation>,
     }
 
     Scene { nodes: Vec<Whole> }
@@ -106,6 +107,10 @@ objects! {
         zfar: Option<f32>,
     }
     Skin { joints: Vec<Whole>, inverse_bind_matrices: Option<Whole> }
+    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<AnimationSampler> }
+    Channel { sampler: Whole, target: Target }
+    Target { node: Option<Whole>, path: String }
+    AnimationSampler { input: Whole, output: Whole, interpolation: Interpolation }
 
     Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f64> }
     Primitive {

@@ -9,8 +9,9 @@ use super::document::Document;
 use super::json::{self, Whole};
 use super::material::MaterialReader;
 use super::nodes::{self, Tree};
-use super::pose::Pose;
+use super::pose::{Pose, frame_of_skin};
 use super::{LoadLog, Outcome, excerpt};
+use crate::scene::animation::Mount;
 use crate::scene::load::limits;
 use crate::scene::{Instance, Scene, Topology};
 use crate::settings::Import;
@@ -43,10 +44,13 @@ pub struct Piece<'a> {
 pub struct Layout<'a> {
     pub pieces: Vec<Piece<'a>>,
     pub transforms: Vec<DMat4>,
+    /// Empty if the file has no animations.
+    pub mounts: Vec<Option<Mount>>,
 }
 
 /// A node that draws a mesh.
 struct Placed<'a> {
+    index: usize,
     node: &'a json::Node,
     world: DMat4,
     name: String,
@@ -57,7 +61,7 @@ impl<'a> Layout<'a> {
     /// Also fills the scene's objects and instances.
     pub fn of(
         document: &'a Document,
-        tree: &Tree,
+        tree: &'a Tree,
         import: &Import,
         materials: &mut MaterialReader,
         scene: &mut Scene,
@@ -72,7 +76,7 @@ impl<'a> Layout<'a> {
             let node = &root.nodes[index];
             let Some(mesh_index) = node.mesh else { continue };
             let mesh = mesh_index.of(&root.meshes, "mesh")?;
-            let pose = Pose::of(index, node, mesh);
+            let pose = Pose::of(index, root, tree);
             let pieces = match known.get(&(mesh_index, pose)) {
                 Some(pieces) => std::ops::Range::clone(pieces),
                 None => layout.add_mesh(root, mesh_index, pose, import, materials, report)?,
@@ -85,7 +89,9 @@ impl<'a> Layout<'a> {
                 limits::INSTANCES.check(instances.max(layout.pieces.len()))?;
             }
             let name = excerpt(node.name.as_deref().or(mesh.name.as_deref()).unwrap_or_default());
-            placed.push(Placed { node, world: tree.world[index], name, pieces });
+            let world = tree.rest.world[index];
+            let world = if node.skin.is_some() { frame_of_skin(world) } else { world };
+            placed.push(Placed { index, node, world, name, pieces });
         }
         limits::TRIANGLES.check(triangles)?;
         limits::reserve(&mut scene.instances, instances)?;
@@ -151,6 +157,10 @@ impl<'a> Layout<'a> {
                 let (material, transform) = (self.pieces[mesh].material, Mat4::IDENTITY);
                 scene.instances.push(Instance { mesh: mesh as u32, material, transform, object });
                 self.transforms.push(placed.world * copy);
+                if !document.root.animations.is_empty() {
+                    let mount = Mount { node: placed.index, within: copy };
+                    self.mounts.push(placed.node.skin.is_none().then_some(mount));
+                }
             }
         }
         Ok(())

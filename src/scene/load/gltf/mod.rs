@@ -4,7 +4,9 @@
 //! within the limits then has its geometry and images decoded.
 
 mod accessor;
+mod animation;
 mod compression;
+mod deformer;
 mod document;
 mod geometry;
 mod glossiness;
@@ -15,9 +17,11 @@ mod nodes;
 mod pose;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{LoadLog, Outcome, excerpt, placement};
 use crate::scene::Scene;
+use crate::scene::animation::Rig;
 use crate::settings::Import;
 use document::Document;
 use layout::Layout;
@@ -68,13 +72,15 @@ pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) ->
     let mut scene = Scene::default();
     let mut materials = MaterialReader::new(&document);
     let layout = Layout::of(&document, &tree, import, &mut materials, &mut scene, report)?;
-    geometry::decode(&document, &tree, &layout.pieces, &mut scene, report)?;
+    let deformers = geometry::decode(&document, &tree, &layout.pieces, &mut scene, report)?;
+    let clips = animation::clips(&document, report);
+    if clips.iter().any(|clip| !clip.channels.is_empty()) {
+        let (rest, mounts) = (tree.rest.clone(), layout.mounts);
+        scene.rig = Some(Arc::new(Rig { clips, rest, mounts, deformers, ..Rig::default() }));
+    }
     let cameras = tree.cameras(&document.root, report)?;
     placement::settle(&mut scene, layout.transforms, cameras)?;
     materials.finish(&mut scene, report)?;
-    if !document.root.animations.is_empty() {
-        report.leave_out("animations");
-    }
     Ok(scene)
 }
 

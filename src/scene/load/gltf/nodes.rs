@@ -1,41 +1,47 @@
 //! The node hierarchy: checks that it is a forest, composes its transforms, and finds the
 //! nodes and cameras of the scene to show.
 
-use glam::{DMat4, DQuat, DVec3, DVec4};
+use std::collections::HashSet;
+
+use glam::{DMat4, DQuat, DVec3, DVec4, Vec3};
 
 use super::accessor::Accessor;
 use super::document::Document;
 use super::json::{self, Whole};
 use super::{LoadLog, Outcome, excerpt};
+use crate::scene::animation::{Node, Posture};
 use crate::scene::{Lens, Viewpoint};
 
 pub struct Tree {
-    /// Each node's transform to world space.
-    pub world: Vec<DMat4>,
+    /// The nodes as the file has them, before any animation.
+    pub rest: Posture,
     /// The nodes of the scene to show, depth first.
     pub shown: Vec<usize>,
+    /// Those whose morph weights are animated.
+    pub morphing: HashSet<usize>,
 }
 
 impl Tree {
     pub fn of(root: &json::Root) -> Outcome<Self> {
         let parents = parents(&root.nodes)?;
         let tops = Vec::from_iter((0..parents.len()).filter(|&node| parents[node].is_none()));
-        let mut world = vec![None; parents.len()];
-        for node in depth_first(&root.nodes, &tops, |_| true) {
-            let above = parents[node].and_then(|parent| world[parent]).unwrap_or(DMat4::IDENTITY);
-            world[node] = Some(above * local_transform(&root.nodes[node]));
-        }
+        let order = depth_first(&root.nodes, &tops, |_| true);
         // With one parent each, a node that no top node leads to hangs from a cycle.
-        let world = world.into_iter().enumerate().map(|(node, transform)| {
-            transform.ok_or_else(|| format!("the ancestors of node {node} form a cycle"))
-        });
-        let world = world.collect::<Outcome<_>>()?;
+        let reached = HashSet::<_>::from_iter(&order);
+        if let Some(node) = (0..parents.len()).find(|node| !reached.contains(node)) {
+            return Err(format!("the ancestors of node {node} form a cycle"));
+        }
+        let nodes = root.nodes.iter().zip(&parents).map(|(json, &parent)| node(root, json, parent));
+        let rest = Posture::new(nodes.collect(), order);
+        let targets = root.animations.iter().flat_map(|clip| &clip.channels).map(|c| &c.target);
+        let morphing = targets.filter(|target| target.path == "weights");
+        let morphing = morphing.filter_map(|target| Some(target.node?.0)).collect();
         let tops = match root.scenes.is_empty() {
             true => tops,
             false => scene_tops(root.scene.of(&root.scenes, "scene")?, &parents)?,
         };
         let visible = |node: &json::Node| node.extensions.visibility.visible != Some(false);
-        Ok(Self { world, shown: depth_first(&root.nodes, &tops, visible) })
+        Ok(Self { rest, morphing, shown: depth_first(&root.nodes, &tops, visible) })
     }
 
     /// The shown cameras in the file's order, each with its eye in double precision.
@@ -52,8 +58,9 @@ impl Tree {
             let camera = index.of(&root.cameras, "camera")?;
             let name = root.nodes[node].name.as_deref().or(camera.name.as_deref());
             let name = name.map_or_else(|| format!("camera {index}"), excerpt);
-            match viewpoint(camera, self.world[node], &name) {
-                Some(viewpoint) => cameras.push((self.world[node].w_axis.truncate(), viewpoint)),
+            let world = self.rest.world[node];
+            match viewpoint(camera, node, world, &name) {
+                Some(viewpoint) => cameras.push((world.w_axis.truncate(), viewpoint)),
                 None => report.warn(format!("Camera {name:?} is left out: it has no valid view.")),
             }
         }
@@ -100,11 +107,13 @@ fn depth_first(nodes: &[json::Node], tops: &[usize], enter: fn(&json::Node) -> b
     order
 }
 
-fn local_transform(node: &json::Node) -> DMat4 {
-    match &node.matrix {
-        Some(columns) => affine(columns),
-        None => compose(node.translation, node.rotation, node.scale.unwrap_or([1.0; 3])),
-    }
+fn node(root: &json::Root, json: &json::Node, parent: Option<usize>) -> Node {
+    let matrix = json.matrix.as_deref().map(affine);
+    let own = (json.scale.map_or(DVec3::ONE, DVec3::from), unit(json.rotation), json.translation.into());
+    let (scale, rotation, translation) = matrix.map_or(own, |m| m.to_scale_rotation_translation());
+    let mesh = json.mesh.and_then(|mesh| root.meshes.get(mesh.0));
+    let weights = json.weights.as_ref().or(mesh.map(|mesh| &mesh.weights));
+    Node { parent, matrix, translation, rotation, scale, weights: weights.cloned().unwrap_or_default() }
 }
 
 /// glTF's matrices have no perspective, whatever rounding left in their last row.
@@ -115,8 +124,11 @@ pub fn affine(columns: &[f64; 16]) -> DMat4 {
 }
 
 fn compose(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> DMat4 {
-    let rotation = DQuat::from_vec4(DVec4::from(rotation).normalize_or(DVec4::W));
-    DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into())
+    DMat4::from_scale_rotation_translation(scale.into(), unit(rotation), translation.into())
+}
+
+fn unit(rotation: [f64; 4]) -> DQuat {
+    DQuat::from_vec4(DVec4::from(rotation).normalize_or(DVec4::W))
 }
 
 /// How many times a node draws its mesh.
@@ -146,11 +158,8 @@ pub fn copies(document: &Document, node: &json::Node) -> Outcome<Vec<DMat4>> {
     Ok((0..count).map(|k| compose(translations[k], rotations[k], scales[k])).collect())
 }
 
-/// A camera looks down its node's -Z, and ignores the node's scale.
-fn viewpoint(camera: &json::Camera, world: DMat4, name: &str) -> Option<Viewpoint> {
+fn viewpoint(camera: &json::Camera, node: usize, world: DMat4, name: &str) -> Option<Viewpoint> {
     let positive = |value: &f32| value.is_normal() && *value > 0.0;
-    let forward = (-world.z_axis.truncate()).try_normalize()?;
-    let up = world.y_axis.truncate().reject_from_normalized(forward).try_normalize()?;
     let (lens, aspect, near, far) = match (&camera.perspective, &camera.orthographic) {
         (Some(p), _) if positive(&p.yfov) && p.yfov < std::f32::consts::PI => {
             (Lens::Perspective { fov_y: p.yfov }, p.aspect_ratio, p.znear.filter(positive), p.zfar)
@@ -161,16 +170,15 @@ fn viewpoint(camera: &json::Camera, world: DMat4, name: &str) -> Option<Viewpoin
         }
         _ => return None,
     };
-    Some(Viewpoint {
+    let mut viewpoint = Viewpoint {
         name: name.to_owned(),
-        eye: glam::Vec3::ZERO,
-        forward: forward.as_vec3(),
-        up: up.as_vec3(),
         lens,
         aspect: aspect.filter(positive),
         near,
         far: far.filter(positive),
         pivot: None,
-        subject: None,
-    })
+        node: Some(node),
+        ..Viewpoint::looking_at(Vec3::ZERO, Vec3::NEG_Z, 1.0)
+    };
+    viewpoint.mount(world).map(|()| viewpoint)
 }

@@ -1,5 +1,6 @@
 //! The loaders, on small files that the tests write.
 
+mod animation;
 mod broken;
 mod fixture;
 mod framing;
