@@ -11,15 +11,14 @@ pub const VERSION: i64 = 3;
 const RETIRED_IN_3: Retired = Retired { keys: RETIRED_KEYS, values: RETIRED_VALUES };
 
 /// Dotted keys that are dropped, whatever their value.
-const RETIRED_KEYS: &[&str] = &[];
+const RETIRED_KEYS: &[&str] = &["import.materials", ];
 
 /// A dotted key, a choice that it no longer has, and the one that takes its place.
-const RETIRED_VALUES: &[[&str; 3]] = &[];
+const RETIRED_VALUES: &[[&str; 3]] = &[["picture.digits", "middle", "clear"], ];
 
 /// Keys that are new in version 2 and whose default would change a version 1 picture, each with
 /// the value, as TOML, that keeps it.
 const KEEPS_VERSION_1: &[(&str, &str)] = &[
-    ("picture.digits", "'middle'"),
     ("figure.inset_rows", "6"),
     ("figure.names", "false"),
     ("shader.guess", "false"),
@@ -32,14 +31,23 @@ const KEEPS_VERSION_1_MODEL: &[(&str, &str)] = &[
     ("materials.occlusion_maps", "false"),
     ("materials.minification", "'trilinear'"),
     ("import.framing", "'box'"),
-    ("import.materials", "'basic'"),
 ];
+
+/// Before version 3 a model was drawn at rest, and without its lines and points. A figure's camera,
+/// pin and insets were placed by that.
+const KEEPS_VERSION_2_MODEL: &[(&str, &str)] =
+    &[("animation.clip", "'none'"), ("import.lines_and_points", "false")];
 
 /// A file with no version has today's defaults, but may have been written for any release.
 pub fn migrate(file: &mut Table, version: Option<i64>) {
     if version == Some(1) {
         let for_model = if file.contains_key("model") { KEEPS_VERSION_1_MODEL } else { &[] };
         for (key, value) in KEEPS_VERSION_1.iter().chain(for_model) {
+            supply(file, key, value.parse().expect("a TOML value"));
+        }
+    }
+    if matches!(version, Some(1 | 2)) && file.contains_key("model") {
+        for (key, value) in KEEPS_VERSION_2_MODEL {
             supply(file, key, value.parse().expect("a TOML value"));
         }
     }
@@ -119,11 +127,19 @@ mod tests {
     #[test]
     fn version_1_gets_each_value_that_keeps_its_picture_and_no_other() {
         let changes = changed("version = 1\nmodel = 'a.glb'");
-        for (key, value) in KEEPS_VERSION_1.iter().chain(KEEPS_VERSION_1_MODEL) {
+        let kept = [KEEPS_VERSION_1, KEEPS_VERSION_1_MODEL, KEEPS_VERSION_2_MODEL].concat();
+        for (key, value) in &kept {
             assert!(changes.contains(&(key.to_string(), value.parse().unwrap())), "{key}");
         }
-        assert_eq!(changes.len(), 1 + KEEPS_VERSION_1.len() + KEEPS_VERSION_1_MODEL.len());
+        assert_eq!(changes.len(), 1 + kept.len());
         assert_eq!(changed("version = 1").len(), KEEPS_VERSION_1.len());
+    }
+
+    #[test]
+    fn version_2_keeps_its_model_as_it_stood_and_loses_what_kept_old_pixels() {
+        let old = "version = 2\nmodel = 'a.glb'\nimport.materials = 'basic'\npicture.digits = 'middle'";
+        let today = "model = 'a.glb'\nanimation.clip = 'none'\nimport.lines_and_points = false";
+        assert_eq!(Settings::from_toml(old).unwrap(), Settings::from_toml(today).unwrap());
     }
 
     #[test]

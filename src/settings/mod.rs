@@ -131,6 +131,11 @@ impl Settings {
         (self.camera, self.picture, self.objects, self.animation) = Default::default();
         self.figure.forget_places();
         self.import.lines_and_points = true;
+        // Together, these are what a version 1 file is given, and no choice of the user's.
+        let Materials { normal_maps, occlusion_maps, minification, .. } = &mut self.materials;
+        if self.import.framing == Framing::Box && !*normal_maps && !*occlusion_maps {
+            (*normal_maps, *occlusion_maps, *minification) = (true, true, Minification::File);
+        }
     }
 
     /// Refuses values that no driver could draw. What this driver can draw is for

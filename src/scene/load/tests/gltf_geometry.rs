@@ -220,7 +220,7 @@ fn cameras_come_through_in_the_files_order() {
     gltf.push("nodes", json!({"camera": 1}));
     gltf.push("nodes", json!({"camera": 2}));
     gltf.push("nodes", json!({"camera": 0, "translation": [1, 2, 3], "rotation": [0, 1, 0, 0], "scale": [5, 5, 5]}));
-    let scene = load_as(&as_released(), &[("a.glb", &gltf.glb())]).unwrap();
+    let scene = load_as(&boxed(), &[("a.glb", &gltf.glb())]).unwrap();
     let [first, second] = &scene.cameras[..] else { panic!("{:?}", scene.cameras) };
     assert_eq!((first.eye, first.forward, first.up), (vec3(1.0, 2.0, 3.0), Vec3::Z, Vec3::Y));
     assert_eq!((first.lens, first.aspect), (Lens::Perspective { fov_y: 0.7 }, Some(1.5)));
@@ -237,7 +237,7 @@ fn a_model_that_faces_away_is_seen_from_its_front() {
         Gltf::triangle().set("/nodes/0/scale", json!([-1, 1, 1])).load().viewpoint(0).eye.z > 0.0
     );
     let glb = Gltf::triangle().indices(&[2u8, 1, 0], U8).glb();
-    for import in [Default::default(), as_released()] {
+    for import in [Default::default(), boxed()] {
         let scene = load_as(&import, &[("a.glb", &glb)]).unwrap();
         assert!(scene.viewpoint(0).eye.z < 0.0 && scene.viewpoint(0).forward.z > 0.0);
         assert!(scene.notes[0].contains("far side"));
