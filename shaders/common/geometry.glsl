@@ -8,6 +8,9 @@
 #ifdef SHARPEN_ALPHA
 #include "techniques/sharpened_alpha.glsl"
 #endif
+#ifdef HASHED_ALPHA
+#include "techniques/hashed_alpha.glsl"
+#endif
 
 // Per-sample shading moves the inputs to the sample; this moves them back.
 #ifdef SHADE_AT_CENTRE
@@ -56,7 +59,6 @@ Surface this_surface(out float alpha) {
     a.color = AT(vColor);
     a.emissive = vEmissive;
     a.factors = vFactors;
-    a.material = vIds.y;
     Surface s = surface_of(a, alpha);
 #if defined(SHAPE_AT_CENTRE) && defined(CUT_OUT) && !defined(BLENDED)
     alpha = alpha_at_centre(a);
@@ -82,10 +84,20 @@ Surface stored_surface(out float alpha) {
 float cut_out(float alpha) {
 #ifdef CUT_OUT
     float cutoff = vEmissive.w;
+    // Alpha at the cut-off is opaque, whatever interpolation has rounded off it.
+    const float ROUNDING = 1e-6;
 #if defined(SHARPEN_ALPHA)
-    alpha = sharpened_alpha(alpha, cutoff);
+    alpha = sharpened_alpha(alpha, cutoff - ROUNDING);
+#elif defined(HASHED_ALPHA)
+#ifdef SHAPE_AT_CENTRE
+    float threshold = hashed_threshold(interpolateAtOffset(vOwnPosition, vec2(0.0)), vIds.z);
+#else
+    float threshold = hashed_threshold(AT(vOwnPosition), vIds.z);
+#endif
+    if (cutoff >= 0.0 && alpha < threshold - 0.5 * ROUNDING) discard;
+    alpha = 1.0;
 #elif !defined(ALPHA_TO_COVERAGE)
-    if (alpha < cutoff) discard;
+    if (alpha < cutoff - ROUNDING) discard;
     alpha = 1.0;
 #endif
     if (cutoff < 0.0) return 1.0;

@@ -17,30 +17,16 @@ struct Attributes {
     vec4 color;            // the vertex colour times the base colour factor
     vec4 emissive;         // w: the alpha cut-off, or below zero for none
     vec4 factors;          // metallic, roughness, 1 if unlit, 1 if alpha is ignored
-    uint material;
 };
 
 // TEXTURES has a bit for each of a material's slots that the scene uses.
 #if TEXTURES != 0
 #include "common/textures.glsl"
 
-vec4 look_up(Attributes a, uint slot) {
-    TextureUse use = use_of(a.material, slot);
-    if (use.layer < 0.0) return vec4(1.0);
-    Footprint at = footprint_of(use, a.uv, a.uv_dx, a.uv_dy);
-#ifdef CUTOUT_MIPMAPS
-    if (slot == BASE_COLOR && use.cutout_layer >= 0.0) {
-        use.layer = use.cutout_layer;
-        return filtered(uCutouts, use, at);
-    }
-#endif
-    return filtered(uTextures, use, at);
-}
-
-float occlusion_of(Attributes a) {
-    TextureUse use = use_of(a.material, OCCLUSION);
-    if (use.layer < 0.0) return 0.0;
-    return use.strength * (1.0 - filtered(uDetails, use, footprint_of(use, a.uv, a.uv_dx, a.uv_dy)).r);
+vec4 look_up(Attributes a, int slot, sampler2D map) {
+    TextureUse use = use_of(slot);
+    if (use.taps == 0.0) return vec4(1.0);
+    return filtered(map, use, footprint_of(use, a.uv, a.uv_dx, a.uv_dy));
 }
 #endif
 
@@ -59,10 +45,10 @@ vec4 triangle_tangent(Attributes a, Footprint at, vec3 normal) {
 // As MikkTSpace bakes them, the frame is used as it is interpolated, and only the result is
 // normalised. The back of a surface has the opposite of the front's normal.
 vec3 mapped_normal(Attributes a, vec3 unit_normal) {
-    TextureUse use = use_of(a.material, NORMAL);
-    if (use.layer < 0.0) return unit_normal;
+    TextureUse use = use_of(NORMAL);
+    if (use.taps == 0.0) return unit_normal;
     Footprint at = footprint_of(use, a.uv, a.uv_dx, a.uv_dy);
-    vec3 bump = (2.0 * filtered(uDetails, use, at).xyz - 1.0) * vec3(use.strength, use.strength, 1.0);
+    vec3 bump = (2.0 * filtered(uNormalMap, use, at).xyz - 1.0) * vec3(use.strength, use.strength, 1.0);
     bool given = dot(a.tangent.xyz, a.tangent.xyz) > 1e-12 && dot(a.normal, a.normal) > 1e-12;
     vec3 normal = a.side * (given ? a.normal : unit_normal);
     vec4 tangent = given ? a.tangent : triangle_tangent(a, at, normal);
@@ -87,18 +73,18 @@ Surface surface_of(Attributes a, out float alpha) {
     vec4 base = clamp(a.color, 0.0, 1.0);
     Surface s = Surface(vec3(0.0), a.factors.x, normal_of(a), a.factors.y, a.emissive.rgb, 0.0, 0.0);
 #if (TEXTURES & 1) != 0
-    base *= look_up(a, BASE_COLOR);
+    base *= look_up(a, BASE_COLOR, uBaseMap);
 #endif
 #if (TEXTURES & 2) != 0
-    vec4 finish = look_up(a, FINISH);
+    vec4 finish = look_up(a, FINISH, uFinishMap);
     s.roughness *= finish.g;
     s.metallic *= finish.b;
 #endif
 #if (TEXTURES & 4) != 0
-    s.emissive *= look_up(a, EMISSIVE).rgb;
+    s.emissive *= look_up(a, EMISSIVE, uEmissiveMap).rgb;
 #endif
 #if (TEXTURES & 16) != 0
-    s.occlusion = occlusion_of(a);
+    s.occlusion = use_of(OCCLUSION).strength * (1.0 - look_up(a, OCCLUSION, uOcclusionMap).r);
 #endif
     alpha = max(base.a, a.factors.w);
     s.albedo = base.rgb;

@@ -9,6 +9,9 @@ void main() {
 #ifdef NORMAL_MAPS
     vTangent = turn_tangent(iRows, aTangent);
 #endif
+#ifdef HASHED_ALPHA
+    vOwnPosition = aPosition;
+#endif
     vTexCoords = aTexCoords;
     vColor = aColor * iBaseColor;
     vEmissive = iEmissive;

@@ -12,6 +12,9 @@ INTERPOLATION VARYING vec4 vColor;
 #ifdef NORMAL_MAPS
 INTERPOLATION VARYING vec4 vTangent;
 #endif
+#ifdef HASHED_ALPHA
+INTERPOLATION VARYING vec3 vOwnPosition; // in the mesh's space
+#endif
 flat VARYING vec4 vEmissive;
 flat VARYING vec4 vFactors;
 flat VARYING uvec4 vIds; // the draw's first triangle, material, instance, object

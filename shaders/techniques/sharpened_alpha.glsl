@@ -6,5 +6,7 @@
 // without its scaling by mipmap level.
 
 float sharpened_alpha(float alpha, float cutoff) {
-    return clamp((alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5, 0.0, 1.0);
+    float slope = fwidth(alpha);
+    // Level alpha crosses nothing, even if it lies right at the cut-off.
+    return slope < 1e-5 ? step(cutoff, alpha) : clamp((alpha - cutoff) / slope + 0.5, 0.0, 1.0);
 }

@@ -5,7 +5,7 @@
 // Karis, "High Quality Temporal Supersampling" (2014): YCoCg, clipping, and the motion of the
 // nearest surface around. It departs in averaging tone-mapped colour, in resampling with a
 // Catmull-Rom filter, and in giving the new sample no filter, so that a still picture tends to the
-// mean over the pixel. Only the camera moves, so a depth gives the motion.
+// mean over the pixel. A depth gives the motion of whatever has no motion vector.
 
 vec3 to_ycocg(vec3 c) {
     return vec3(c.r + 2.0 * c.g + c.b, 2.0 * (c.r - c.b), 2.0 * c.g - c.r - c.b) / 4.0;

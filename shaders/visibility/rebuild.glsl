@@ -7,7 +7,7 @@ struct Instance {
     mat3x4 rows;
     vec4 base_color, emissive, factors;
     uvec4 ids;  // the first triangle, material, instance, object
-    uvec4 mesh; // the first index, the first vertex
+    uvec4 mesh; // the first index, the first vertex, the set of textures, the corners of a primitive
 };
 layout(std430) readonly buffer Instances { Instance instances[]; };
 layout(std430) readonly buffer Indices { uint indices[]; };
@@ -16,8 +16,25 @@ layout(std430) readonly buffer Vertices { uvec4 vertex_words[]; }; // three for 
 layout(std430) readonly buffer Tangents { vec4 vertex_tangents[]; };
 #endif
 
+#ifdef LINES_OR_POINTS
+uniform mat4 uWorldToClip;
+
+// A line's attributes are those of its point that is nearest on the screen (OpenGL 4.5, 14.5.1).
+// A point is a line with no length.
+vec3 hit_line(vec3 from, vec3 to, vec2 at) {
+    vec4 a = uWorldToClip * vec4(from, 1.0), b = uWorldToClip * vec4(to, 1.0);
+    vec2 along = (b.xy * a.w - a.xy * b.w) * uSize, ndc = 2.0 * at / uSize - 1.0;
+    vec2 past = along * mat2((a.xy - ndc * a.w) * uSize, (b.xy - ndc * b.w) * uSize);
+    float share = from == to || past.x == past.y ? 0.0 : past.x / (past.x - past.y);
+    return vec3(share, 0.0, dot(uDepthPlane, vec4(mix(from, to, share), 1.0)));
+}
+#endif
+
 // `offset` is from the pixel's centre. The third coordinate is the view depth.
 vec3 hit(mat3 corners, ivec2 pixel, vec2 offset) {
+#ifdef LINES_OR_POINTS
+    if (corners[1] == corners[2]) return hit_line(corners[0], corners[1], vec2(pixel) + 0.5 + offset);
+#endif
     vec3 aside = mat3(uPixelToWorld) * vec3(offset, 0.0);
     vec3 origin = position_at(pixel, 0.0) + (1.0 - uPerspective) * aside;
     return hit_plane(corners, origin, ray_through(pixel) + uPerspective * aside);
@@ -45,7 +62,7 @@ Attributes rebuild(uvec2 owner, ivec2 pixel, vec2 offset, out vec3 weights) {
     float facing = dot(face, ray_through(pixel)) < 0.0 ? 1.0 : -1.0;
 
     Attributes result;
-    result.side = facing * handedness(instance.rows);
+    result.side = instance.mesh.w < 3u ? 1.0 : facing * handedness(instance.rows);
     result.normal = normals * weights * result.side;
     result.tangent = tangents * weights;
     result.face_normal = face * facing;
@@ -61,7 +78,6 @@ Attributes rebuild(uvec2 owner, ivec2 pixel, vec2 offset, out vec3 weights) {
     result.color = colors * weights * instance.base_color;
     result.emissive = instance.emissive;
     result.factors = instance.factors;
-    result.material = instance.ids.y;
     return result;
 }
 

@@ -8,6 +8,12 @@ uniform USamples uOwner;
 // Whatever names a sample's fragment: its post-depth mask or, as raster masks cannot, its triangle.
 uniform USamples uNames;
 uniform USamples uTags; // the stencil buffer
+#ifdef BY_SET
+// Each draw adds the share of the fragments that have its set of textures, and the first the sky's.
+uniform uint uSet;
+#else
+const uint uSet = 0u;
+#endif
 uniform vec2 uPositions[SAMPLES];
 layout(location = 0) out vec4 oColor;
 
@@ -42,7 +48,13 @@ void main() {
 #ifdef BARYCENTRICS
     vec3 color = vec3(0.0);
 #else
-    vec3 color = emit(pixel, FULL_MASK & ~left, background(pixel));
+    vec3 color = uSet == 0u ? emit(pixel, FULL_MASK & ~left, background(pixel)) : vec3(0.0);
+#endif
+#ifdef BY_SET
+    for (int s = 0; s < SAMPLES; s++) {
+        uint instance = texelFetch(uOwner, pixel, s).y;
+        if (instance != 0u && instances[instance - 1u].mesh.z != uSet) left &= ~(1u << s);
+    }
 #endif
     while (left != 0u) {
         int first = findLSB(left);
@@ -79,5 +91,5 @@ void main() {
         color += emit(pixel, group, shade_at(surface, pixel, position));
 #endif
     }
-    oColor = vec4(color, 1.0);
+    oColor = vec4(color, uSet == 0u);
 }

@@ -77,6 +77,7 @@ impl Renderer {
         let mut plan = plan(settings, self.gpu().caps())?;
         plan.notes.extend(settings.objects.notes(&self.scene().objects));
         judge::show_objects(&self.0, &settings.objects);
+        self.0.scene.at(self.gpu(), settings)?;
         self.gpu().age_targets();
         let mut frame = Recorder::new(&self.0, settings, plan, detail, Vec2::ZERO);
         let drawn = stages::post::draw(&mut frame);

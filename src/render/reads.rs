@@ -32,6 +32,7 @@ impl<'a> Reads<'a> {
         reads.always(&["memory_budget_mib", "camera", "objects", "compare", "picture", "figure"]);
         reads.only_if(settings.model.is_none(), &["scene"], "a model is open");
         reads.only_if(settings.model.is_some(), &["import"], "the scene is a built-in one");
+        reads.only_if(!scene.clips().is_empty(), &["animation"], "the scene has no animations");
         let moves = settings.time != 0.0 || settings.post.filter == PostFilter::Taa;
         reads.only_if(moves, &["camera.turn"], "`time` is 0");
         reads.only_if(

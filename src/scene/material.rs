@@ -93,26 +93,24 @@ impl TextureUse {
     }
 }
 
-/// The values are those that `shaders/common/textures.glsl` tests for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]
-    Repeat = 0,
-    Mirror = 1,
-    Clamp = 2,
+    Repeat,
+    Mirror,
+    Clamp,
 }
 
-/// OpenGL's filters for a texture that is drawn smaller than it is. In the values, which
-/// `shaders/common/textures.glsl` reads, bit 0 blends texels, bit 1 uses mipmaps, and bit 2 blends two.
+/// OpenGL's filters for a texture that is drawn smaller than it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum MinFilter {
-    Nearest = 0,
-    Linear = 1,
-    NearestMipmapNearest = 2,
-    LinearMipmapNearest = 3,
-    NearestMipmapLinear = 6,
+    Nearest,
+    Linear,
+    NearestMipmapNearest,
+    LinearMipmapNearest,
+    NearestMipmapLinear,
     #[default]
-    Trilinear = 7,
+    Trilinear,
 }
 
 impl MinFilter {

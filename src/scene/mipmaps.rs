@@ -13,21 +13,31 @@ pub fn weighted(image: Image) -> Vec<Image> {
     std::iter::successors(Some(image), next).collect()
 }
 
+/// As in OpenGL, an odd side is rounded down, so a texel there takes in parts of three.
 fn halved(image: &Image) -> Image {
-    let (srgb, width, height) = (Srgb::tables(), image.width.div_ceil(2), image.height.div_ceil(2));
-    let mut rgba = Vec::with_capacity(4 * (width * height) as usize);
-    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y))) {
-        let (right, below) = ((x + 1).min(image.width - 1), (y + 1).min(image.height - 1));
+    let [columns, rows] = [image.width, image.height].map(|side| {
+        let half = (side / 2).max(1);
+        let span = move |k: u32| {
+            let (from, to) = (k * side, (k + 1) * side);
+            let share = |at: u32| (to.min((at + 1) * half) - from.max(at * half)) as f32 / side as f32;
+            Vec::from_iter((from / half..to.div_ceil(half)).map(|at| (at, share(at))))
+        };
+        Vec::from_iter((0..half).map(span))
+    });
+    let (srgb, mut rgba) = (Srgb::tables(), Vec::with_capacity(4 * columns.len() * rows.len()));
+    for (across, down) in rows.iter().flat_map(|down| columns.iter().map(move |it| (it, down))) {
         let (mut sum, mut alpha) = (Vec4::ZERO, 0.0);
-        for (x, y) in [(x, y), (right, y), (x, below), (right, below)] {
-            let texel = srgb.decode(image.texel(x, y));
-            // Where all four are clear, they count alike.
-            sum += texel.with_w(1.0) * (texel.w + 1e-6);
-            alpha += texel.w / 4.0;
+        for &(y, height) in down {
+            for &(x, width) in across {
+                let texel = srgb.decode(image.texel(x, y));
+                // Where all are clear, they count alike.
+                sum += texel.with_w(1.0) * (texel.w + 1e-6) * width * height;
+                alpha += texel.w * width * height;
+            }
         }
         rgba.extend(srgb.encode((sum / sum.w).with_w(alpha)));
     }
-    Image { width, height, rgba }
+    Image { width: columns.len() as u32, height: rows.len() as u32, rgba }
 }
 
 /// With each wholly clear texel in the colour of the nearest that are not, so that filtering
@@ -40,8 +50,9 @@ pub fn bled(image: &Image) -> Image {
         for (at, texel) in texels.filter(|(_, texel)| texel[3] == 0) {
             let (x, y) = (at % fine.width, at / fine.width);
             // The coarse texel over this one may be clear too while the next is not.
-            let next = |k: u32, size: u32| (k / 2 + k % 2 * 2).saturating_sub(1).min(size - 1);
-            let (x, y) = ([x / 2, next(x, coarse.width)], [y / 2, next(y, coarse.height)]);
+            let [x, y] = [(x, coarse.width), (y, coarse.height)].map(|(k, size)| {
+                [k / 2, (k / 2 + k % 2 * 2).saturating_sub(1)].map(|k| k.min(size - 1))
+            });
             let near = [(1, 1), (0, 1), (1, 0), (0, 0)].map(|(i, j)| coarse.texel(x[i], y[j]));
             let [r, g, b, _] = near.into_iter().max_by_key(|texel| texel[3]).unwrap_or_default();
             *texel = [r, g, b, 0];

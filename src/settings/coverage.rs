@@ -54,6 +54,19 @@ choice! {
         Test = "test": "discard keeps or drops the whole fragment, so cut-out edges get no anti-aliasing.",
         ToCoverage = "to-coverage": "Alpha becomes a share of the samples after the shader has run: soft edges, and a dither.",
         Sharpened = "sharpened": "Alpha is rescaled to cross from 0 to 1 in one pixel, which gives crisp, smooth edges.",
+        Hashed = "hashed": "discard against noise that is fixed to the surface: grainy, but stacked layers add up, and it needs no MSAA.",
+    }
+}
+
+impl AlphaRule {
+    /// Whether it is alpha-to-coverage of either kind, and not a `discard`.
+    pub fn uses_coverage(self) -> bool {
+        matches!(self, Self::ToCoverage | Self::Sharpened)
+    }
+
+    /// What it comes to where each sample is shaded, or there is only one.
+    pub fn for_one_sample(self) -> Self {
+        if self.uses_coverage() { Self::Test } else { self }
     }
 }
 

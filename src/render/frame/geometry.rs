@@ -214,7 +214,7 @@ impl GeometryPass {
     /// A pass that writes only its depth. It must cut out exactly the same, and so has its rules.
     pub fn depth_alone(&self) -> Self {
         // Alpha-to-coverage needs somewhere for output 0 to go.
-        let own = self.targets.colors.first().filter(|_| self.alpha != AlphaRule::Test).cloned();
+        let own = self.targets.colors.first().filter(|_| self.alpha.uses_coverage()).cloned();
         let colors = self.prepass_alpha.clone().map(Some).or(own).into_iter().collect();
         let targets = Targets { colors, ..self.targets.clone() };
         // A solid's depth is the same however often it is shaded.
@@ -241,7 +241,7 @@ impl GeometryPass {
             mask: sample_mask,
             coverage: coverage.map(|(value, inverted)| SampleCoverage { value, inverted }),
             shading: if let Rate::AtLeast(share) = rate { Some(share) } else { None },
-            alpha_to_coverage: self.alpha != AlphaRule::Test && self.prepass_alpha.is_none(),
+            alpha_to_coverage: self.alpha.uses_coverage() && self.prepass_alpha.is_none(),
             ..Multisample::default()
         };
         let (depth, stencil, blend) = (self.depth_of(false), self.stencil, self.blend);
@@ -273,6 +273,7 @@ impl GeometryPass {
             .flag_if("SHADE_AT_CENTRE", rate == Rate::SampleFromCentre)
             .flag_if("ALPHA_TO_COVERAGE", self.alpha == AlphaRule::ToCoverage)
             .flag_if("COVERED_BEFORE", self.prepass_alpha.is_some())
+            .flag_if("HASHED_ALPHA", self.alpha == AlphaRule::Hashed)
             .flag_if("SHARPEN_ALPHA", self.alpha == AlphaRule::Sharpened)
     }
 

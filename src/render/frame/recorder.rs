@@ -51,7 +51,8 @@ pub struct Stock {
 pub struct Recorder<'a> {
     pub stock: &'a Stock,
     pub gpu: &'a Gpu,
-    pub scene: &'a GpuScene,
+    /// As it stands at the settings' time.
+    pub scene: Rc<GpuScene>,
     pub settings: &'a Settings,
     pub plan: Plan,
     pub camera: Camera,
@@ -81,7 +82,11 @@ impl<'a> Recorder<'a> {
         detail: Detail,
         shift: Vec2,
     ) -> Self {
-        let (gpu, scene, size) = (&*stock.gpu, &*stock.scene, UVec2::from(plan.size).as_vec2());
+        let (gpu, size) = (&*stock.gpu, UVec2::from(plan.size).as_vec2());
+        let scene = stock.scene.at(gpu, settings).unwrap_or_else(|error| {
+            plan.notes.push(format!("The model is at rest: {error}."));
+            stock.scene.clone()
+        });
         let mut camera = scene.camera(settings, size.x / size.y);
         camera.projection =
             Mat4::from_translation((2.0 * shift / size).extend(0.0)) * camera.projection;
@@ -127,6 +132,7 @@ impl<'a> Recorder<'a> {
             plan,
             detail,
             shared_inputs,
+            scene: self.scene.clone(),
             sampling: self.sampling.clone(),
             counts,
             findings,
@@ -276,7 +282,7 @@ impl<'a> Recorder<'a> {
                 Some(_) => Mat4::IDENTITY,
                 None => self.camera.world_to_clip(),
             },
-            scene: self.drawn_instead.unwrap_or_else(|| self.stock.scene.clone()),
+            scene: self.drawn_instead.unwrap_or(self.scene),
             settings: self.settings.clone(),
             notes: self.plan.notes.clone(),
             plan: self.plan,

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::gpu::{Batch, Buffer, DepthTest, VertexArray, Work};
+use super::{GpuScene, cutoff};
+use crate::gpu::{Batch, Buffer, Cull, DepthTest, DrawCommand, Gpu, Primitive, VertexArray, Work};
+use crate::render::error::Result;
+use crate::scene::Topology;
 
 /// Some of one instance's triangles.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,11 +17,11 @@ pub struct Item {
 /// A software driver queues some 300 bytes for each triangle that it has yet to rasterise, many
 /// times what the triangle itself takes. There, a list longer than `LONG_LIST` is drawn
 /// `SHORT_DRAW` triangles at a time, with a wait between.
-pub const LONG_LIST: usize = 500_000;
-pub const SHORT_DRAW: u32 = 1 << 15;
+const LONG_LIST: usize = 500_000;
+const SHORT_DRAW: u32 = 1 << 15;
 
 impl Item {
-    pub(super) fn in_pieces(self, most: u32) -> impl Iterator<Item = Item> {
+    fn in_pieces(self, most: u32) -> impl Iterator<Item = Item> {
         let end = self.triangles.end;
         self.triangles.step_by(most as usize).map(move |first| Item {
             instance: self.instance,
@@ -27,14 +30,67 @@ impl Item {
     }
 }
 
-/// Items in draw order. Materials travel as instance attributes and textures are one array, so
-/// only culling and cut-outs can split the list into more than one draw call.
+/// Items in draw order. A material's factors travel as instance attributes, so a new draw call
+/// starts only where the textures, the culling, the cutting out or the kind of primitive change.
 pub struct Draws {
     pub items: Vec<Item>,
-    pub(super) vertices: VertexArray,
-    pub(super) commands: Buffer,
+    vertices: VertexArray,
+    commands: Buffer,
     /// Each with whether it is cut out.
-    pub(super) batches: Vec<(Batch, bool)>,
+    batches: Vec<(Batch, bool)>,
+}
+
+impl GpuScene {
+    /// `lay_out` gives the vertex array for the items as they will be drawn.
+    pub(super) fn draws_from(
+        &self,
+        gpu: &Gpu,
+        items: Vec<Item>,
+        lay_out: impl FnOnce(&[Item]) -> Result<VertexArray>,
+    ) -> Result<Draws> {
+        let long = items.iter().map(|item| item.triangles.len()).sum::<usize>() > LONG_LIST;
+        let most = if long && gpu.caps().driver.software { SHORT_DRAW } else { u32::MAX };
+        let items: Vec<_> = items.into_iter().flat_map(|item| item.in_pieces(most)).collect();
+        let mut queued = 0;
+        let mut batches: Vec<(Batch, bool)> = vec![];
+        let mut commands = Vec::with_capacity(items.len());
+        for (index, item) in (0..).zip(&items) {
+            let instance = &self.scene.instances[item.instance as usize];
+            let (mesh, material) = (self.scene.mesh_of(instance), self.scene.material_of(instance));
+            let (corners, count) = (mesh.topology as u32, item.triangles.len() as u32);
+            commands.push(DrawCommand {
+                indices: corners * count,
+                instances: 1,
+                first_index: self.starts.indices[instance.mesh as usize] + corners * item.triangles.start,
+                first_vertex: mesh.first_vertex,
+                first_instance: index,
+            });
+            let wait = queued + count > most;
+            queued = if wait { count } else { queued + count };
+            let primitive = match mesh.topology {
+                Topology::Points => Primitive::Points,
+                Topology::Lines => Primitive::Lines,
+                Topology::Triangles => Primitive::Triangles,
+            };
+            let clockwise = corners == 3 && instance.transform.as_dmat4().determinant() < 0.0;
+            let cull = Cull { back_faces: !material.double_sided, clockwise };
+            let (set, cutout) = (self.textures.set_of(instance.material), cutoff(material).is_some());
+            match batches.last_mut() {
+                Some((last, kind))
+                    if (last.primitive, last.cull, last.set) == (primitive, cull, set)
+                        && *kind == cutout
+                        && !wait =>
+                {
+                    last.commands.end += 1
+                }
+                _ => {
+                    let commands = index..index + 1;
+                    batches.push((Batch { commands, primitive, set, cull, depth: None, wait }, cutout));
+                }
+            }
+        }
+        Ok(Draws { commands: gpu.buffer(&commands)?, vertices: lay_out(&items)?, items, batches })
+    }
 }
 
 impl Draws {

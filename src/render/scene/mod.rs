@@ -2,12 +2,14 @@
 
 mod camera;
 mod draws;
+mod poses;
 mod textures;
 
 pub use camera::camera_inputs;
 pub use draws::{Draws, Item};
 pub use textures::{Sampling, has_anisotropy};
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -15,11 +17,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::error::Result;
-use crate::gpu::{Attribute, AttributeKind, Batch, Buffer, Cull, DrawCommand, Gpu, Stream};
+use crate::gpu::{Attribute, AttributeKind, Buffer, Gpu, Stream};
+use crate::scene::animation::Moment;
 use crate::scene::camera::{Camera, Orbit};
-use crate::scene::{Alpha, Bounds, Material, Scene};
+use crate::scene::{Alpha, Bounds, Instance, Material, Scene, Topology};
 use crate::settings::{Objects, Settings};
-use draws::{LONG_LIST, SHORT_DRAW};
 use textures::Textures;
 
 /// As `common/vertex.glsl` and `visibility/rebuild.glsl` read it.
@@ -45,17 +47,28 @@ const INSTANCE: [Attribute; 8] = [VEC4, VEC4, VEC4, VEC4, VEC4, VEC4, UVEC4, UVE
 
 pub struct GpuScene {
     pub scene: Scene,
+    pub moment: Moment,
+    /// Around both this pose and the one at rest.
     pub bounds: Bounds,
     pub focus: Bounds,
-    /// The index in the scene of each instance's first triangle.
-    first_triangles: Vec<u32>,
+    starts: Rc<Starts>,
     pub vertices: Buffer,
     /// If the scene has any.
     pub tangents: Option<Buffer>,
     pub indices: Buffer,
-    pub textures: Textures,
+    pub textures: Rc<Textures>,
     instances: OnceCell<Buffer>,
     shown: RefCell<Shown>,
+    /// The last used first.
+    poses: RefCell<Vec<Rc<GpuScene>>>,
+}
+
+struct Starts {
+    /// The index in the scene of each instance's first triangle.
+    triangles: Vec<u32>,
+    /// Where each mesh is drawn from in the index buffer. That has the scene's indices, and then
+    /// those of its lines and points again, without their repeated corners.
+    indices: Vec<u32>,
 }
 
 /// The objects that are drawn, and the lists of them that have been made.
@@ -80,12 +93,10 @@ pub fn cutoff(material: &Material) -> Option<f32> {
 
 impl GpuScene {
     pub fn upload(gpu: &Gpu, mut scene: Scene) -> Result<Self> {
-        let textures = Textures::upload(gpu, &scene)?;
+        let textures = Rc::new(Textures::upload(gpu, &scene)?);
         scene.images = vec![];
-        scene.notes.extend(textures.notes.clone());
         let counts = scene.instances.iter().map(|instance| scene.mesh_of(instance).triangles);
-        let first_triangles =
-            counts.scan(0, |next, n| Some(std::mem::replace(next, *next + n))).collect();
+        let triangles = counts.scan(0, |next, n| Some(std::mem::replace(next, *next + n))).collect();
         let bounds = scene.bounds();
         // So that no frame has to work it out.
         scene.overview = Some(scene.viewpoint(u32::MAX));
@@ -93,13 +104,15 @@ impl GpuScene {
         if mapped || !scene.tangents.is_empty() {
             scene.tangents.resize(scene.vertices.len(), [0.0; 4]);
         }
+        let (vertices, tangents) = vertex_buffers(gpu, &scene)?;
+        let (indices, starts) = index_buffer(gpu, &scene)?;
         Ok(Self {
-            first_triangles,
-            vertices: gpu.buffer(&scene.vertices)?,
-            tangents: (!scene.tangents.is_empty())
-                .then(|| gpu.buffer(&scene.tangents))
-                .transpose()?,
-            indices: gpu.buffer(&scene.indices)?,
+            moment: Moment::default(),
+            starts: Rc::new(Starts { triangles, indices: starts }),
+            poses: RefCell::default(),
+            vertices,
+            tangents,
+            indices,
             focus: scene.focus.unwrap_or(bounds),
             instances: OnceCell::new(),
             shown: RefCell::default(),
@@ -122,13 +135,13 @@ impl GpuScene {
 
     /// The index in the scene of an instance's first triangle.
     pub fn first_triangle(&self, instance: u32) -> u32 {
-        self.first_triangles[instance as usize]
+        self.starts.triangles[instance as usize]
     }
 
     /// The one triangle with this index in the scene.
     pub fn item_of(&self, triangle: u32) -> Item {
-        let instance = self.first_triangles.partition_point(|&first| first <= triangle) - 1;
-        let within = triangle - self.first_triangles[instance];
+        let instance = self.starts.triangles.partition_point(|&first| first <= triangle) - 1;
+        let within = triangle - self.starts.triangles[instance];
         Item { instance: instance as u32, triangles: within..within + 1 }
     }
 
@@ -145,6 +158,7 @@ impl GpuScene {
         let changed = self.shown.borrow().objects != *objects;
         if changed {
             let drawn = objects.shown(&self.scene.objects);
+            self.poses.take();
             self.shown.replace(Shown { objects: objects.clone(), drawn, ..Shown::default() });
         }
         changed
@@ -199,66 +213,63 @@ impl GpuScene {
 
     /// Command `n` draws item `n` of the result.
     pub fn draws(&self, gpu: &Gpu, items: Vec<Item>) -> Result<Rc<Draws>> {
-        let long = items.iter().map(|item| item.triangles.len()).sum::<usize>() > LONG_LIST;
-        let most = if long && gpu.caps().driver.software { SHORT_DRAW } else { u32::MAX };
-        let items: Vec<_> = items.into_iter().flat_map(|item| item.in_pieces(most)).collect();
-        let mut queued = 0;
-        let mut batches: Vec<(Batch, bool)> = vec![];
-        let mut commands = Vec::with_capacity(items.len());
-        for (index, item) in (0..).zip(&items) {
-            let instance = &self.scene.instances[item.instance as usize];
-            let (mesh, material) = (self.scene.mesh_of(instance), self.scene.material_of(instance));
-            commands.push(DrawCommand {
-                indices: 3 * item.triangles.len() as u32,
-                instances: 1,
-                first_index: mesh.first_index + 3 * item.triangles.start,
-                first_vertex: mesh.first_vertex,
-                first_instance: index,
-            });
-            let clockwise = instance.transform.as_dmat4().determinant() < 0.0;
-            let cull = Cull { back_faces: !material.double_sided, clockwise };
-            let cutout = cutoff(material).is_some();
-            let triangles = item.triangles.len() as u32;
-            let wait = queued + triangles > most;
-            queued = if wait { triangles } else { queued + triangles };
-            match batches.last_mut() {
-                Some((last, kind)) if last.cull == cull && *kind == cutout && !wait => {
-                    last.commands.end += 1
-                }
-                _ => batches
-                    .push((Batch { commands: index..index + 1, cull, depth: None, wait }, cutout)),
-            }
-        }
-        let instances =
-            gpu.buffer(&items.iter().map(|item| self.instance_data(item)).collect::<Vec<_>>())?;
-        let mut streams = vec![
-            Stream { buffer: &self.vertices, attributes: &VERTEX, per_instance: false },
-            Stream { buffer: &instances, attributes: &INSTANCE, per_instance: true },
-        ];
-        let tangents = self.tangents.iter();
-        streams.extend(tangents.map(|buffer| Stream {
-            buffer,
-            attributes: &[VEC4],
-            per_instance: false,
-        }));
-        let vertices = gpu.vertex_array(&streams, Some(&self.indices))?;
-        Ok(Rc::new(Draws { commands: gpu.buffer(&commands)?, items, vertices, batches }))
+        let draws = self.draws_from(gpu, items, |items| {
+            let instances = Vec::from_iter(items.iter().map(|item| self.instance_data(item)));
+            let instances = gpu.buffer(&instances)?;
+            let mut streams = vec![
+                Stream { buffer: &self.vertices, attributes: &VERTEX, per_instance: false },
+                Stream { buffer: &instances, attributes: &INSTANCE, per_instance: true },
+            ];
+            let tangents = |buffer| Stream { buffer, attributes: &[VEC4], per_instance: false };
+            streams.extend(self.tangents.as_ref().map(tangents));
+            Ok(gpu.vertex_array(&streams, Some(&self.indices))?)
+        });
+        draws.map(Rc::new)
     }
 
     fn instance_data(&self, item: &Item) -> InstanceData {
         let instance = &self.scene.instances[item.instance as usize];
         let (mesh, material) = (self.scene.mesh_of(instance), self.scene.material_of(instance));
-        let first_triangle = self.first_triangles[item.instance as usize] + item.triangles.start;
-        let (unlit, opaque) = (material.unlit, material.alpha == Alpha::Opaque);
+        let first_triangle = self.starts.triangles[item.instance as usize] + item.triangles.start;
+        // A line or a point has no normal of its own to be lit by.
+        let is_bare = mesh.topology != Topology::Triangles
+            && self.scene.vertices_of(mesh).take(1).all(|at| self.scene.vertices[at].normal == [0.0; 3]);
+        let (unlit, opaque) = (material.unlit || is_bare, material.alpha == Alpha::Opaque);
+        let set = self.textures.set_of(instance.material);
         InstanceData {
-            rows: [0, 1, 2].map(|row| instance.transform.row(row).into()),
+            rows: rows_of(instance),
             base_color: material.base_color.into(),
             emissive: material.emissive.extend(cutoff(material).unwrap_or(-1.0)).into(),
             factors: [material.metallic, material.roughness, unlit.into(), opaque.into()],
             ids: [first_triangle, instance.material, item.instance, instance.object],
-            mesh: [mesh.first_index, mesh.first_vertex, 0, 0],
+            mesh: [mesh.first_index, mesh.first_vertex, set, mesh.topology as u32],
         }
     }
+}
+
+fn rows_of(instance: &Instance) -> [[f32; 4]; 3] {
+    [0, 1, 2].map(|row| instance.transform.row(row).into())
+}
+
+/// The vertices, and the tangents if there are any.
+fn vertex_buffers(gpu: &Gpu, scene: &Scene) -> Result<(Buffer, Option<Buffer>)> {
+    let tangents = (!scene.tangents.is_empty()).then(|| gpu.buffer(&scene.tangents));
+    Ok((gpu.buffer(&scene.vertices)?, tangents.transpose()?))
+}
+
+/// With [`Starts::indices`].
+fn index_buffer(gpu: &Gpu, scene: &Scene) -> Result<(Buffer, Vec<u32>)> {
+    let mut all = Cow::from(&scene.indices);
+    let starts = Vec::from_iter(scene.meshes.iter().map(|mesh| {
+        if mesh.topology == Topology::Triangles {
+            return mesh.first_index;
+        }
+        let start = all.len() as u32;
+        let padded = scene.indices[mesh.first_index as usize..].chunks(3).take(mesh.triangles as usize);
+        all.to_mut().extend(padded.flat_map(|corners| &corners[..mesh.topology as usize]));
+        start
+    }));
+    Ok((gpu.buffer(&all)?, starts))
 }
 
 /// `OnceCell::get_or_init`, for something that can fail.

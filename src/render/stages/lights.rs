@@ -1,28 +1,29 @@
 //! The inputs of `common/lighting.glsl`: the lights, and the sun's shadow.
 
-use std::cell::OnceCell;
-
 use glam::camera::rh::{proj::opengl, view::look_to_mat4};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::gpu::{Clear, Filter, Format, Input, Shape, Targets, Texture, TextureDesc, Work};
+use crate::gpu::{Clear, Filter, Format, Input, Primitive, Shape, Targets, Texture, TextureDesc, Work};
 use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Recorder};
-use crate::render::scene::get_or_make;
+use crate::scene::animation::Moment;
 use crate::scene::{Bounds, lights};
 use crate::settings::MAX_LIGHTS;
 
-/// The sun and the scene stand still, so this is drawn once for a scene, not for each frame.
+/// The sun stands still, so this is drawn once for a pose, not for each frame.
 struct Shadow {
+    moment: Moment,
     map: Texture,
     world_to_map: Mat4,
 }
 
 /// Makes the shadow map and the lights available to every later pass.
 pub fn switch_on(frame: &mut Recorder) -> Result<()> {
-    let scene = frame.scene;
-    let kept = frame.stock.memory.of::<OnceCell<Shadow>>();
-    let shadow = get_or_make(&kept, || cast_shadow(frame))?;
+    let (scene, memory) = (&frame.scene, &frame.stock.memory);
+    let shadow = match memory.get::<Shadow>().filter(|kept| kept.moment == scene.moment) {
+        Some(kept) => kept,
+        None => memory.put(cast_shadow(frame)?),
+    };
     let lights = lights::point_lights(frame.settings.lights, scene.focus, frame.settings.time);
     let block = |field: fn(&lights::PointLight) -> Vec4| {
         let mut values: Vec<_> = lights.iter().map(field).collect();
@@ -75,11 +76,12 @@ fn cast_shadow(frame: &Recorder) -> Result<Shadow> {
         .define("SAMPLES", 1)
         .input("uWorldToClip", projection * view)
         .clear(Clear::Depth(1.0));
-    // A wall with one side still blocks the sun from behind.
+    // A wall with one side still blocks the sun from behind. Lines and points block nothing.
     if let Work::Batches { batches, .. } = &mut pass.work {
+        batches.retain(|batch| batch.primitive == Primitive::Triangles);
         batches.iter_mut().for_each(|batch| batch.cull.back_faces = false);
     }
     frame.gpu.run(&pass)?;
     let to_unit = Mat4::from_translation(Vec3::splat(0.5)) * Mat4::from_scale(Vec3::splat(0.5));
-    Ok(Shadow { map, world_to_map: to_unit * projection * view })
+    Ok(Shadow { moment: frame.scene.moment.clone(), map, world_to_map: to_unit * projection * view })
 }

@@ -10,6 +10,7 @@ pub mod lights;
 pub mod loop_budget;
 pub mod materials;
 pub mod measure;
+pub mod motion;
 pub mod post;
 pub mod present;
 pub mod quality;

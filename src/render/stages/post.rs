@@ -1,11 +1,15 @@
 //! FXAA and temporal AA, on the resolved picture of whichever view the settings name.
 
+use std::rc::Rc;
+
 use glam::{Mat4, UVec2, Vec2};
 
+use super::motion;
 use crate::gpu::{Format, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Detail, Drawn, Recorder, Stage};
 use crate::render::reads::Reads;
+use crate::render::scene::GpuScene;
 use crate::settings::{DeferredShow, PostFilter, Settings, TransparencyShow, View, VisibilityShow};
 
 const FRAMES_A_SECOND: f32 = 60.0;
@@ -15,6 +19,7 @@ pub struct TaaHistory {
     mean: Texture,
     /// Without the jitter.
     world_to_clip: Mat4,
+    pose: Rc<GpuScene>,
     frames: u32,
 }
 
@@ -124,13 +129,18 @@ fn taa(
     let world_to_clip = Mat4::from_translation(unjitter.extend(0.0)) * frame.camera.world_to_clip();
     let (color, frames) = (&drawn.colors.resolved, history.map_or(1, |h| h.frames + 1));
     let previous = history.map_or(world_to_clip, |history| history.world_to_clip);
+    let (depth, pose) = (&drawn.surfaces.depth_stencil, frame.scene.clone());
+    let before = history.map_or(&pose, |history| &history.pose);
+    let motion = motion::draw(frame, depth, before, [world_to_clip, previous])?;
     let targets = Targets::new(&[Some(&result), Some(&mean)], None);
     let pass = (frame.screen_pass("temporal AA", "post/taa.frag", targets))
         .input("uColor", color)
-        .input("uDepth", &drawn.surfaces.depth_stencil)
+        .flag_if("MOTION_VECTORS", motion.is_some())
+        .input("uMotion", motion.as_ref().unwrap_or(color))
+        .input("uDepth", depth)
         .input("uHistory", history.map_or(color, |history| &history.mean))
         .input("uToPrevious", (previous.as_dmat4() * world_to_clip.as_dmat4().inverse()).as_mat4())
         .input("uShare", frame.settings.post.blend.max(1.0 / frames as f32));
     frame.run(Stage::Resolve, pass)?;
-    Ok((result, TaaHistory { mean, world_to_clip, frames }))
+    Ok((result, TaaHistory { mean, world_to_clip, pose, frames }))
 }

@@ -9,7 +9,7 @@ use crate::render::frame::{
 use crate::render::reads::Reads;
 use crate::render::scene::{Item, cutoff};
 use crate::scene::Material;
-use crate::settings::{AlphaRule, Raster, ShadingRate, Tests};
+use crate::settings::{Raster, ShadingRate, Tests};
 
 /// The stencil bit of the samples that are each shaded. The others are the technique's own.
 pub const TAG: u8 = 0x80;
@@ -18,7 +18,6 @@ pub fn reads(reads: &mut Reads) {
     materials::reads(reads);
     let raster = &reads.settings.raster;
     reads.multisampled_only(&[
-        "raster.alpha",
         "raster.centroid",
         "raster.shading",
         "raster.tagged",
@@ -28,11 +27,11 @@ pub fn reads(reads: &mut Reads) {
     let per_sample = raster.shading == ShadingRate::PerSample;
     reads.only_if(!per_sample, &["raster.centroid"], "the inputs are taken at each sample");
     let all_tagged = raster.shading == ShadingRate::Tagged && raster.tagged.is_empty();
-    reads.only_if(
-        !per_sample && !all_tagged,
-        &["raster.alpha"],
-        "each sample's own alpha is tested",
-    );
+    if raster.alpha.uses_coverage() {
+        reads.multisampled_only(&["raster.alpha"]);
+        let why_not = "each sample's own alpha is tested";
+        reads.only_if(!per_sample && !all_tagged, &["raster.alpha"], why_not);
+    }
     reads.only_for(raster.shading, &[ShadingRate::Tagged], "raster.shading", &["raster.tagged"]);
 }
 
@@ -58,13 +57,14 @@ pub fn pass(
     // a plain test of its own alpha is exact.
     let raster = rules(frame);
     let can_cover = frame.plan.samples > 1 && draws.has_cutouts() && raster.rate == Rate::Pixel;
-    let alpha = if can_cover { frame.settings.raster.alpha } else { AlphaRule::Test };
+    let wanted = frame.settings.raster.alpha;
+    let alpha = if can_cover { wanted } else { wanted.for_one_sample() };
     Ok(GeometryPass {
         raster,
         tests: frame.plan.tests_or(Tests::Early),
         prepass: Prepass::Cutouts,
         alpha,
-        prepass_alpha: (alpha != AlphaRule::Test)
+        prepass_alpha: alpha.uses_coverage()
             .then(|| frame.per_sample(Format::R8))
             .transpose()?,
         ..GeometryPass::new(label, fragment, &draws, surfaces)
@@ -83,7 +83,7 @@ pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
             label: if tag == 0 { pass.label.clone() } else { format!("{}, tagged", pass.label) },
             draws: frame.scene.draws(frame.gpu, items)?,
             raster: RasterRules { rate, ..pass.raster },
-            alpha: if tag == 0 { pass.alpha } else { AlphaRule::Test },
+            alpha: if tag == 0 { pass.alpha } else { pass.alpha.for_one_sample() },
             prepass_alpha: pass.prepass_alpha.clone().filter(|_| tag == 0),
             stencil: Some(StencilTest {
                 reference: own.reference | tag,

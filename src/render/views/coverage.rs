@@ -14,7 +14,7 @@ use crate::render::reads::Reads;
 use crate::render::scene::{Draws, cutoff};
 use crate::render::stages::{heatmaps, lights, materials, measure, resolve, sky, surfaces};
 use crate::settings::{
-    AlphaRule, Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel,
+    Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel,
     Tests,
 };
 
@@ -111,7 +111,7 @@ fn is_lit(rules: &Coverage) -> bool {
 /// Says why a rule that is on has no effect.
 fn explain(frame: &mut Recorder) {
     let rules = &frame.settings.coverage;
-    if frame.plan.samples == 1 && rules.alpha != AlphaRule::Test {
+    if frame.plan.samples == 1 && rules.alpha.uses_coverage() {
         frame.note("Alpha-to-coverage does nothing at 1x: GL applies it only to a multisampled target, so cut-outs are drawn whole.");
     }
     if frame.plan.samples == 1

@@ -1,6 +1,11 @@
 //! The visibility view: samples store only what was drawn there, and a second pass shades it.
 
-use crate::gpu::{Format, Input, Pass, Targets, Texture};
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use crate::gpu::{
+    Attribute, AttributeKind, Batch, Blend, Clear, Cull, DrawCommand, Format, Input, Pass, Primitive,
+    Shader, Source, State, Stream, Targets, Texture, Work,
+};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{
     Count, Drawn, Heat, Keep, Legend, Rate, Recorder, SHADES, Show, Stage, Surfaces, palette,
@@ -9,7 +14,10 @@ use crate::render::frame::{
 use crate::render::plan::{Footprint, Support};
 use crate::render::reads::Reads;
 use crate::render::stages::{emit, heatmaps, lights, materials, solids, surfaces};
+use crate::scene::{Bounds, Topology};
 use crate::settings::{Settings, ShadingRate, VisibilityShow};
+
+const SHADE: &str = "visibility/shade.frag";
 
 pub fn footprint(_: &Settings) -> Footprint {
     Footprint { per_sample: 64, per_pixel: 128 }
@@ -52,7 +60,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
             &surfaces,
             &emitter.resolved,
         )?);
-        let pass = frame.counting(pass, &[SHADES])?;
+        let pass = frame.counting(by_set(frame, pass)?, &[SHADES])?;
         frame.run(Stage::Lighting, pass)
     })?;
     let show = show(frame, &surfaces)?;
@@ -81,7 +89,7 @@ fn shading_pass(
 ) -> Result<Pass> {
     let masks = surfaces.mask.as_ref().filter(|_| frame.plan.post_depth != Support::Off);
     let rules = solids::rules(frame);
-    let mut pass = frame.screen_pass(label, "visibility/shade.frag", Targets::color(target));
+    let mut pass = frame.screen_pass(label, SHADE, Targets::color(target));
     if frame.settings.raster.shading == ShadingRate::Tagged && frame.plan.samples > 1 {
         let tags = Input::Stencil(surfaces.depth_stencil.clone());
         pass = pass.define("TAG", solids::TAG).input("uTags", tags);
@@ -89,9 +97,11 @@ fn shading_pass(
     if let Some(tangents) = &frame.scene.tangents {
         pass = pass.input("Tangents", tangents);
     }
+    let has_lines = frame.scene.scene.meshes.iter().any(|mesh| mesh.topology != Topology::Triangles);
     Ok(frame
         .sampling
         .give_to(pass)
+        .flag_if("LINES_OR_POINTS", has_lines)
         .flag_if("CENTROID", rules.centroid)
         .flag_if("EACH_SAMPLE", rules.rate == Rate::Sample)
         .input("uOwner", surfaces.owner())
@@ -99,6 +109,56 @@ fn shading_pass(
         .input("Instances", frame.scene.instances(frame.gpu)?)
         .input("Indices", &frame.scene.indices)
         .input("Vertices", &frame.scene.vertices))
+}
+
+/// A draw has one set of textures. So the pass is drawn once for each set that is in view, over
+/// the part of the screen where it may be, and the draws are added up.
+fn by_set(frame: &Recorder, pass: Pass) -> Result<Pass> {
+    let (gpu, sets) = (frame.gpu, frame.scene.textures.set_count() as u32);
+    if sets == 1 {
+        return Ok(pass);
+    }
+    let (mut corners, mut commands, mut batches) = (vec![], vec![], vec![]);
+    let regions = (0..).zip(regions(frame)).filter(|(_, [low, high])| low.cmplt(*high).all());
+    for (index, (set, [low, high])) in (0..).zip(regions) {
+        corners.extend([low, low.with_x(high.x), low.with_y(high.y), high]);
+        let first_vertex = 4 * index;
+        commands.push(DrawCommand { indices: 6, instances: 1, first_index: 0, first_vertex, first_instance: 0 });
+        let (primitive, cull) = (Primitive::Triangles, Cull { back_faces: false, clockwise: false });
+        batches.push(Batch { commands: index..index + 1, primitive, set, cull, depth: None, wait: false });
+    }
+    let attributes = &[Attribute { kind: AttributeKind::Float, components: 2 }];
+    let stream = Stream { buffer: &gpu.buffer(&corners)?, attributes, per_instance: false };
+    let vertices = gpu.vertex_array(&[stream], Some(&gpu.buffer(&[0u32, 1, 2, 2, 1, 3])?))?;
+    let work = Work::Batches { vertices, commands: gpu.buffer(&commands)?, batches };
+    let stages = Shader::new(Source::File("visibility/region.vert"), Source::File(SHADE)).stages;
+    Ok(Pass { shader: Shader { stages, ..pass.shader }, work, ..pass }
+        .flag("BY_SET")
+        .input("uSet", Input::ByBatch((0..sets).map(Input::Uint).collect()))
+        .clear(Clear::Colors([0.0; 4]))
+        .state(State::default().blending(Blend::ADD)))
+}
+
+/// For each set of textures, two corners in device coordinates around all that has it. The first
+/// set has the sky too.
+fn regions(frame: &Recorder) -> Vec<[Vec2; 2]> {
+    let (scene, to_clip) = (&frame.scene.scene, frame.camera.world_to_clip());
+    let whole = [Vec2::NEG_ONE, Vec2::ONE];
+    let margin = 4.0 / UVec2::from(frame.plan.size).as_vec2();
+    let mut regions = vec![[Vec2::ONE, Vec2::NEG_ONE]; frame.scene.textures.set_count()];
+    regions[0] = whole;
+    for instance in &scene.instances {
+        let clip = scene.bounds_of(instance).corners().map(|p| to_clip * p.extend(1.0));
+        let seen = Bounds::around(clip.map(|p| p.truncate() / p.w));
+        let [low, high] = match clip.iter().filter(|p| p.w > 0.0).count() {
+            0 => continue,
+            8 => [seen.min.xy() - margin, seen.max.xy() + margin],
+            _ => whole,
+        };
+        let region = &mut regions[frame.scene.textures.set_of(instance.material) as usize];
+        *region = [region[0].min(low.max(whole[0])), region[1].max(high.min(whole[1]))];
+    }
+    regions
 }
 
 fn show(frame: &mut Recorder, surfaces: &Surfaces) -> Result<Show> {

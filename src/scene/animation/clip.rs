@@ -47,7 +47,7 @@ impl Clip {
     }
 
     /// It starts at 0. One that loops still shows its last pose at the very end of each round.
-    pub(super) fn time_at(&self, time: f64, loops: bool) -> f64 {
+    pub fn time_at(&self, time: f64, loops: bool) -> f64 {
         let length = f64::from(self.length());
         match loops && length > 0.0 && time > length {
             true => length - (-time).rem_euclid(length),

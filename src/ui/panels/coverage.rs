@@ -6,7 +6,7 @@ use super::depth_tests;
 use super::offer::Offer;
 use crate::gpu::Extension;
 use crate::settings::{
-    AlphaRule, Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading, Tests,
+    Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading, Tests,
 };
 use crate::ui::action::Measurement;
 use crate::ui::{dots, form};
@@ -120,7 +120,7 @@ fn optional_mask(ui: &mut Ui, name: &str, mask: &mut Option<u32>, positions: &[[
 
 fn alpha(ui: &mut Ui, rules: &mut Coverage, samples: u32) {
     form::choice(ui, "Alpha", &mut rules.alpha);
-    if samples == 1 && rules.alpha != AlphaRule::Test {
+    if samples == 1 && rules.alpha.uses_coverage() {
         form::caution(
             ui,
             "At 1x the target is not multisampled, so OpenGL skips alpha-to-coverage.",

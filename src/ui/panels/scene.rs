@@ -1,13 +1,13 @@
 //! Which scene is shown, from which camera, in what light and at what size.
 
-use egui::{Button, DragValue, Slider, Ui};
+use egui::{Button, DragValue, Slider, SliderClamping, Ui};
 
 use super::offer::Offer;
 use crate::figure::grouped;
 use crate::files::MODEL_EXTENSIONS;
 use crate::render::Reads;
-use crate::scene::builtin;
-use crate::settings::{Import, MAX_LIGHTS, Settings};
+use crate::scene::{Scene, builtin};
+use crate::settings::{Animation, Import, MAX_LIGHTS, Settings};
 use crate::ui::action::{Action, Switch};
 use crate::ui::dialogs::Dialog;
 use crate::ui::names::{ends_in, file_name, scene_name};
@@ -27,6 +27,9 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     });
     if offer.scene.cameras.len() > usize::from(settings.model.is_none()) {
         cameras(ui, settings, offer);
+    }
+    if !offer.scene.clips().is_empty() {
+        clips(ui, settings, offer.scene);
     }
     ui.horizontal(|ui| buttons(ui, offer));
     let about = builtin::ALL.iter().find(|scene| scene.name == settings.scene);
@@ -94,10 +97,46 @@ fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
     });
 }
 
+/// Which clip plays, and a scrubber over it.
+fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
+    let (clips, Animation { clip: wanted, loops }) = (scene.clips(), &mut settings.animation);
+    // A name that two clips share, or that is a word of the setting's, cannot choose.
+    let entries = clips.iter().enumerate().map(|(index, clip)| {
+        match !clip.name.is_empty() && scene.chosen_clips(&clip.name) == Ok(index..index + 1) {
+            true => (clip.name.clone(), clip.name.clone()),
+            false => (index.to_string(), format!("clip {index} {}", clip.name)),
+        }
+    });
+    let all = (clips.len() > 1).then_some((Animation::ALL, "all at once"));
+    let others = all.into_iter().chain([(Animation::NONE, "none: the rest pose")]);
+    let entries = Vec::from_iter(entries.chain(others.map(|(value, name)| (value.into(), name.into()))));
+    let chosen = scene.chosen_clips(wanted);
+    let current = entries.iter().find(|(value, _)| scene.chosen_clips(value) == chosen);
+    form::row(ui, "Clip", |ui| {
+        form::list(ui, current.map_or("", |(_, name)| name), |ui| {
+            for entry in &entries {
+                if ui.selectable_label(Some(entry) == current, &entry.1).clicked() {
+                    wanted.clone_from(&entry.0);
+                }
+            }
+        });
+    });
+    let longest = clips[chosen.unwrap_or(0..0)].iter().max_by(|a, b| a.length().total_cmp(&b.length()));
+    if let Some(clip) = longest.filter(|clip| clip.length() > 0.0) {
+        let mut time = clip.time_at(settings.time.into(), *loops) as f32;
+        let scrubber = Slider::new(&mut time, 0.0..=clip.length().min(1e6)).suffix(" s");
+        let scrubber = scrubber.clamping(SliderClamping::Edits).max_decimals(2);
+        if form::slide(ui, "Clip time", scrubber).changed() {
+            settings.time = time;
+        }
+        form::check(ui, "Loop", loops, "Otherwise the last pose holds.");
+    }
+}
+
 pub fn import(ui: &mut Ui, import: &mut Import) {
     form::choice(ui, "Up", &mut import.up);
     form::choice(ui, "Framing", &mut import.framing);
-    ui.checkbox(&mut import.lines_and_points, "Lines and points");
+    form::check(ui, "Lines and points", &mut import.lines_and_points, "Draws those of the model too.");
 }
 
 pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer, reads: &Reads) {

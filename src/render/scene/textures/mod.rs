@@ -1,254 +1,120 @@
-//! A scene's textures on the GPU, and the macros and inputs that sample them as the settings ask.
+//! A scene's textures on the GPU. Each image is a texture of its own size, read through a sampler
+//! object. Materials that read the same textures in the same way share a *set*, and a draw call
+//! has one set.
 
 mod cutouts;
-mod layers;
+mod sampling;
 
-use std::cell::OnceCell;
+pub use sampling::{Sampling, has_anisotropy};
 
-use bytemuck::{Pod, Zeroable};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use crate::gpu::{Caps, Format, Gpu, Input, Pass, Texture, TextureDesc};
+use glam::Vec4;
+
+use crate::gpu::{Filter, Format, Gpu, Input, Shape, Texture, TextureDesc};
 use crate::render::error::Result;
-use crate::scene::{MinFilter, Scene};
-use crate::settings::{CutoutMipmaps, Materials, Minification};
+use crate::scene::{Image, SampledImage, Scene, TextureUse};
 use cutouts::Cutouts;
-use layers::Layers;
 
-/// Slots of [`Material::textures`](crate::scene::Material::textures). The first of the detail
-/// array's is the normal map's.
+/// The slots of [`Material::textures`](crate::scene::Material::textures): each one's sampler in
+/// `common/textures.glsl`, and its format.
+const SLOTS: [(&str, Format); 5] = [
+    ("uBaseMap", Format::Srgba8),
+    ("uFinishMap", Format::Rgba8),
+    ("uEmissiveMap", Format::Srgba8),
+    ("uNormalMap", Format::Rgba8),
+    ("uOcclusionMap", Format::Rgba8),
+];
 const NORMAL: usize = 3;
 const OCCLUSION: usize = 4;
-const FORMATS: [Format; 5] =
-    [Format::Srgba8, Format::Rgba8, Format::Srgba8, Format::Rgba8, Format::Rgba8];
 
-const USES_IN_A_ROW: usize = 1024;
-
-/// `TextureUse` in `common/textures.glsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct UseData {
-    matrix: [f32; 4],
-    offset: [f32; 2],
-    size: [f32; 2],
-    layer: f32,
-    cutout_layer: f32,
-    strength: f32,
-    uv_set: u32,
-    nearest: u32,
-    min_filter: u32,
-    wrap: u32,
-    padding: u32,
+/// One filled slot.
+struct Map {
+    texture: Texture,
+    own: SampledImage,
+    /// `TextureUse` in `common/textures.glsl`, but for its taps.
+    place: [Vec4; 3],
+    /// Its place among the cut-outs' textures, if it is one.
+    cutout: Option<usize>,
 }
 
 pub struct Textures {
-    /// A bit for each slot that some material fills.
-    slots: u32,
-    /// Whether some texture's minification filter is not trilinear.
-    own_filters: bool,
-    colors: Option<Texture>,
-    /// Normal and occlusion maps are apart, so that they cost the colours no resolution.
-    details: Option<Texture>,
-    /// The table of `UseData`, both ways.
-    uses: [(&'static str, Input); 2],
-    base_layers: Vec<Option<u32>>,
+    /// There is at least one.
+    sets: Vec<[Option<Map>; 5]>,
+    /// By material.
+    set_of: Vec<u32>,
+    /// For a slot that a set leaves empty.
+    white: Texture,
     cutouts: Cutouts,
-    /// The cut-outs' arrays, weighted and coverage-keeping, made when first asked for.
-    remade: [OnceCell<Texture>; 2],
-    pub notes: Vec<String>,
 }
 
-/// What `common/material.glsl` takes.
-#[derive(Clone, Default)]
-pub struct Sampling {
-    slots: u32,
-    flags: Vec<&'static str>,
-    inputs: Vec<(&'static str, Input)>,
+fn desc(image: &Image, format: Format) -> TextureDesc {
+    let size = [image.width, image.height];
+    TextureDesc { format, size, shape: Shape::Plain, filter: Filter::Mipmaps }
 }
 
-impl Sampling {
-    pub fn give_to(&self, pass: Pass) -> Pass {
-        let pass = self.flags.iter().fold(pass, |pass, flag| pass.flag(flag));
-        pass.define("TEXTURES", self.slots)
-            .define("USES_IN_A_ROW", format!("{USES_IN_A_ROW}u"))
-            .inputs(&self.inputs)
-    }
-
-    /// Version 1 did, and its sharpened alpha must keep the picture that Mesa 22 gives it so.
-    pub fn read_uses_from_buffer(&mut self) {
-        self.flags.push("USES_IN_BUFFER");
-    }
-
-    pub fn has_occlusion(&self) -> bool {
-        self.slots & 1 << OCCLUSION != 0
-    }
-}
-
-pub fn has_anisotropy(caps: &Caps) -> bool {
-    let names = ["GL_ARB_texture_filter_anisotropic", "GL_EXT_texture_filter_anisotropic"];
-    names.iter().any(|&name| caps.advertised.contains(name))
-}
-
-/// On a real model, Mesa 22's software filter takes minutes for one small frame. Mesa 26's is quick.
-fn has_slow_anisotropy(caps: &Caps) -> bool {
-    caps.driver.software && caps.driver.mesa().is_some_and(|major| major < 26)
-}
-
-/// See `common/extensions.glsl`. It pays where a shader reads textures.
-fn shades_empty_blocks(caps: &Caps) -> bool {
-    caps.driver.software
-        && caps.driver.mesa() >= Some(26)
-        && caps.advertised.contains("GL_ARB_shader_group_vote")
-}
-
-fn table(gpu: &Gpu, uses: &[UseData]) -> Result<Texture> {
-    let across = uses.len().clamp(1, USES_IN_A_ROW);
-    let size = [4 * across, uses.len().div_ceil(across).max(1)].map(|side| side as u32);
-    let desc = TextureDesc::target(Format::Rgba32Ui, size, 1);
-    let mut bytes = bytemuck::cast_slice(uses).to_vec();
-    bytes.resize(desc.bytes() as usize, 0);
-    Ok(gpu.upload(desc, &bytes)?)
+fn place(used: TextureUse, strength: f32) -> [Vec4; 3] {
+    let row = |row| match (used.transform.matrix2.row(row), used.uv_set) {
+        (row, 0) => Vec4::new(row.x, row.y, 0.0, 0.0),
+        (row, _) => Vec4::new(0.0, 0.0, row.x, row.y),
+    };
+    [row(0), row(1), used.transform.translation.extend(strength).extend(0.0)]
 }
 
 impl Textures {
     pub fn upload(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let (mut colors, mut details, mut cutouts) = <(Layers, Layers, Cutouts)>::default();
-        let (mut slots, mut own_filters, mut uses) = (0, false, vec![]);
+        let (mut uploaded, mut known) = (HashMap::new(), HashMap::new());
+        let (mut sets, mut set_of, mut cutouts) = (vec![], vec![], Cutouts::default());
         for material in &scene.materials {
+            let mut set: [Option<Map>; 5] = Default::default();
             for (slot, used) in material.textures().into_iter().enumerate() {
-                let Some(used) = used else {
-                    uses.push(UseData { layer: -1.0, ..UseData::zeroed() });
-                    continue;
+                let Some(used) = used else { continue };
+                let (own, format) = (scene.textures[used.texture as usize], SLOTS[slot].1);
+                let image = &scene.images[own.image as usize];
+                let texture = match uploaded.entry((own.image, format)) {
+                    Entry::Occupied(known) => Texture::clone(known.get()),
+                    Entry::Vacant(new) => {
+                        new.insert(gpu.upload(desc(image, format), &image.rgba)?).clone()
+                    }
                 };
-                let texture = scene.textures[used.texture as usize];
-                let image = &scene.images[texture.image as usize];
-                let array = if slot < NORMAL { &mut colors } else { &mut details };
-                let cutout = if slot == 0 { cutouts.add(material, texture, image) } else { None };
-                slots |= 1 << slot;
-                own_filters |= texture.min_filter != MinFilter::Trilinear;
-                uses.push(UseData {
-                    matrix: used.transform.matrix2.to_cols_array(),
-                    offset: used.transform.translation.into(),
-                    size: [image.width as f32, image.height as f32],
-                    layer: array.add(texture, FORMATS[slot]) as f32,
-                    cutout_layer: cutout.map_or(-1.0, |layer| layer as f32),
-                    strength: match slot {
-                        NORMAL => material.normal_scale,
-                        _ => material.occlusion_strength,
-                    },
-                    uv_set: used.uv_set.into(),
-                    nearest: texture.nearest.into(),
-                    min_filter: texture.min_filter as u32,
-                    wrap: texture.wrap[0] as u32 | (texture.wrap[1] as u32) << 2,
-                    padding: 0,
-                });
+                let (strength, cutout) = match slot {
+                    0 => (1.0, cutouts.add(material, own.image, image)),
+                    NORMAL => (material.normal_scale, None),
+                    OCCLUSION => (material.occlusion_strength, None),
+                    _ => (1.0, None),
+                };
+                set[slot] = Some(Map { texture, own, place: place(used, strength), cutout });
             }
+            let key = |map: &Map| (map.own, bytemuck::cast::<_, [u32; 12]>(map.place), map.cutout);
+            let key = set.each_ref().map(|map| map.as_ref().map(key));
+            set_of.push(*known.entry(key).or_insert_with(|| {
+                sets.push(set);
+                sets.len() as u32 - 1
+            }));
         }
-        let mut notes = vec![];
-        let bases = uses.iter().step_by(FORMATS.len());
-        Ok(Self {
-            slots,
-            own_filters,
-            colors: colors.upload(gpu, scene, Format::Srgba8, "Textures", &mut notes)?,
-            details: details.upload(
-                gpu,
-                scene,
-                Format::Rgba8,
-                "Normal and occlusion maps",
-                &mut notes,
-            )?,
-            base_layers: bases
-                .map(|base| (base.layer >= 0.0).then_some(base.layer as u32))
-                .collect(),
-            uses: [
-                ("uTextureUses", (&table(gpu, &uses)?).into()),
-                ("TextureUses", (&gpu.buffer(&uses)?).into()),
-            ],
-            cutouts,
-            remade: Default::default(),
-            notes,
-        })
+        if sets.is_empty() {
+            sets.push(Default::default());
+        }
+        let white = gpu.upload(TextureDesc::target(Format::Rgba8, [1, 1], 1), &[255; 4])?;
+        Ok(Self { sets, set_of, white, cutouts })
     }
 
-    /// The array that holds a material's base colour, and its layer.
-    pub fn base_color(&self, material: u32) -> Option<(&Texture, u32)> {
-        self.colors.as_ref().zip(*self.base_layers.get(material as usize)?)
+    pub fn set_count(&self) -> usize {
+        self.sets.len()
     }
 
-    /// Trilinear, with plain mipmaps, and without normal or occlusion maps.
-    pub fn plain(&self) -> Sampling {
-        let colors = self.colors.iter().map(|array| ("uTextures", array.into()));
-        let inputs = colors.chain(self.uses.clone()).collect();
-        Sampling { slots: self.slots % (1 << NORMAL), flags: vec![], inputs }
+    pub fn set_of(&self, material: u32) -> u32 {
+        self.set_of[material as usize]
     }
 
-    /// `notes` gets what the driver cannot do as asked.
-    pub fn sampling(
-        &self,
-        gpu: &Gpu,
-        caps: &Caps,
-        wanted: &Materials,
-        notes: &mut Vec<String>,
-    ) -> Result<Sampling> {
-        let off = u32::from(!wanted.normal_maps) << NORMAL
-            | u32::from(!wanted.occlusion_maps) << OCCLUSION;
-        let (slots, filter) = (self.slots & !off, wanted.minification);
-        let mipmapped =
-            slots != 0 && matches!(filter, Minification::File | Minification::Trilinear);
-        let asked = if mipmapped { wanted.anisotropy } else { 1 };
-        let taps =
-            if asked > 1 && has_anisotropy(caps) { asked.min(gpu.most_anisotropy()) } else { 1 };
-        if taps < asked {
-            notes.push(match taps {
-                1 => "This driver has no anisotropic filtering, so textures are trilinear.".into(),
-                _ => format!("This driver's anisotropic filtering stops at {taps} taps."),
-            });
-        }
-        let emulated = taps > 1 && has_slow_anisotropy(caps);
-        if emulated {
-            notes.push("Anisotropic filtering is emulated: this driver's own is too slow.".into());
-        }
-        let cutouts = self.cutouts(gpu, wanted.cutout_mipmaps)?;
-        let mut inputs = self.uses.to_vec();
-        inputs.push(("uTaps", (taps as f32).into()));
-        for (name, array) in [
-            ("uTextures", self.colors.as_ref()),
-            ("uDetails", self.details.as_ref()),
-            ("uCutouts", cutouts),
-        ] {
-            let Some(array) = array else { continue };
-            inputs.push((
-                name,
-                Input::Texture(if taps > 1 && !emulated {
-                    array.anisotropic(taps)?
-                } else {
-                    array.clone()
-                }),
-            ));
-        }
-        let flags = [
-            ("NORMAL_MAPS", slots & 1 << NORMAL != 0),
-            ("OWN_FILTERS", filter == Minification::File && self.own_filters),
-            ("NO_MIPMAPS", filter == Minification::NoMipmaps),
-            ("NEAREST_TEXEL", filter == Minification::Nearest),
-            ("ANISOTROPIC", taps > 1),
-            ("EMULATED_TAPS", emulated),
-            ("CUTOUT_MIPMAPS", cutouts.is_some()),
-            ("SPECULAR_AA", wanted.specular_aa),
-            ("SKIPS_EMPTY_BLOCKS", slots != 0 && shades_empty_blocks(caps)),
-        ];
-        let flags = flags.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
-        Ok(Sampling { slots, flags, inputs })
-    }
-
-    fn cutouts(&self, gpu: &Gpu, kind: CutoutMipmaps) -> Result<Option<&Texture>> {
-        let wanted = kind != CutoutMipmaps::Plain && !self.cutouts.is_empty();
-        let Some(colors) = self.colors.as_ref().filter(|_| wanted) else { return Ok(None) };
-        let keep = kind == CutoutMipmaps::KeepCoverage;
-        let cell = &self.remade[usize::from(keep)];
-        if cell.get().is_none() {
-            let made = self.cutouts.upload(gpu, colors.desc().size, keep)?;
-            cell.get_or_init(|| made);
-        }
-        Ok(cell.get())
+    /// Each draw's base colour under the file's own sampler, or `otherwise` where it has none.
+    pub fn base_colors(&self, as_array: bool, otherwise: &Input) -> Result<Input> {
+        let input = |[base, ..]: &[Option<Map>; 5]| {
+            let Some(Map { texture, own, .. }) = base else { return Ok(otherwise.clone()) };
+            let texture = if as_array { texture.as_array()? } else { texture.clone() };
+            Ok(Input::Sampled(texture, sampling::sampler_of(*own)))
+        };
+        Ok(Input::ByBatch(self.sets.iter().map(input).collect::<Result<_>>()?))
     }
 }

@@ -168,7 +168,7 @@ fn store_cutouts(frame: &mut Recorder, passes: Vec<GeometryPass>) -> Result<()> 
         frame.run_geometry(Stage::Geometry, prepass, Replay::Prepass)?;
     }
     // Under alpha-to-coverage, a fragment can pass GL_EQUAL at a sample that it did not count in.
-    let covers = passes.iter().any(|pass| pass.alpha != AlphaRule::Test);
+    let covers = passes.iter().any(|pass| pass.alpha.uses_coverage());
     for pass in &passes {
         let keep = GeometryPass {
             label: "keep cut-outs that may tie".into(),
