@@ -18,7 +18,7 @@ impl GpuScene {
     /// This scene, which is at rest, as the settings' time and clip have it.
     pub fn at(self: &Rc<Self>, gpu: &Gpu, settings: &Settings) -> Result<Rc<Self>> {
         let moment = self.scene.moment(&settings.animation, settings.time);
-        let moment = moment.map_err(RenderError::Invalid)?;
+        let moment = moment.map_err(RenderError::Refused)?;
         if moment == self.moment {
             return Ok(self.clone());
         }

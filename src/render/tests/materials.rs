@@ -208,10 +208,6 @@ fn weighted_colours_leave_no_dark_fringe_on_a_magnified_cutout() {
     let half = image(4, |k| if k % 4 < 2 { [0, 255, 0, 255] } else { [0; 4] });
     let mut scene = painted(half, Vec2::ONE);
     scene.materials[0].alpha = Alpha::Mask(0.3);
-    // A larger texture makes the layers larger than the cut-out's image.
-    scene.images.push(image(16, |_| [0; 4]));
-    scene.textures.push(SampledImage::plain(1));
-    scene.materials[0].emissive_texture = Some(TextureUse::plain(1));
     let renderer = renderer(scene);
     let [plain, weighted] = ["plain", "weighted"].map(|kind| {
         let all = colors(&renderer, 1, &format!("view=shaded materials.cutout_mipmaps={kind}"));

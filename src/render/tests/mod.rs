@@ -2,11 +2,14 @@
 
 mod chips;
 mod compact;
+mod cutouts;
 mod deferred;
 mod lighting;
+mod lines;
 mod listing;
 mod masks;
 mod materials;
+mod motion;
 mod objects;
 mod quality;
 mod raster;
@@ -15,6 +18,7 @@ mod reference;
 mod resolve;
 mod resources;
 mod stencil;
+mod textures;
 mod transparency;
 mod user_feeding;
 mod user_habits;

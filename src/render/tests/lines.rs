@@ -1,0 +1,64 @@
+//! A model's lines and points, against the shapes that OpenGL gives them under multisampling.
+
+use glam::Vec2;
+
+use super::*;
+use crate::scene::Topology;
+
+const ENDS: [Vec2; 2] = [Vec2::new(1.3, 2.6), Vec2::new(14.2, 9.9)];
+const POINT: Vec2 = Vec2::new(4.3, 12.8);
+
+/// A line from black to white, and then a point, with a material that would be lit.
+fn scene() -> Scene {
+    let mut scene = Flat::new(SMALL).0;
+    let vertex = |at: Vec2, grey: f32| Vertex {
+        color: Vertex::packed_color(Vec3::splat(grey)),
+        ..Vertex::new(at.extend(-0.5), Vec3::ZERO, [0.0; 2])
+    };
+    let line = scene.add_mesh(&[vertex(ENDS[0], 0.0), vertex(ENDS[1], 1.0)], &[0, 1, 1]);
+    let point = scene.add_mesh(&[vertex(POINT, 1.0)], &[0; 3]);
+    let material = scene.add_material(Material { base_color: WHITE.into(), ..Material::default() });
+    for (mesh, topology) in [(line, Topology::Lines), (point, Topology::Points)] {
+        scene.meshes[mesh as usize].topology = topology;
+        scene.add_object("", mesh, material, Mat4::IDENTITY);
+    }
+    scene
+}
+
+/// A line is a rectangle one pixel wide, and a point a square (OpenGL 4.5, 14.5.4 and 14.4.3).
+/// Samples within a sixteenth of a pixel of an edge are not judged: drivers snap to that.
+#[test]
+fn masks_hold_the_samples_inside_a_lines_rectangle_and_a_points_square() {
+    let renderer = renderer(scene());
+    let (along, middle) = ((ENDS[1] - ENDS[0]).normalize(), ENDS[0].midpoint(ENDS[1]));
+    let outside = |at: Vec2| {
+        let past_end = along.dot(at - middle).abs() - ENDS[0].distance(middle);
+        let line = past_end.max(along.perp_dot(at - middle).abs() - 0.5);
+        line.min((at - POINT).abs().max_element() - 0.5)
+    };
+    for samples in plain_counts() {
+        for words in ["view=coverage", "view=coverage without=post-depth"] {
+            let frame = render(&renderer, SMALL, samples, words);
+            let (masks, positions) = (frame.dump().unwrap().mask.unwrap(), &frame.plan.positions);
+            for (x, y) in (0..256).map(|k| (k % 16, k / 16)) {
+                for (sample, &position) in positions.iter().enumerate() {
+                    let distance = outside(Vec2::new(x as f32, y as f32) + Vec2::from(position));
+                    let has = masks.at(x, 15 - y)[sample] >> sample & 1 == 1;
+                    let is_right = has == (distance < 0.0) || distance.abs() < 1.0 / 16.0;
+                    assert!(is_right, "{samples}x {words}: {x},{y} sample {sample}, {distance}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_lit_view_draws_them_alike_and_unlit() {
+    let renderer = renderer(scene());
+    let forward = render(&renderer, SMALL, 4, "view=shaded");
+    assert!(differing(&forward, &render(&Flat::new(SMALL).renderer(), SMALL, 4, "view=shaded"), 2) > 15);
+    assert_eq!(differing(&forward, &render(&renderer, SMALL, 4, "view=shaded lights=0"), 0), 0);
+    for view in ["view=visibility", "view=deferred deferred.show=lit", "view=transparency"] {
+        assert_eq!(differing(&forward, &render(&renderer, SMALL, 4, view), 3), 0, "{view}");
+    }
+}
