@@ -61,6 +61,8 @@ pub enum Input {
     /// One value of any numeric type, or an array of them.
     Numbers(Numeric, Vec<f64>),
     Supplied(Supplied),
+    /// One for each [`Batch::set`]. Other work gets the first.
+    ByBatch(Rc<[Input]>),
     /// Inputs whose names are known only as the program runs. Of two with one name, the first holds.
     Named(Rc<[(String, Input)]>),
 }
@@ -169,6 +171,9 @@ pub struct DrawCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Batch {
     pub commands: Range<u32>,
+    pub primitive: Primitive,
+    /// Which value of each [`Input::ByBatch`] it is drawn with.
+    pub set: u32,
     pub cull: Cull,
     /// Replaces the pass's depth test.
     pub depth: Option<DepthTest>,
@@ -190,7 +195,7 @@ pub enum Work {
         vertices: Option<VertexArray>,
         ranges: Vec<Range<u32>>,
     },
-    /// Indexed triangles, one `glMultiDrawElementsIndirect` a batch.
+    /// Indexed primitives, one `glMultiDrawElementsIndirect` a batch.
     Batches {
         vertices: VertexArray,
         commands: Buffer,

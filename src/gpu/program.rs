@@ -166,6 +166,21 @@ impl Program {
         Ok(())
     }
 
+    /// Gives what switches the inputs that go by batch to one set, once [`Self::bind`] has run.
+    pub(super) fn set_switch(&self, inputs: &[(&'static str, Input)]) -> impl Fn(u32) {
+        let by_batch =
+            self.slots.iter().filter_map(|(name, slot)| match input_named(inputs, name) {
+                Some(Input::ByBatch(values)) => Some((slot, values)),
+                _ => None,
+            });
+        let by_batch = Vec::from_iter(by_batch);
+        move |set| {
+            for (slot, values) in &by_batch {
+                values.get(set as usize).map(|value| self.bind_one(slot, value));
+            }
+        }
+    }
+
     fn bind_one(&self, slot: &Slot, input: &Input) -> bool {
         let gl = &self.gl;
         // SAFETY: the context is current, the objects are alive, and glow passes slices' lengths.
@@ -182,6 +197,7 @@ impl Program {
                 gl.bind_sampler_of(unit, sampler);
             };
             match (slot, input) {
+                (_, Input::ByBatch(values)) => return self.bind_one(slot, &values[0]),
                 (Slot::Value(at), Input::Int(v)) => gl.uniform_1_i32(Some(at), *v),
                 (Slot::Value(at), Input::Uint(v)) => gl.uniform_1_u32(Some(at), *v),
                 (Slot::Value(at), Input::Float(v)) => gl.uniform_1_f32(Some(at), *v),

@@ -122,7 +122,7 @@ impl Gpu {
                     // SAFETY: the context is current.
                     unsafe { (gl.extra.texture_barrier)() };
                 }
-                self.launch(pass);
+                self.launch(pass, program.set_switch(&pass.inputs));
                 self.settle_depth(&pass.targets);
                 if program.has_side_effects() {
                     // SAFETY: the context is current.
@@ -286,7 +286,7 @@ impl Gpu {
         Ok(())
     }
 
-    fn launch(&self, pass: &Pass) {
+    fn launch(&self, pass: &Pass, switch_to: impl Fn(u32)) {
         let gl = &self.gl;
         // SAFETY: the context is current and the objects are alive. The indirect pointer is an
         // offset into the bound buffer. Loaders refuse indices that are out of range.
@@ -309,6 +309,7 @@ impl Gpu {
                         if batch.wait {
                             gl.finish();
                         }
+                        switch_to(batch.set);
                         batch.cull.apply(gl);
                         pass.state.cull.inspect(|faces| faces.apply(gl));
                         apply_depth(gl, batch.depth.or(pass.state.depth));
@@ -316,7 +317,7 @@ impl Gpu {
                         let (offset, count) =
                             (std::ptr::without_provenance(offset), batch.commands.len() as i32);
                         (gl.extra.multi_draw_indirect)(
-                            glow::TRIANGLES,
+                            batch.primitive.gl(),
                             glow::UNSIGNED_INT,
                             offset,
                             count,

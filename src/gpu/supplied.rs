@@ -7,7 +7,7 @@ use glow::HasContext;
 
 use super::context::Gl;
 use super::types::{Dimension, Opaque, Scalar};
-use super::{Buffer, Filter, Gpu, Result, Texture};
+use super::{Buffer, Gpu, Result, Texture};
 
 /// A texel format, by the layout qualifier that an image declares it with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,18 +135,17 @@ impl Supplied {
         }
     }
 
-    fn set_filter(&self, smooth: bool, mipmaps: bool, repeats: bool) {
+    fn set_filter(&self, repeats: bool) {
         let OwnedSupply { gl, raw, desc, .. } = &*self.0;
         if matches!(desc.kind.dimension, Dimension::Buffer | Dimension::Multisample) {
             return;
         }
-        let magnify =
-            if smooth && !desc.kind.scalar.is_whole() { glow::LINEAR } else { glow::NEAREST };
+        let filter = if desc.kind.scalar.is_whole() { glow::NEAREST } else { glow::LINEAR };
         let wrap = if repeats { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
         let compare = if desc.kind.is_shadow { glow::COMPARE_REF_TO_TEXTURE } else { glow::NONE };
         for (name, value) in [
-            (glow::TEXTURE_MIN_FILTER, if mipmaps { glow::LINEAR_MIPMAP_LINEAR } else { magnify }),
-            (glow::TEXTURE_MAG_FILTER, magnify),
+            (glow::TEXTURE_MIN_FILTER, filter),
+            (glow::TEXTURE_MAG_FILTER, filter),
             (glow::TEXTURE_WRAP_S, wrap),
             (glow::TEXTURE_WRAP_T, wrap),
             (glow::TEXTURE_COMPARE_MODE, compare),
@@ -191,7 +190,7 @@ impl Gpu {
             raw
         };
         let supplied = Supplied(Rc::new(OwnedSupply { gl: gl.clone(), raw, desc, buffer }));
-        supplied.set_filter(true, false, false);
+        supplied.set_filter(false);
         self.check().map(|()| supplied)
     }
 
@@ -203,7 +202,7 @@ impl Gpu {
         repeats: bool,
     ) -> Result<Supplied> {
         let supplied = self.supply(desc)?;
-        supplied.set_filter(true, false, repeats && desc.kind.dimension != Dimension::Rectangle);
+        supplied.set_filter(repeats && desc.kind.dimension != Dimension::Rectangle);
         let source = if desc.samples > 1 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
         let ([width, height, depth], (target, _)) =
             (desc.size.map(|n| n as i32), desc.kind.target());
@@ -229,26 +228,6 @@ impl Gpu {
                 );
             }
         }
-        self.check().map(|()| supplied)
-    }
-
-    /// One layer of an array, as a `sampler2D` or a `sampler2DArray`. Nothing is copied.
-    pub fn supply_layer(&self, kind: Opaque, array: &Texture, layer: u32) -> Result<Supplied> {
-        let own = array.desc();
-        let format =
-            TexelFormat { name: own.format.name(), gl: own.format.gl(), bytes: own.format.bytes() };
-        let desc = SuppliedDesc { kind, format, size: [own.size[0], own.size[1], 1], samples: 1 };
-        // SAFETY: the context is current, and the view's name is new. GL cuts the number of levels
-        // down to those that there are.
-        let raw = unsafe {
-            let raw = self.gl.create_texture().map_err(|why| self.gl.refusal(why))?;
-            let (view, whole) = (raw.0.get(), array.raw().0.get());
-            (self.gl.extra.texture_view)(view, kind.target().0, whole, format.gl, 0, 32, layer, 1);
-            raw
-        };
-        let supplied =
-            Supplied(Rc::new(OwnedSupply { gl: self.gl.clone(), raw, desc, buffer: None }));
-        supplied.set_filter(true, own.filter == Filter::Mipmaps, true);
         self.check().map(|()| supplied)
     }
 }

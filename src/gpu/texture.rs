@@ -293,57 +293,28 @@ impl Texture {
         unsafe { self.0.gl.generate_texture_mipmap(self.raw()) }
     }
 
-    /// Fills one level of one layer of an array of eight-bit RGBA. The first row is at v = 0.
-    pub fn write_layer(&self, level: u32, layer: u32, bytes: &[u8]) {
+    /// Fills one level of a plain texture of eight-bit RGBA. The first row is at v = 0.
+    pub fn write_level(&self, level: u32, bytes: &[u8]) {
         let [width, height] = self.desc().size.map(|side| (side >> level).max(1) as i32);
         assert_eq!(bytes.len(), 4 * width as usize * height as usize);
-        let (level, layer, data) =
-            (level as i32, layer as i32, glow::PixelUnpackData::Slice(Some(bytes)));
+        let (level, data) = (level as i32, glow::PixelUnpackData::Slice(Some(bytes)));
         let (gl, layout, kind) = (&self.0.gl, glow::RGBA, glow::UNSIGNED_BYTE);
         // SAFETY: the context is current, and `bytes` was checked to fill the unpadded level.
         unsafe {
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.texture_sub_image_3d(
-                self.raw(),
-                level,
-                0,
-                0,
-                layer,
-                width,
-                height,
-                1,
-                layout,
-                kind,
-                data,
-            );
+            gl.texture_sub_image_2d(self.raw(), level, 0, 0, width, height, layout, kind, data);
         }
     }
 
-    /// The same texels, not copied, under a sampler state that takes up to this many taps. Only for
-    /// a mipmapped array, on a driver that has anisotropic filtering.
-    pub fn anisotropic(&self, taps: u32) -> Result<Self> {
-        let (gl, desc) = (&self.0.gl, self.desc());
-        let (target, format, all) = (glow::TEXTURE_2D_ARRAY, desc.format.gl(), 1 << 16);
-        // SAFETY: the context is current, and the view's name is new. GL cuts the numbers of levels
-        // and layers down to those that there are.
+    /// The texels of a plain texture, not copied, as an array of one layer.
+    pub fn as_array(&self) -> Result<Self> {
+        let (gl, desc) = (&self.0.gl, TextureDesc { shape: Shape::Layers(1), ..self.desc() });
+        let (target, whole) = (glow::TEXTURE_2D_ARRAY, self.raw().0.get());
+        // SAFETY: the context is current, and the view's name is new. GL cuts the number of levels
+        // down to those that there are.
         let view = unsafe {
             let raw = gl.create_texture().map_err(|why| gl.refusal(why))?;
-            (gl.extra.texture_view)(
-                raw.0.get(),
-                target,
-                self.raw().0.get(),
-                format,
-                0,
-                all,
-                0,
-                all,
-            );
-            for (name, value) in [
-                (glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR),
-                (glow::TEXTURE_MAX_ANISOTROPY, taps),
-            ] {
-                gl.texture_parameter_i32(raw, name, value as i32);
-            }
+            (gl.extra.texture_view)(raw.0.get(), target, whole, desc.format.gl(), 0, 32, 0, 1);
             Self(Rc::new(OwnedTexture { gl: gl.clone(), raw, desc }))
         };
         gl.check().map(|()| view)
@@ -379,12 +350,11 @@ impl Gpu {
         Texture::allocate(&self.gl, desc)
     }
 
-    /// A plain texture of an eight-bit format, or of `Rgba32Ui`. The first row of `bytes` is at v = 0.
+    /// A plain texture of an eight-bit format. The first row of `bytes` is at v = 0.
     pub fn upload(&self, desc: TextureDesc, bytes: &[u8]) -> Result<Texture> {
         let (layout, kind) = match desc.format {
             Format::R8 => (glow::RED, glow::UNSIGNED_BYTE),
             Format::Rgba8 | Format::Srgba8 => (glow::RGBA, glow::UNSIGNED_BYTE),
-            Format::Rgba32Ui => (glow::RGBA_INTEGER, glow::UNSIGNED_INT),
             other => unreachable!("nothing is uploaded as {}", other.name()),
         };
         assert_eq!(bytes.len() as u64, desc.bytes());

@@ -3,7 +3,7 @@
 
 use crate::gpu::Caps;
 use crate::scene::{Alpha, Material, Scene};
-use crate::settings::{Choice, CompareMode, Figure, PostFilter, Settings, Style};
+use crate::settings::{Animation, Choice, CompareMode, Figure, PostFilter, Settings, Style};
 
 /// What a setting does under the others as they stand. Each but the first says why not more.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,9 @@ impl<'a> Reads<'a> {
         reads.always(&["memory_budget_mib", "camera", "objects", "compare", "picture", "figure"]);
         reads.only_if(settings.model.is_none(), &["scene"], "a model is open");
         reads.only_if(settings.model.is_some(), &["import"], "the scene is a built-in one");
-        reads.only_if(!scene.clips().is_empty(), &["animation"], "the scene has no animations");
+        let animation = &settings.animation;
+        let fits = !scene.clips().is_empty() || animation.clip == Animation::NONE;
+        reads.only_if(fits, &["animation"], "the scene has no animations");
         let moves = settings.time != 0.0 || settings.post.filter == PostFilter::Taa;
         reads.only_if(moves, &["camera.turn"], "`time` is 0");
         reads.only_if(

@@ -134,7 +134,8 @@ impl Viewpoint {
     pub fn mount(&mut self, node: DMat4) -> Option<()> {
         let forward = (-node.z_axis.truncate()).try_normalize()?;
         let up = node.y_axis.truncate().reject_from_normalized(forward).try_normalize()?;
-        [self.eye, self.forward, self.up] = [node.w_axis.truncate(), forward, up].map(|v| v.as_vec3());
+        [self.eye, self.forward, self.up] =
+            [node.w_axis.truncate(), forward, up].map(|v| v.as_vec3());
         Some(())
     }
 

@@ -19,7 +19,8 @@ fn halved(image: &Image) -> Image {
         let half = (side / 2).max(1);
         let span = move |k: u32| {
             let (from, to) = (k * side, (k + 1) * side);
-            let share = |at: u32| (to.min((at + 1) * half) - from.max(at * half)) as f32 / side as f32;
+            let share =
+                |at: u32| (to.min((at + 1) * half) - from.max(at * half)) as f32 / side as f32;
             Vec::from_iter((from / half..to.div_ceil(half)).map(|at| (at, share(at))))
         };
         Vec::from_iter((0..half).map(span))

@@ -11,10 +11,10 @@ pub const VERSION: i64 = 3;
 const RETIRED_IN_3: Retired = Retired { keys: RETIRED_KEYS, values: RETIRED_VALUES };
 
 /// Dotted keys that are dropped, whatever their value.
-const RETIRED_KEYS: &[&str] = &["import.materials", ];
+const RETIRED_KEYS: &[&str] = &["import.materials"];
 
 /// A dotted key, a choice that it no longer has, and the one that takes its place.
-const RETIRED_VALUES: &[[&str; 3]] = &[["picture.digits", "middle", "clear"], ];
+const RETIRED_VALUES: &[[&str; 3]] = &[["picture.digits", "middle", "clear"]];
 
 /// Keys that are new in version 2 and whose default would change a version 1 picture, each with
 /// the value, as TOML, that keeps it.
@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn version_2_keeps_its_model_as_it_stood_and_loses_what_kept_old_pixels() {
-        let old = "version = 2\nmodel = 'a.glb'\nimport.materials = 'basic'\npicture.digits = 'middle'";
+        let old =
+            "version = 2\nmodel = 'a.glb'\nimport.materials = 'basic'\npicture.digits = 'middle'";
         let today = "model = 'a.glb'\nanimation.clip = 'none'\nimport.lines_and_points = false";
         assert_eq!(Settings::from_toml(old).unwrap(), Settings::from_toml(today).unwrap());
     }

@@ -35,9 +35,7 @@ pub use lighting::{
     Deferred, DeferredShow, EdgeTest, Lighting, Oit, Resolve, ResolveFilter, Transparency,
     TransparencyShow, Visibility, VisibilityShow, Weighting,
 };
-pub use materials::{
-    Animation, CutoutMipmaps, Framing, Import, Materials, Minification, UpAxis,
-};
+pub use materials::{Animation, CutoutMipmaps, Framing, Import, Materials, Minification, UpAxis};
 pub use objects::Objects;
 pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Technique};
 pub use raster::{Raster, ShadingRate};

@@ -101,6 +101,7 @@ pub fn binding(name: &str, slot: &Slot, input: &Input, names: &Names) -> String 
         format!("glUniform{n}fv({at}, {}, {});", values.len() / n, floats(values))
     };
     match (slot, input) {
+        (_, Input::ByBatch(values)) => binding(name, slot, &values[0], names),
         (_, Input::Supplied(texture)) => format!("// {name} = {texture:?}"),
         (_, Input::Numbers(kind, values)) => {
             format!("// {} {name} = {values:?}", Type::Numeric(*kind))
@@ -150,8 +151,8 @@ pub fn binding(name: &str, slot: &Slot, input: &Input, names: &Names) -> String 
     }
 }
 
-pub fn work(work: &Work, pass: &Pass, names: &Names) -> Vec<String> {
-    match work {
+pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
+    match &pass.work {
         Work::Nothing => vec![],
         Work::Fullscreen => {
             vec!["glDrawArrays(GL_TRIANGLES, 0, 3); // from an empty vertex array".into()]
@@ -172,8 +173,15 @@ pub fn work(work: &Work, pass: &Pass, names: &Names) -> Vec<String> {
                 "glBindVertexArray(scene); // laid out as the vertex shader's inputs".into(),
                 format!("glBindBuffer(GL_DRAW_INDIRECT_BUFFER, {});", names.buffer(commands)),
             ];
-            let mut depth = pass.state.depth;
+            let (mut depth, mut set) = (pass.state.depth, 0);
             for batch in batches {
+                if batch.set != std::mem::replace(&mut set, batch.set) {
+                    for &(name, slot, input) in bound {
+                        let Input::ByBatch(values) = input else { continue };
+                        let value = values.get(set as usize);
+                        lines.extend(value.map(|value| binding(name, slot, value, names)));
+                    }
+                }
                 lines.extend(
                     batch.wait.then(|| "glFinish(); // bounds a software driver's queue".into()),
                 );
@@ -186,7 +194,8 @@ pub fn work(work: &Work, pass: &Pass, names: &Names) -> Vec<String> {
                     lines.extend(own.map(|test| test.to_string()));
                 }
                 lines.push(format!(
-                    "glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (void *){}, {}, 0);",
+                    "glMultiDrawElementsIndirect({}, GL_UNSIGNED_INT, (void *){}, {}, 0);",
+                    batch.primitive.gl_name(),
                     batch.commands.start as usize * size_of::<DrawCommand>(),
                     batch.commands.len()
                 ));

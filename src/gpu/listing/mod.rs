@@ -87,7 +87,7 @@ impl Gpu {
             if pass.may_read_a_target() {
                 lines.push("glTextureBarrier(); // it reads a texture that may be attached".into());
             }
-            lines.extend(work(&pass.work, pass, &names));
+            lines.extend(work(pass, &bound[at], &names));
             if program.as_ref().is_some_and(|program| program.has_side_effects()) {
                 lines.push(barrier(&bound[at], &stages, &uses[at + 1..]));
             }

@@ -90,7 +90,11 @@ pub fn uses_of(pass: &Pass, bound: &Bound) -> Vec<Use> {
             Slot::StorageBlock(_) => "SHADER_STORAGE",
             _ => "UNIFORM",
         };
-        object_of(input).into_iter().for_each(|object| add(object, name, barrier));
+        let values = match input {
+            Input::ByBatch(values) => values,
+            _ => std::slice::from_ref(*input),
+        };
+        values.iter().filter_map(object_of).for_each(|object| add(object, name, barrier));
     }
     match &pass.work {
         Work::Batches { commands, .. } => add(buffer(commands), "_Commands", "COMMAND"),

@@ -61,7 +61,8 @@ impl GpuScene {
             commands.push(DrawCommand {
                 indices: corners * count,
                 instances: 1,
-                first_index: self.starts.indices[instance.mesh as usize] + corners * item.triangles.start,
+                first_index: self.starts.indices[instance.mesh as usize]
+                    + corners * item.triangles.start,
                 first_vertex: mesh.first_vertex,
                 first_instance: index,
             });
@@ -74,7 +75,8 @@ impl GpuScene {
             };
             let clockwise = corners == 3 && instance.transform.as_dmat4().determinant() < 0.0;
             let cull = Cull { back_faces: !material.double_sided, clockwise };
-            let (set, cutout) = (self.textures.set_of(instance.material), cutoff(material).is_some());
+            let (set, cutout) =
+                (self.textures.set_of(instance.material), cutoff(material).is_some());
             match batches.last_mut() {
                 Some((last, kind))
                     if (last.primitive, last.cull, last.set) == (primitive, cull, set)
@@ -85,7 +87,10 @@ impl GpuScene {
                 }
                 _ => {
                     let commands = index..index + 1;
-                    batches.push((Batch { commands, primitive, set, cull, depth: None, wait }, cutout));
+                    batches.push((
+                        Batch { commands, primitive, set, cull, depth: None, wait },
+                        cutout,
+                    ));
                 }
             }
         }

@@ -96,7 +96,8 @@ impl GpuScene {
         let textures = Rc::new(Textures::upload(gpu, &scene)?);
         scene.images = vec![];
         let counts = scene.instances.iter().map(|instance| scene.mesh_of(instance).triangles);
-        let triangles = counts.scan(0, |next, n| Some(std::mem::replace(next, *next + n))).collect();
+        let triangles =
+            counts.scan(0, |next, n| Some(std::mem::replace(next, *next + n))).collect();
         let bounds = scene.bounds();
         // So that no frame has to work it out.
         scene.overview = Some(scene.viewpoint(u32::MAX));
@@ -233,7 +234,11 @@ impl GpuScene {
         let first_triangle = self.starts.triangles[item.instance as usize] + item.triangles.start;
         // A line or a point has no normal of its own to be lit by.
         let is_bare = mesh.topology != Topology::Triangles
-            && self.scene.vertices_of(mesh).take(1).all(|at| self.scene.vertices[at].normal == [0.0; 3]);
+            && self
+                .scene
+                .vertices_of(mesh)
+                .take(1)
+                .all(|at| self.scene.vertices[at].normal == [0.0; 3]);
         let (unlit, opaque) = (material.unlit || is_bare, material.alpha == Alpha::Opaque);
         let set = self.textures.set_of(instance.material);
         InstanceData {
@@ -265,7 +270,8 @@ fn index_buffer(gpu: &Gpu, scene: &Scene) -> Result<(Buffer, Vec<u32>)> {
             return mesh.first_index;
         }
         let start = all.len() as u32;
-        let padded = scene.indices[mesh.first_index as usize..].chunks(3).take(mesh.triangles as usize);
+        let padded =
+            scene.indices[mesh.first_index as usize..].chunks(3).take(mesh.triangles as usize);
         all.to_mut().extend(padded.flat_map(|corners| &corners[..mesh.topology as usize]));
         start
     }));

@@ -48,7 +48,8 @@ impl GpuScene {
             indices: self.indices.clone(),
             textures: self.textures.clone(),
             instances: OnceCell::new(),
-            shown: Shown { objects: objects.clone(), drawn: drawn.clone(), ..Shown::default() }.into(),
+            shown: Shown { objects: objects.clone(), drawn: drawn.clone(), ..Shown::default() }
+                .into(),
             poses: RefCell::default(),
             scene,
             moment,
@@ -62,7 +63,8 @@ impl GpuScene {
         let Some(rig) = self.scene.rig.as_ref().filter(|_| self.moment != before.moment) else {
             return Ok(None);
         };
-        let both = |item: &Item| [self, before].map(|at| &at.scene.instances[item.instance as usize]);
+        let both =
+            |item: &Item| [self, before].map(|at| &at.scene.instances[item.instance as usize]);
         let is_deformed = |instance: &Instance| {
             let first = self.scene.mesh_of(instance).first_vertex as usize;
             rig.deformers.binary_search_by_key(&first, |deformer| deformer.vertices.start).is_ok()

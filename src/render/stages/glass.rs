@@ -31,7 +31,7 @@ pub fn pass(
 
 /// Blends the glass as most engines do: object by object, from the back.
 pub fn blend_sorted(frame: &mut Recorder, color: &Texture, surfaces: &Surfaces) -> Result<()> {
-    let scene = frame.scene;
+    let scene = frame.scene.clone();
     let mut items =
         scene.nearest_first(scene.items().filter(|item| scene.is_glass(item)), &frame.camera);
     if items.is_empty() {

@@ -3,7 +3,9 @@
 use glam::camera::rh::{proj::opengl, view::look_to_mat4};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::gpu::{Clear, Filter, Format, Input, Primitive, Shape, Targets, Texture, TextureDesc, Work};
+use crate::gpu::{
+    Clear, Filter, Format, Input, Primitive, Shape, Targets, Texture, TextureDesc, Work,
+};
 use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Recorder};
 use crate::scene::animation::Moment;
@@ -83,5 +85,9 @@ fn cast_shadow(frame: &Recorder) -> Result<Shadow> {
     }
     frame.gpu.run(&pass)?;
     let to_unit = Mat4::from_translation(Vec3::splat(0.5)) * Mat4::from_scale(Vec3::splat(0.5));
-    Ok(Shadow { moment: frame.scene.moment.clone(), map, world_to_map: to_unit * projection * view })
+    Ok(Shadow {
+        moment: frame.scene.moment.clone(),
+        map,
+        world_to_map: to_unit * projection * view,
+    })
 }

@@ -2,9 +2,7 @@
 
 use glam::Mat4;
 
-use crate::gpu::{
-    Clear, Compare, DepthTest, Format, Shader, Source, State, Targets, Texture,
-};
+use crate::gpu::{Clear, Compare, DepthTest, Format, Shader, Source, State, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{Recorder, Stage};
 use crate::render::scene::GpuScene;

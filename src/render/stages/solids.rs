@@ -17,11 +17,7 @@ pub const TAG: u8 = 0x80;
 pub fn reads(reads: &mut Reads) {
     materials::reads(reads);
     let raster = &reads.settings.raster;
-    reads.multisampled_only(&[
-        "raster.centroid",
-        "raster.shading",
-        "raster.tagged",
-    ]);
+    reads.multisampled_only(&["raster.centroid", "raster.shading", "raster.tagged"]);
     let cutouts = reads.has(|material| matches!(material.alpha, crate::scene::Alpha::Mask(_)));
     reads.only_if(cutouts, &["raster.alpha"], "nothing in the scene is cut out");
     let per_sample = raster.shading == ShadingRate::PerSample;
@@ -64,9 +60,7 @@ pub fn pass(
         tests: frame.plan.tests_or(Tests::Early),
         prepass: Prepass::Cutouts,
         alpha,
-        prepass_alpha: alpha.uses_coverage()
-            .then(|| frame.per_sample(Format::R8))
-            .transpose()?,
+        prepass_alpha: alpha.uses_coverage().then(|| frame.per_sample(Format::R8)).transpose()?,
         ..GeometryPass::new(label, fragment, &draws, surfaces)
     })
 }
@@ -114,7 +108,7 @@ fn shimmers(material: &Material) -> bool {
 /// The items that are shaded per pixel, and those that are tagged, if any are.
 pub fn by_need(frame: &mut Recorder, items: &[Item]) -> Option<[Vec<Item>; 2]> {
     let (Raster { shading, tagged: names, .. }, scene) =
-        (&frame.settings.raster, &frame.scene.scene);
+        (&frame.settings.raster, &frame.scene.clone().scene);
     if *shading != ShadingRate::Tagged || frame.plan.samples == 1 {
         return None;
     }

@@ -8,7 +8,8 @@ const SIZE: [u32; 2] = [64, 64];
 /// White cards of one alpha, stacked before a black one.
 fn cards(count: u32, alpha: f32, cutoff: f32) -> Renderer {
     let card = |z| [[0.0, 0.0, z], [64.0, 0.0, z], [64.0, 64.0, z], [0.0, 64.0, z]];
-    let mut scene = Flat::new(SIZE).with(&card(0.9), [0.0, 0.0, 0.0, 1.0]).with(&card(0.8), WHITE).0;
+    let mut scene =
+        Flat::new(SIZE).with(&card(0.9), [0.0, 0.0, 0.0, 1.0]).with(&card(0.8), WHITE).0;
     (scene.materials[1].alpha, scene.materials[1].base_color.w) = (Alpha::Mask(cutoff), alpha);
     for copy in 1..count {
         scene.add_object("copy", 1, 1, Mat4::from_translation(Vec3::Z * 0.1 * copy as f32));
@@ -23,9 +24,12 @@ fn mean(renderer: &Renderer, samples: u32, words: &str) -> f32 {
 
 #[test]
 fn alpha_at_the_cutoff_is_opaque() {
-    for (alpha, cutoff, kept) in [(1.0, 1.0, 1.0), (0.3, 0.3, 1.0), (0.0, 0.0, 1.0), (0.29, 0.3, 0.0)] {
+    for (alpha, cutoff, kept) in
+        [(1.0, 1.0, 1.0), (0.3, 0.3, 1.0), (0.0, 0.0, 1.0), (0.29, 0.3, 0.0)]
+    {
         for rule in ["test", "sharpened"] {
-            let found = mean(&cards(1, alpha, cutoff), 4, &format!("view=shaded raster.alpha={rule}"));
+            let found =
+                mean(&cards(1, alpha, cutoff), 4, &format!("view=shaded raster.alpha={rule}"));
             assert!((found - kept).abs() < 1e-3, "{rule}: {alpha} at {cutoff} gives {found}");
         }
     }
@@ -54,7 +58,8 @@ fn every_lit_view_cuts_the_same_hashed_holes() {
             render(&cards, SIZE, 4, &format!("{view} {rules} raster.alpha=hashed camera.yaw=9"))
         };
         let forward = draw("view=shaded");
-        for view in ["view=visibility", "view=deferred deferred.show=lit deferred.lighting=compact"] {
+        for view in ["view=visibility", "view=deferred deferred.show=lit deferred.lighting=compact"]
+        {
             assert_eq!(differing(&forward, &draw(view), 2), 0, "{view} {rules}");
         }
     }

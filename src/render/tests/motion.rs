@@ -74,7 +74,9 @@ fn every_view_draws_the_pose_of_its_time_whatever_was_drawn_before() {
     for property in [Property::Translation, Property::Weights] {
         let sliding = lit(sliding(property));
         for view in ["shaded", "coverage", "deferred", "visibility", "stencil", "transparency"] {
-            let at = |renderer, more| render(renderer, SIZE, 4, &format!("view={view} camera.turn=0 {more}"));
+            let at = |renderer, more| {
+                render(renderer, SIZE, 4, &format!("view={view} camera.turn=0 {more}"))
+            };
             let (early, expected) = (at(&sliding, "time=0.1"), at(&standing, "time=0.5"));
             assert_eq!(differing(&at(&sliding, "time=0.5"), &expected, 1), 0, "{view}");
             assert!(differing(&early, &expected, 1) > 0, "{view}");
@@ -91,7 +93,8 @@ fn temporal_aa_follows_a_moving_surface() {
     for samples in [1, 4] {
         let inside = |scene: Scene, filter: &str| {
             let words = format!("view=shaded time=0.5 camera.turn=0 post.filter={filter}");
-            let color = render(&renderer(scene), SIZE, samples, &words).dump().unwrap().color.unwrap();
+            let color =
+                render(&renderer(scene), SIZE, samples, &words).dump().unwrap().color.unwrap();
             Vec::from_iter((0..256).map(|k| color.at(34 + k % 16, 4 + k / 16)[0][0]))
         };
         let expected = inside(standing(), "taa");

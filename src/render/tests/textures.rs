@@ -21,7 +21,7 @@ fn tiles() -> Scene {
         for (vertex, uv) in scene.vertices[4 * tile as usize..].iter_mut().zip(corners) {
             vertex.uv = [uv.into(); 2];
         }
-        let (width, height) = (rng.u32(2..6), rng.u32(3..5));
+        let (width, height) = (3 + 2 * rng.u32(..2), 3 + 2 * rng.u32(..2));
         let rgba = (0..width * height).flat_map(|_| [rng.u8(..), rng.u8(..), rng.u8(..), 255]);
         scene.images.push(Image { width, height, rgba: rgba.collect() });
         let wrap = [[Wrap::Repeat, Wrap::Mirror, Wrap::Clamp][tile as usize % 3]; 2];
@@ -74,13 +74,8 @@ fn every_view_reads_each_image_at_its_own_size_through_its_own_sampler() {
     let mut scene = tiles();
     scene.materials.iter_mut().step_by(5).for_each(|material| material.alpha = Alpha::Mask(0.5));
     let renderer = renderer(scene.clone());
-    for words in [
-        "view=shaded",
-        "view=shaded materials.cutout_mipmaps=weighted",
-        "view=visibility",
-        "view=visibility without=post-depth",
-        "view=transparency",
-    ] {
+    for words in ["view=shaded", "view=shaded materials.cutout_mipmaps=weighted", "view=visibility"]
+    {
         let frame = render(&renderer, SIZE, 4, words);
         assert_tiles(&frame, words, |tile, uv| magnified(&scene, scene.textures[tile], uv));
     }

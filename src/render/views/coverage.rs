@@ -14,8 +14,7 @@ use crate::render::reads::Reads;
 use crate::render::scene::{Draws, cutoff};
 use crate::render::stages::{heatmaps, lights, materials, measure, resolve, sky, surfaces};
 use crate::settings::{
-    Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel,
-    Tests,
+    Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel, Tests,
 };
 
 const INVOCATIONS: Tally =

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
 use crate::gpu::{
-    Attribute, AttributeKind, Batch, Blend, Clear, Cull, DrawCommand, Format, Input, Pass, Primitive,
-    Shader, Source, State, Stream, Targets, Texture, Work,
+    Attribute, AttributeKind, Batch, Blend, Clear, Cull, DrawCommand, Format, Input, Pass,
+    Primitive, Shader, Source, State, Stream, Targets, Texture, Work,
 };
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{
@@ -97,7 +97,8 @@ fn shading_pass(
     if let Some(tangents) = &frame.scene.tangents {
         pass = pass.input("Tangents", tangents);
     }
-    let has_lines = frame.scene.scene.meshes.iter().any(|mesh| mesh.topology != Topology::Triangles);
+    let has_lines =
+        frame.scene.scene.meshes.iter().any(|mesh| mesh.topology != Topology::Triangles);
     Ok(frame
         .sampling
         .give_to(pass)
@@ -123,9 +124,23 @@ fn by_set(frame: &Recorder, pass: Pass) -> Result<Pass> {
     for (index, (set, [low, high])) in (0..).zip(regions) {
         corners.extend([low, low.with_x(high.x), low.with_y(high.y), high]);
         let first_vertex = 4 * index;
-        commands.push(DrawCommand { indices: 6, instances: 1, first_index: 0, first_vertex, first_instance: 0 });
-        let (primitive, cull) = (Primitive::Triangles, Cull { back_faces: false, clockwise: false });
-        batches.push(Batch { commands: index..index + 1, primitive, set, cull, depth: None, wait: false });
+        commands.push(DrawCommand {
+            indices: 6,
+            instances: 1,
+            first_index: 0,
+            first_vertex,
+            first_instance: 0,
+        });
+        let (primitive, cull) =
+            (Primitive::Triangles, Cull { back_faces: false, clockwise: false });
+        batches.push(Batch {
+            commands: index..index + 1,
+            primitive,
+            set,
+            cull,
+            depth: None,
+            wait: false,
+        });
     }
     let attributes = &[Attribute { kind: AttributeKind::Float, components: 2 }];
     let stream = Stream { buffer: &gpu.buffer(&corners)?, attributes, per_instance: false };
@@ -136,7 +151,7 @@ fn by_set(frame: &Recorder, pass: Pass) -> Result<Pass> {
         .flag("BY_SET")
         .input("uSet", Input::ByBatch((0..sets).map(Input::Uint).collect()))
         .clear(Clear::Colors([0.0; 4]))
-        .state(State::default().blending(Blend::ADD)))
+        .state(State { blend: Some(Blend::ADD), ..State::default() }))
 }
 
 /// For each set of textures, two corners in device coordinates around all that has it. The first

@@ -81,7 +81,8 @@ impl Deformer {
     /// How the skin turns each vertex between two postures.
     pub(super) fn turns(&self, from: &Posture, to: &Posture, turns: &mut [Mat3]) {
         let Some(skin) = &self.skin else { return };
-        let [from, to] = [from, to].map(|at| skin.blends(at, self.base.len()).map(DMat3::from_mat4));
+        let [from, to] =
+            [from, to].map(|at| skin.blends(at, self.base.len()).map(DMat3::from_mat4));
         for (turn, (from, to)) in turns.iter_mut().zip(from.zip(to)) {
             *turn = (to * from.inverse()).as_mat3();
         }

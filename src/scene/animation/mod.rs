@@ -89,7 +89,8 @@ impl Scene {
             ("", _) => Ok(0..1),
             (_, Some(index)) => Ok(index..index + 1),
             _ => {
-                let all = (0..20).zip(clips).map(|(index, clip)| format!("{index} {:?}", clip.name));
+                let all =
+                    (0..20).zip(clips).map(|(index, clip)| format!("{index} {:?}", clip.name));
                 let all = Vec::from_iter(all).join(", ");
                 Err(format!("`animation.clip`: the model has no clip {wanted:?}. It has {all}"))
             }

@@ -155,8 +155,11 @@ impl ImageFiles<'_> {
         let (width, height) = alpha.as_ref().map_or((1, 1), RgbaImage::dimensions);
         let mut color =
             color.unwrap_or_else(|| RgbaImage::from_pixel(width, height, [255; 4].into()));
-        if let Some(file) = self.color.as_ref().filter(|file| file.reading.base_and_gain.is_some()) {
-            color.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(|c| file.reading.ranged(c)));
+        if let Some(file) = self.color.as_ref().filter(|file| file.reading.base_and_gain.is_some())
+        {
+            color
+                .pixels_mut()
+                .for_each(|pixel| pixel.apply_without_alpha(|c| file.reading.ranged(c)));
         }
         if let Some((alpha, file)) = alpha.zip(self.alpha.as_ref()) {
             color = with_alpha(color, alpha, file.reading);

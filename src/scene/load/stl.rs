@@ -156,7 +156,8 @@ impl Solids {
         let object = self.scene.objects.len() as u32 - 1;
         polygon::triangulate(corners, |triangle| {
             let indices = triangle.map(|k| {
-                let key = (corners[k].to_array().map(f64::to_bits), color.map(Vertex::packed_color));
+                let key =
+                    (corners[k].to_array().map(f64::to_bits), color.map(Vertex::packed_color));
                 *self.known.entry(key).or_insert_with(|| {
                     self.positions.push(corners[k]);
                     self.colors.push(color);

@@ -109,7 +109,8 @@ fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
     });
     let all = (clips.len() > 1).then_some((Animation::ALL, "all at once"));
     let others = all.into_iter().chain([(Animation::NONE, "none: the rest pose")]);
-    let entries = Vec::from_iter(entries.chain(others.map(|(value, name)| (value.into(), name.into()))));
+    let entries =
+        Vec::from_iter(entries.chain(others.map(|(value, name)| (value.into(), name.into()))));
     let chosen = scene.chosen_clips(wanted);
     let current = entries.iter().find(|(value, _)| scene.chosen_clips(value) == chosen);
     form::row(ui, "Clip", |ui| {
@@ -121,7 +122,8 @@ fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
             }
         });
     });
-    let longest = clips[chosen.unwrap_or(0..0)].iter().max_by(|a, b| a.length().total_cmp(&b.length()));
+    let longest =
+        clips[chosen.unwrap_or(0..0)].iter().max_by(|a, b| a.length().total_cmp(&b.length()));
     if let Some(clip) = longest.filter(|clip| clip.length() > 0.0) {
         let mut time = clip.time_at(settings.time.into(), *loops) as f32;
         let scrubber = Slider::new(&mut time, 0.0..=clip.length().min(1e6)).suffix(" s");
@@ -136,7 +138,12 @@ fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
 pub fn import(ui: &mut Ui, import: &mut Import) {
     form::choice(ui, "Up", &mut import.up);
     form::choice(ui, "Framing", &mut import.framing);
-    form::check(ui, "Lines and points", &mut import.lines_and_points, "Draws those of the model too.");
+    form::check(
+        ui,
+        "Lines and points",
+        &mut import.lines_and_points,
+        "Draws those of the model too.",
+    );
 }
 
 pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer, reads: &Reads) {

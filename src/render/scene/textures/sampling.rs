@@ -86,13 +86,15 @@ impl Filtering {
 
 impl Textures {
     fn slots(&self) -> u32 {
-        let filled = self.sets.iter().flat_map(|set| (0..).zip(set).filter(|(_, map)| map.is_some()));
+        let filled =
+            self.sets.iter().flat_map(|set| (0..).zip(set).filter(|(_, map)| map.is_some()));
         filled.fold(0, |slots, (slot, _)| slots | 1 << slot)
     }
 
     /// Trilinear, with plain mipmaps, and without normal or occlusion maps.
     pub fn plain(&self) -> Sampling {
-        let filtering = Filtering { minification: Minification::Trilinear, taps: 1, emulated: false };
+        let filtering =
+            Filtering { minification: Minification::Trilinear, taps: 1, emulated: false };
         let slots = self.slots() % (1 << NORMAL);
         Sampling { slots, flags: vec![], inputs: self.inputs(filtering, &[]) }
     }

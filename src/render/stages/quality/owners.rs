@@ -29,7 +29,7 @@ pub fn lit(frame: &mut Recorder) -> Result<Surfaces> {
 
 /// The two images of `quality/panes.frag`, if the scene has glass.
 pub fn panes(frame: &mut Recorder, behind: &Surfaces) -> Result<Option<[Texture; 2]>> {
-    let scene = frame.scene;
+    let scene = frame.scene.clone();
     let mut items =
         scene.nearest_first(scene.items().filter(|item| scene.is_glass(item)), &frame.camera);
     if items.is_empty() {

@@ -1,7 +1,5 @@
 //! One draw of the user's shader, with all that feeds it.
 
-use std::rc::Rc;
-
 use glam::{DVec4, UVec2};
 
 use super::language::{self, EXPORT, EXPORT_STAND_IN};
@@ -23,7 +21,7 @@ use crate::render::frame::{
     FragmentStage, GeometryPass, Recorder, Replay, Stage, Surfaces, Unknown, VertexStage,
 };
 use crate::render::plan::Footprint;
-use crate::render::scene::{Draws, GpuScene, Item};
+use crate::render::scene::GpuScene;
 use crate::render::stages::loop_budget::LoopBudget;
 use crate::render::stages::stencil_export::Exporter;
 use crate::render::stages::surfaces;
@@ -125,8 +123,8 @@ fn draw_with(
     frame.run_step(Stage::Geometry, clear.clone(), Replay::Clear(own.clear_stencil))?;
 
     let screen = on_screen.then(|| screen::scene(frame, stages)).transpose()?;
-    let scene = screen.as_deref().unwrap_or(frame.scene);
-    let runs = by_material(frame, scene, &supply)?;
+    let scene = screen.as_deref().unwrap_or(&frame.scene);
+    let runs = [(scene.everything(frame.gpu)?, by_material(scene, &supply)?)];
     let exporter = exporter(frame, &fragment)?;
     let mut passes = vec![];
     for (draws, inputs) in runs {
@@ -275,38 +273,14 @@ fn exporter(frame: &mut Recorder, fragment: &Unit) -> Result<Option<Exporter>> {
     Exporter::new(frame, StencilMethod::BitPlanes, test, own.clear_stencil, is_early).map(Some)
 }
 
-type Run = (Rc<Draws>, Vec<(String, Input)>);
-
-/// The scene in its order, cut wherever the texture of a sampler that follows the material changes.
-fn by_material(frame: &Recorder, scene: &GpuScene, supply: &Supply) -> Result<Vec<Run>> {
-    let texture_of = |item: &Item| {
-        let material = scene.scene.instances[item.instance as usize].material;
-        scene.textures.base_color(material).filter(|_| !supply.of_material.is_empty())
+/// The supplied inputs. A sampler that follows the material keeps its own where that has no texture.
+fn by_material(scene: &GpuScene, supply: &Supply) -> Result<Vec<(String, Input)>> {
+    let follow = |(name, own): &(String, Input)| {
+        let input = match supply.of_material.iter().find(|(sampler, _)| sampler == name) {
+            Some((_, kind)) => scene.textures.base_colors(kind.is_array, own)?,
+            None => own.clone(),
+        };
+        Ok((name.clone(), input))
     };
-    let items: Vec<_> = scene.items().collect();
-    let run = |run: &[Item]| {
-        let mut inputs = vec![];
-        if let Some((array, layer)) = run.first().and_then(texture_of) {
-            for (name, kind) in &supply.of_material {
-                inputs.push((
-                    name.clone(),
-                    Input::Supplied(frame.gpu.supply_layer(*kind, array, layer)?),
-                ));
-            }
-        }
-        inputs.extend(supply.inputs.iter().cloned());
-        let is_all = run.len() == items.len();
-        Ok((
-            if is_all {
-                scene.everything(frame.gpu)?
-            } else {
-                scene.draws(frame.gpu, run.to_vec())?
-            },
-            inputs,
-        ))
-    };
-    match items.is_empty() {
-        true => Ok(vec![run(&[])?]),
-        false => items.chunk_by(|a, b| texture_of(a) == texture_of(b)).map(run).collect(),
-    }
+    supply.inputs.iter().map(follow).collect()
 }

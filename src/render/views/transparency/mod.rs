@@ -67,7 +67,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
 }
 
 fn draw_if_it_fits(frame: &mut Recorder) -> Result<Option<Drawn>> {
-    let (own, scene) = (&frame.settings.transparency, frame.scene);
+    let (own, scene) = (&frame.settings.transparency, frame.scene.clone());
     let (surfaces, opaque) = forward::opaque(frame, false)?;
     let draws =
         scene.draws(frame.gpu, scene.items().filter(|item| scene.is_glass(item)).collect())?;

@@ -51,7 +51,8 @@ fn channel(
     let (times, values) = (read(sampler.input, "SCALAR", 1)?, read(sampler.output, kind, width)?);
     ensure!(!times.is_empty() && times.is_sorted(), "its times are missing or out of order");
     let interpolation = sampler.interpolation;
-    let needed = times.len() * width * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    let needed =
+        times.len() * width * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
     ensure!(
         values.len() == needed || property == Property::Weights && values.len() % needed == 0,
         "a sampler has {} values for {} times",

@@ -25,7 +25,9 @@ pub fn of(
     let has_normals = data.piece.primitive.attributes.contains_key("NORMAL");
     let mut targets = vec![];
     for (index, target) in data.piece.primitive.targets.iter().enumerate() {
-        if is_animated && target.keys().any(|key| key.starts_with("COLOR") || key.starts_with("TEX")) {
+        if is_animated
+            && target.keys().any(|key| key.starts_with("COLOR") || key.starts_with("TEX"))
+        {
             report.leave_out("the morphing of colours and texture coordinates");
         }
         let is_used = is_animated || pose.weights.get(index).is_some_and(|&weight| weight != 0.0);
@@ -38,7 +40,14 @@ pub fn of(
         None => None,
     };
     let base = points(count, |name| data.attribute(name, &["VEC3"]))?;
-    Ok(Some(Deformer { vertices: first..first + count, base, node, targets, skin, shift: Vec3::ZERO }))
+    Ok(Some(Deformer {
+        vertices: first..first + count,
+        base,
+        node,
+        targets,
+        skin,
+        shift: Vec3::ZERO,
+    }))
 }
 
 /// Positions and normals, which are zero where `open` finds none.
@@ -48,7 +57,8 @@ fn points<'a>(
 ) -> Outcome<Vec<[Vec3; 2]>> {
     let mut points = vec![[Vec3::ZERO; 2]; count];
     if let Some(positions) = open("POSITION")? {
-        positions.for_each(|k, position: [f64; 3]| points[k][0] = position.map(|c| c as f32).into());
+        positions
+            .for_each(|k, position: [f64; 3]| points[k][0] = position.map(|c| c as f32).into());
     }
     if let Some(normals) = open("NORMAL")? {
         normals.for_each(|k, normal: [f64; 3]| points[k][1] = normal.map(finite).into());

@@ -109,11 +109,19 @@ fn depth_first(nodes: &[json::Node], tops: &[usize], enter: fn(&json::Node) -> b
 
 fn node(root: &json::Root, json: &json::Node, parent: Option<usize>) -> Node {
     let matrix = json.matrix.as_deref().map(affine);
-    let own = (json.scale.map_or(DVec3::ONE, DVec3::from), unit(json.rotation), json.translation.into());
+    let own =
+        (json.scale.map_or(DVec3::ONE, DVec3::from), unit(json.rotation), json.translation.into());
     let (scale, rotation, translation) = matrix.map_or(own, |m| m.to_scale_rotation_translation());
     let mesh = json.mesh.and_then(|mesh| root.meshes.get(mesh.0));
     let weights = json.weights.as_ref().or(mesh.map(|mesh| &mesh.weights));
-    Node { parent, matrix, translation, rotation, scale, weights: weights.cloned().unwrap_or_default() }
+    Node {
+        parent,
+        matrix,
+        translation,
+        rotation,
+        scale,
+        weights: weights.cloned().unwrap_or_default(),
+    }
 }
 
 /// glTF's matrices have no perspective, whatever rounding left in their last row.

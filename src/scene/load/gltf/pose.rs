@@ -70,7 +70,8 @@ pub fn skin(
     let Some([first, _]) = sets.first() else { return Ok(None) };
     let mut pulls = vec![];
     for vertex in 0..first.len() {
-        let own = sets.iter().flat_map(|[ids, weights]| ids[vertex].into_iter().zip(weights[vertex]));
+        let own =
+            sets.iter().flat_map(|[ids, weights]| ids[vertex].into_iter().zip(weights[vertex]));
         for (joint, weight) in own {
             if weight > 0.0 {
                 Whole(joint as usize).of(&joints, "joint")?;

@@ -39,12 +39,7 @@ pub struct Map {
 }
 
 impl MtlDefinition {
-    pub fn set(
-        &mut self,
-        statement: &Statement,
-        file: &Path,
-        report: &mut LoadLog,
-    ) -> Outcome {
+    pub fn set(&mut self, statement: &Statement, file: &Path, report: &mut LoadLog) -> Outcome {
         let number = || statement.numbers(1).map(|([value], _)| finite(value));
         let color = || {
             let (rgb, count) = statement.numbers::<3>(1)?;

@@ -95,7 +95,8 @@ impl Builder {
             "usemtl" => (self.material_name, self.material) = (Some(statement.rest().into()), None),
             "s" => {
                 let word = statement.words().next().unwrap_or_default();
-                self.smoothing_group = word.parse().unwrap_or(word.eq_ignore_ascii_case("on").into());
+                self.smoothing_group =
+                    word.parse().unwrap_or(word.eq_ignore_ascii_case("on").into());
             }
             _ => {}
         }

@@ -34,9 +34,34 @@ struct Coordinates {
 /// Those that the second pass reads, that only describe free-form surfaces, or that are hints to
 /// other programs.
 const OTHER_KEYWORDS: &[&str] = &[
-    "l", "p", "o", "g", "s", "usemtl", "mtllib", "vp", "cstype", "deg", "bmat", "step", "parm",
-    "trim", "hole", "scrv", "sp", "end", "con", "mg", "ctech", "stech", "lod", "bevel", "c_interp",
-    "d_interp", "shadow_obj", "trace_obj",
+    "l",
+    "p",
+    "o",
+    "g",
+    "s",
+    "usemtl",
+    "mtllib",
+    "vp",
+    "cstype",
+    "deg",
+    "bmat",
+    "step",
+    "parm",
+    "trim",
+    "hole",
+    "scrv",
+    "sp",
+    "end",
+    "con",
+    "mg",
+    "ctech",
+    "stech",
+    "lod",
+    "bevel",
+    "c_interp",
+    "d_interp",
+    "shadow_obj",
+    "trace_obj",
 ];
 
 pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) -> Outcome<Scene> {

@@ -56,7 +56,10 @@ pub fn split(bytes: &[u8]) -> Outcome<(Header, &[u8])> {
     };
     let mut end = line_end(bytes.len() - bytes.trim_ascii_start().len());
     let first = crate::text::decode(&bytes[..end.min(1024)]).text;
-    ensure!(first.trim().eq_ignore_ascii_case("ply"), "it is not PLY: it does not start with `ply`");
+    ensure!(
+        first.trim().eq_ignore_ascii_case("ply"),
+        "it is not PLY: it does not start with `ply`"
+    );
     // Binary data may start with a line feed, which then follows the last line's lone CR.
     let lone_cr = bytes[end..].starts_with(b"\r") && !bytes[end..].starts_with(b"\r\n");
     let mut header = Header::default();

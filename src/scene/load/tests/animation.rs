@@ -71,7 +71,9 @@ fn a_clip_is_chosen_by_name_or_number_and_loops_or_holds() {
     for (clip, y) in [("", 4.0), ("1", 1.0), ("rotation", 1.0), ("all", 5.0), ("none", 0.0)] {
         assert!((drawn(&at(&scene, clip, 2.0))[0][1][1] - y).abs() < 1e-5, "{clip}");
     }
-    for (time, loops, y) in [(-1.0, true, 0.0), (2.5, true, 1.0), (4.0, true, 4.0), (2.5, false, 4.0)] {
+    for (time, loops, y) in
+        [(-1.0, true, 0.0), (2.5, true, 1.0), (4.0, true, 4.0), (2.5, false, 4.0)]
+    {
         let moment = scene.moment(&Animation { loops, ..Animation::default() }, time).unwrap();
         assert_corner(&scene.posed(&moment), vec3(1.0, y, 0.0));
     }

@@ -161,8 +161,16 @@ fn a_broken_file_is_refused_with_the_cause() {
         ("a.stl", STL[..70].into(), "truncated"),
         ("a.stl", text(STL, "vertex 1", "vertex inf"), "not finite"),
         ("a.stl", text(STL, "endloop", "endlop"), "line 7: \"endlop\" is out of place"),
-        ("a.stl", text(STL, "x 1", "x 1,5"), "line 5: \"1,5\" is not a number; export with decimal"),
-        ("a.ply", text(PLY, "1 0 0 1", "1,5 0 0 1"), "line 12: vertex 1: \"1,5\" is not a number; ex"),
+        (
+            "a.stl",
+            text(STL, "x 1", "x 1,5"),
+            "line 5: \"1,5\" is not a number; export with decimal",
+        ),
+        (
+            "a.ply",
+            text(PLY, "1 0 0 1", "1,5 0 0 1"),
+            "line 12: vertex 1: \"1,5\" is not a number; ex",
+        ),
         ("a.ply", text(PLY, "1 0 0 1", "1 0 0"), "line 12 has fewer values"),
         ("a.ply", b"hello".into(), "not PLY"),
         ("a.ply", PLY[..60].into(), "truncated"),

@@ -87,7 +87,7 @@ struct DrawGroup {
 struct UsualParts(Vec<DrawGroup>);
 
 fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
-    let (gpu, scene, solid) = (frame.gpu, frame.scene, frame.scene.solid(frame.gpu)?);
+    let (gpu, scene, solid) = (frame.gpu, frame.scene.clone(), frame.scene.solid(frame.gpu)?);
     let is_cutout = |item: &Item| {
         cutoff(scene.scene.material_of(&scene.scene.instances[item.instance as usize])).is_some()
     };
