@@ -1,4 +1,41 @@
 //! Every probe, in the order of the report.
+//!
+//! # Adding one
+//!
+//! A probe is a script: draws, readings and what each must be, as data. `trial.rs` runs it, and
+//! `reproducer/` writes the same script as C.
+//!
+//! 1. Add a `Rule` to the fitting file here, with a name, a one-line claim, the section of the
+//!    specification, and advice. A rule of an extension runs under each of its names, and names its
+//!    control.
+//! 2. In `write`, start from `ProbeDraw::plain()` or `rig.extended()`, and set state or a macro of
+//!    `shaders/check/probe.frag`. Give what the specification requires to `rig.expect`, what is only
+//!    usual to `rig.judge` with `Force::Usual`, and what it leaves open to `rig.note`.
+//! 3. A new way of working on readings is a function in `script/measure.rs`, and its twin in
+//!    `reproducer/plumbing.c`.
+//! 4. Add a line to `sabotage_of` in `tests/sabotage.rs` that breaks what the probe relies on.
+//! 5. If a driver fails it, read the specification again. If the driver is wrong, add the finding to
+//!    `findings.rs` and `docs/drivers.md`. The tests accept only known findings.
+//!
+//! # What is only usual
+//!
+//! The sections are those of OpenGL 4.5.
+//!
+//! - `post-depth.*.centroid`: early tests may move the centroid to any covered point (15.1). It fails
+//!   only if the qualifier makes a difference from early tests alone.
+//! - `raster.sample-positions`: the points that decide coverage need not be those that are reported
+//!   (14.3.1). Where they are not, the `random` probes predict nothing.
+//! - `stencil-export.*.early-tests`, `with-post-depth`: that the export is ignored is an inference
+//!   from 14.9.4.
+//! - `mask.shading-rate`: a driver may run the shader up to once for each covered sample (7.12.1), so
+//!   other probes join a fragment's masks, and require only that no bit is in two.
+//! - `mask.dropped-early`, `post-depth.*.dropped`: depth "may" be written for samples that
+//!   alpha-to-coverage drops (14.9.4).
+//! - `resolve.srgb`: how colours are combined is the driver's choice (18.3.1), unless they are equal.
+//!
+//! The `samples-passed` probes accept any count from the covered samples to all of each fragment's
+//! (17.3.5). Interpolated places may be off by 1/32 of a pixel. One reading is strict: 14.9.3 only
+//! "intends" that a coverage or alpha of 0 keeps no sample and 1 keeps all, but the probes require it.
 
 mod alpha;
 mod early;

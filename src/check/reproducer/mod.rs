@@ -1,5 +1,9 @@
 //! A probe as a stand-alone C program: a heading, its shaders, its GL calls, and as much of
 //! `plumbing.c` as those use.
+//!
+//! Its triangles are placed for the sample positions and sub-pixel bits of the run that wrote it. Of
+//! a whole predicted frame it holds up to 8 values that were wrong and 16 others. A result that the
+//! probe's control excused is printed, but not judged.
 
 mod calls;
 mod hints;
