@@ -88,8 +88,8 @@ def try_window(*program, **options):
     with running(*program, *VIEW, **options) as window:
         until("the picture", magenta, window)
         press("s")
-        saved = until("the capture", lambda: list(Path().glob("samplescope-*.png")), window)[0]
-        require(Image.open(saved).size == (160, 90), "the capture has the wrong size")
+        saved = until("the PNG", lambda: list(Path().glob("samplescope-*.png")), window)[0]
+        require(Image.open(saved).size == (160, 90), "the PNG has the wrong size")
         saved.unlink()
         close(window)
 

@@ -51,6 +51,9 @@ with weston("pixman", 1) as client:
         run("xdotool", "type", "--delay", "50", "other.frag")
         press("Return")
         until("the picture again", magenta, window)
+        # In any view but the shader's, this saves the settings.
+        press("1")
+        until("the shaded view", lambda: not magenta(), window)
         press("ctrl+s")
         saved = until("the settings", lambda: list(Path().glob("samplescope-*.toml")), window)[0]
         require("other.frag" in saved.read_text(), "the file was not opened")

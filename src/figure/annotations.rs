@@ -3,7 +3,7 @@
 
 use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::Placement;
+use super::placement::Placement;
 use crate::settings::{Annotation, AnnotationKind, Pen};
 
 /// A picture or an inset, where it lies on a figure.

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use egui::epaint::ClippedShape;
-use egui::{ColorImage, Context, ImageData, Pos2, RawInput, Rect, TextureId, Ui, ViewportId};
+use egui::{
+    Color32, ColorImage, Context, ImageData, Pos2, RawInput, Rect, TextureId, Ui, ViewportId,
+};
 
 use super::placement::extent;
 use crate::files::png::Bitmap;
@@ -45,9 +47,14 @@ impl Canvas {
         let shapes = self.pass(size, pixels_per_point, &mut show);
         let primitives = self.ctx.tessellate(shapes, pixels_per_point);
         let target = self.gpu.texture(TextureDesc::target(Format::Rgba8, size, 1))?;
-        self.gpu.begin_ui(Some(&target), [0.0, 0.0, 0.0, 1.0])?;
+        self.gpu.begin_ui(Some(&target), [0.0; 4])?;
         self.painter.paint_primitives(size, pixels_per_point, &primitives);
-        Ok(Bitmap { size, rgba: self.gpu.read_rgba8(&target)? })
+        let mut rgba = self.gpu.read_rgba8(&target)?;
+        for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+            let [r, g, b, a] = *pixel;
+            *pixel = Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied();
+        }
+        Ok(Bitmap { size, rgba })
     }
 
     /// One pass that paints nothing, which is enough to measure text or to draw it elsewhere.
@@ -83,7 +90,7 @@ impl Canvas {
             return Ok(());
         }
         Err(RenderError::Refused(format!(
-            "the capture would be {width}x{height}, past the limit of {side} a side or {} million \
+            "the picture would be {width}x{height}, past the limit of {side} a side or {} million \
              pixels; lower figure.scale or the size",
             MOST_PIXELS / 1_000_000
         )))

@@ -2,11 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Painter, Rect, StrokeKind, Vec2, pos2, vec2};
 
-use super::placement::extent;
+use super::annotations::Tile;
+use super::frames::Side;
+use super::placement::{Placement, extent};
 use super::plates::{InsetSlot, Plates, inset_letter};
-use super::shot::{PLATE, outline, tag, wipe_line};
+use super::shot::{PLATE, Pane, Shot, outline, tag, wipe_line};
 use super::theme::Ink;
-use super::{Pane, Placement, Shot, Side, Tile};
 use crate::settings::{CompareMode, Settings};
 
 pub(super) struct GridCell<'a> {

@@ -3,10 +3,10 @@
 use egui::{Align, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2};
 
 use super::marks::Mark;
-use super::microscope::{clip, dot_radius, place, sides};
-use super::placement::extent;
-use super::theme::Theme;
-use super::{fragment_color, ink_on};
+use super::microscope::{clip, sides};
+use super::placement::{dot_radius, extent, place};
+use super::theme::{Theme, ink_on};
+use super::tints::Tints;
 use crate::inspect::{Fragment, History};
 use crate::settings::Ground;
 
@@ -14,8 +14,14 @@ use crate::settings::Ground;
 const BORDER: f32 = 0.14;
 
 /// `highlighted` is an index into the history's fragments: only that one is then drawn in full.
-pub fn pixel_diagram(painter: &Painter, area: Rect, history: &History, highlighted: Option<usize>) {
-    for mark in diagram(area, history, highlighted, &Theme::on(Ground::Dark)) {
+pub fn pixel_diagram(
+    painter: &Painter,
+    area: Rect,
+    history: &History,
+    tints: &Tints,
+    highlighted: Option<usize>,
+) {
+    for mark in diagram(area, history, tints, highlighted, &Theme::on(Ground::Dark)) {
         mark.paint(painter);
     }
 }
@@ -23,6 +29,7 @@ pub fn pixel_diagram(painter: &Painter, area: Rect, history: &History, highlight
 pub(super) fn diagram(
     area: Rect,
     history: &History,
+    tints: &Tints,
     highlighted: Option<usize>,
     theme: &Theme,
 ) -> Vec<Mark> {
@@ -42,7 +49,7 @@ pub(super) fn diagram(
     }
     for fragment in &history.fragments {
         let corners: Vec<_> = fragment.outline.iter().map(on_screen).collect();
-        let color = fragment_color(fragment.triangle);
+        let color = tints.of(fragment.triangle);
         let (fill, edge) = match chosen {
             Some(chosen) if std::ptr::eq(chosen, fragment) => (0.4, 1.0),
             None if fragment.owned_mask != 0 => (0.2, 1.0),
@@ -66,19 +73,25 @@ pub(super) fn diagram(
     }
     marks.push(Mark::rect(cell, Color32::TRANSPARENT, Stroke::new(1.4, theme.ink.weak)));
     marks.append(&mut edges);
-    marks.extend(samples(cell, history, chosen, theme));
+    marks.extend(samples(cell, history, tints, chosen, theme));
     marks
 }
 
 /// Filled by their owners. With a fragment chosen, those that it covered and lost have its rim.
-fn samples(cell: Rect, history: &History, chosen: Option<&Fragment>, theme: &Theme) -> Vec<Mark> {
+fn samples(
+    cell: Rect,
+    history: &History,
+    tints: &Tints,
+    chosen: Option<&Fragment>,
+    theme: &Theme,
+) -> Vec<Mark> {
     let radius = (0.8 * cell.width() * dot_radius(history.samples.len())).max(6.5);
     let dots = history.samples.iter().enumerate().flat_map(|(index, sample)| {
         let has = |mask: fn(&Fragment) -> u32| chosen.filter(|f| mask(f) >> index & 1 == 1);
-        let color_of = |fragment: &Fragment| fragment_color(fragment.triangle);
+        let color_of = |fragment: &Fragment| tints.of(fragment.triangle);
         let fill = match chosen {
             Some(_) => has(|fragment| fragment.owned_mask).map(color_of),
-            None => sample.owner.map(fragment_color),
+            None => sample.owner.map(|owner| tints.of(owner)),
         };
         let stroke = match has(|fragment| fragment.raster_mask) {
             _ if fill.is_some() => Stroke::new(1.2, theme.ink.strong),

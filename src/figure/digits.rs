@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
-use super::microscope::{dot_radius, place};
+use super::placement::{dot_radius, place};
 use crate::settings::Digits;
 
 /// The least side of a pixel, in points, at which anything is written in it.
-const FROM: f32 = 35.0;
+pub(super) const FROM: f32 = 35.0;
 const SIZES: std::ops::RangeInclusive<u8> = 7..=15;
 /// A letter's width in the monospace font, as a share of its size.
 const ADVANCE: f32 = 0.61;

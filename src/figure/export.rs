@@ -5,12 +5,16 @@ use std::rc::Rc;
 
 use egui::Vec2;
 
+use super::annotations::Tile;
+use super::frames::Frames;
 use super::grid::Grid;
 use super::page::Proof;
 use super::placement::extent;
 use super::plates::crop_of;
-use super::sweep::MAX_BYTES;
-use super::{Frames, Sweep, Tile, refused, saved_view, vector};
+use super::sweep::{MAX_BYTES, Sweep};
+use super::vector;
+use super::view::saved_view;
+use super::words::refused;
 use crate::files::png::{self, Bitmap};
 use crate::files::{Embed, FileError, Kind, Sharing, gif, stamp};
 use crate::job::Reporter;
@@ -95,6 +99,9 @@ impl Export {
         if kind.is_vector() && settings.figure.style == Style::Window {
             return Err(refused("the whole window is only ever a PNG or a GIF"));
         }
+        if *kind == FileKind::Gif && settings.figure.is_transparent() {
+            return Err(refused("a GIF cannot have a transparent ground; a PNG can"));
+        }
         Grid::of(settings).and(crop_of(settings))?;
         match animation {
             Some(Animation { sweep, frames, .. }) => {
@@ -143,14 +150,24 @@ impl Export {
             let driver = &renderer.gpu().caps().driver;
             let view = saved_view(renderer, &self.settings, &self.sharing)?;
             notes.extend(view.notes);
-            return Ok((png::encode_frames(&bitmaps, delay, &view.text, driver, encoding)?, notes));
+            return Ok((
+                png::encode_frames(
+                    &bitmaps,
+                    delay,
+                    &self.settings.figure,
+                    &view.text,
+                    driver,
+                    encoding,
+                )?,
+                notes,
+            ));
         }
         let gif::Gif { bytes, colors } = gif::encode(&bitmaps, delay, encoding)?;
         if self.sharing.embed != Embed::Nothing {
             notes.push("a GIF carries no settings, and so no shader".into());
         }
         if colors > 256 {
-            let colors = super::grouped(colors as u64);
+            let colors = super::words::grouped(colors as u64);
             notes.push(format!("the GIF has 256 of the {colors} colours; a PNG has them all"));
         }
         if gif::nearest_delay(delay) != delay {

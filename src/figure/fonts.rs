@@ -10,7 +10,7 @@ use egui::{Context, FontData, FontDefinitions, FontFamily, Shape};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::refused;
+use super::words::refused;
 use crate::render::Result;
 use crate::settings::Settings;
 

@@ -128,8 +128,13 @@ pub(super) fn describe(key: &str, settings: &Settings) -> String {
 
 /// Where two pictures differ, in false colour over a dim copy of the first.
 pub(super) fn difference(a: &Bitmap, b: &Bitmap) -> (Bitmap, Legend) {
-    let entry =
-        |color, label: &str| LegendEntry { color, label: label.into(), count: Some(0), id: None };
+    let entry = |color: Option<_>, label: &str| LegendEntry {
+        color,
+        is_zero: color.is_none(),
+        label: label.into(),
+        count: Some(0),
+        id: None,
+    };
     let steps = (0..).zip(STEPS).map(|(k, (_, label))| entry(Some(ramp_step(k, 5)), label));
     let mut entries: Vec<_> = [entry(None, "the same")].into_iter().chain(steps).collect();
     let mut rgba = Vec::with_capacity(a.rgba.len());

@@ -1,7 +1,7 @@
 //! The pictures of a figure: one, or one for each value of a setting, or for each pair of two.
 
-use super::frames::describe;
-use super::{Frames, refused};
+use super::frames::{Frames, describe};
+use super::words::refused;
 use crate::files;
 use crate::job::Reporter;
 use crate::render::{self, Detail, RenderError, Renderer, Result};

@@ -2,11 +2,12 @@
 
 use egui::{FontId, Painter, Pos2, vec2};
 
+use super::frames::Side;
 use super::grid::Grid;
 use super::legend::{Key, MOST_ROWS};
 use super::plates::GAP;
+use super::shot::Shot;
 use super::theme::Ink;
-use super::{Shot, Side};
 use crate::render::{Legend, LegendEntry};
 
 /// Paints them in `width`, and returns their height.

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Color32, CursorIcon, FontId, Galley, Painter, Pos2, Rect, Sense, StrokeKind, Ui, Vec2,
     WidgetInfo, pos2, vec2,
 };
 
-use super::theme::Ink;
-use super::{grouped, ink_on, rgb};
+use super::theme::{Ink, ink_on, rgb};
+use super::words::{grouped, shortened};
 use crate::render::{Legend, LegendEntry};
 
 const ROW: f32 = 18.0;
@@ -57,7 +56,9 @@ impl Key {
             key.paragraph(painter.layout(legend.title.clone(), font(13.5), ink.strong, width));
         }
         let mut entries: Vec<_> = legend.entries.iter().enumerate().collect();
-        if !key.table(painter, &entries, width, MOST_ROWS) {
+        let has_ids = entries.iter().any(|(_, entry)| entry.id.is_some());
+        if !key.table(painter, &entries, width, if has_ids { named_rows.max(2) } else { MOST_ROWS })
+        {
             key.name_the_largest(painter, &mut entries, width, named_rows);
             key.chips(painter, &entries, width);
         }
@@ -166,7 +167,7 @@ impl Key {
     fn chips(&mut self, painter: &Painter, entries: &[Numbered], width: f32) {
         let name = |&(_, entry): &Numbered| {
             let text = entry.id.map_or_else(|| entry.label.clone(), |id| id.to_string());
-            let color = entry.color.map_or(self.ink.strong, |color| ink_on(rgb(color)));
+            let color = color_of(entry).map_or(self.ink.strong, ink_on);
             painter.layout_no_wrap(text, FontId::monospace(9.5), color)
         };
         let names: Vec<_> = entries.iter().map(name).collect();
@@ -192,24 +193,36 @@ impl Key {
 
     fn add(&mut self, cell: Rect, swatch: Rect, &(index, entry): &Numbered) {
         self.cells.push((index, cell));
-        self.swatches.push((swatch, entry.color.map(rgb)));
+        self.swatches.push((swatch, color_of(entry)));
         self.size = self.size.max(cell.max.to_vec2());
     }
 }
 
-/// Cut short with an ellipsis, past `width`.
+/// Where the picture shows through, an ordinary pixel is a dim grey, and nothing at all has no colour.
+pub(super) fn color_of(entry: &LegendEntry) -> Option<Color32> {
+    entry.color.map(rgb).or((!entry.is_zero).then_some(Color32::from_rgb(86, 92, 104)))
+}
+
+/// Shortened in the middle, past `width`.
 pub(super) fn line(painter: &Painter, text: String, color: Color32, width: f32) -> Arc<Galley> {
-    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), color);
-    job.wrap = TextWrapping::truncate_at_width(width);
-    painter.layout_job(job)
+    let font = FontId::proportional(12.5);
+    painter.layout_no_wrap(shortened(painter, &text, &font, width), font, color)
 }
 
 /// A legend as a widget. Hovering names an entry in full. It gives the stencil ID that was clicked.
-/// It lies over a picture of this `height`, and leaves most of that free.
+/// It has as many rows of names as suit a strip of this `height`.
 pub fn legend(ui: &mut Ui, legend: &Legend, isolated: Option<u8>, height: f32) -> Option<u8> {
     let ink = Ink { strong: ui.visuals().text_color(), weak: ui.visuals().weak_text_color() };
-    let named_rows = ((height / 170.0) as usize).clamp(2, MOST_ROWS);
-    let key = Key::new(ui.painter(), legend, ui.available_width(), 1, named_rows, ink);
+    let named_rows = ((height / ROW) as usize).saturating_sub(2).clamp(1, MOST_ROWS);
+    let laid_out =
+        |legend| Key::new(ui.painter(), legend, ui.available_width(), 1, named_rows, ink);
+    let mut key = laid_out(legend);
+    // Where room is short, the counts are left to the tooltips.
+    let mut uncounted = legend.clone();
+    uncounted.entries.iter_mut().for_each(|entry| entry.count = None);
+    if key.size.y > height + 2.0 {
+        key = laid_out(&uncounted);
+    }
     let (rect, whole) = ui.allocate_exact_size(key.size, Sense::hover());
     whole.widget_info(|| WidgetInfo::labeled(Role::Label, true, &legend.title));
     key.paint(ui.painter(), rect.min);

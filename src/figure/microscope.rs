@@ -3,7 +3,9 @@
 use egui::{Color32, FontId, Painter, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::digits::{Lettering, Spots};
-use super::{Placement, rgb};
+use super::placement::{Placement, dot_radius, place};
+use super::theme::rgb;
+use super::tints::Tints;
 use crate::gpu::{self, Samples};
 use crate::inspect::{self, Region, hex};
 use crate::render::{Frame, Result, distinct};
@@ -11,25 +13,12 @@ use crate::settings::{Digits, Dots};
 
 /// The least side of a pixel, in points, at which its samples show.
 const SAMPLES_FROM: f32 = 24.0;
+/// The share of a magnified picture that triangles' edges may cover.
+const MOST_INK: f32 = 0.08;
 const SHADOW: Color32 = Color32::from_black_alpha(190);
 
 pub fn shows_samples(placement: &Placement) -> bool {
     placement.pixel >= SAMPLES_FROM
-}
-
-/// A triangle's colour, wherever it is told from others.
-pub fn fragment_color(triangle: u32) -> Color32 {
-    rgb(distinct(triangle + 1)).lerp_to_gamma(Color32::WHITE, 0.15)
-}
-
-/// Where a sample lies in its pixel's square. `position` counts from the lower left.
-pub(super) fn place(cell: Rect, [x, y]: [f32; 2]) -> Pos2 {
-    cell.lerp_inside([x, 1.0 - y])
-}
-
-/// As a share of the pixel's side, small enough for the standard patterns not to touch.
-pub(super) fn dot_radius(samples: usize) -> f32 {
-    0.17 / (samples.max(4) as f32).sqrt()
 }
 
 /// A closed polygon's edges.
@@ -42,6 +31,7 @@ pub(super) struct Slide {
     region: Region,
     dots: Dots,
     positions: Vec<[f32; 2]>,
+    tints: Tints,
     /// In a picture of colours or of stencil IDs, what each sample gives to it.
     fills: Option<Samples<Color32>>,
     /// In a picture of stencil IDs, these are written in place of masks.
@@ -59,7 +49,8 @@ impl Slide {
         let colors = region.colors.take().filter(|_| by_color);
         let colors = colors.map(|colors| colors.map(|color| rgb(frame.shown_color(color))));
         let fills = ids.clone().map(|ids| ids.map(id_color)).or(colors);
-        Ok(Self { region, dots, positions: frame.plan.positions.clone(), fills, ids })
+        let tints = Tints::new(frame, region.outlines.keys().copied());
+        Ok(Self { region, dots, positions: frame.plan.positions.clone(), tints, fills, ids })
     }
 
     pub fn holds(&self, other: gpu::Rect, dots: Dots) -> bool {
@@ -104,17 +95,21 @@ impl Slide {
             edges.extend(seen.map(|ends| (ends, self.owner_color(Some(triangle)))));
         }
         let width = (placement.pixel / 50.0).clamp(0.9, 1.8);
-        for &(ends, _) in &edges {
+        // On a dense mesh the lines fade and lose their shadows, so that the picture still shows.
+        let length: f32 = edges.iter().map(|([from, to], _)| from.distance(*to)).sum();
+        let strength = (MOST_INK * area.area() / (length * width)).min(1.0);
+        for &(ends, _) in edges.iter().filter(|_| strength == 1.0) {
             painter.line_segment(ends, (width + 1.2, Color32::from_black_alpha(110)));
         }
         for (ends, color) in edges {
-            painter.line_segment(ends, (width, color));
+            painter.line_segment(ends, (width, color.gamma_multiply(strength)));
         }
     }
 
     /// Where the samples have colours of their own, a second set of colours would only confuse.
     fn owner_color(&self, owner: Option<u32>) -> Color32 {
-        owner.filter(|_| self.fills.is_none()).map_or(Color32::from_gray(240), fragment_color)
+        let owner = owner.filter(|_| self.fills.is_none());
+        owner.map_or(Color32::from_gray(240), |owner| self.tints.of(owner))
     }
 
     fn paint_dots(&self, painter: &Painter, cell: Rect, [x, y]: [u32; 2]) {
@@ -122,7 +117,7 @@ impl Slide {
         let width = (0.17 * radius).clamp(0.6, 1.3);
         for (sample, owner) in self.region.owners.at(x, y).iter().enumerate() {
             let fill = self.fills.as_ref().map(|fills| fills.at(x, y)[sample]);
-            let (fill, rim) = match (fill, owner.map(fragment_color)) {
+            let (fill, rim) = match (fill, owner.map(|owner| self.tints.of(owner))) {
                 (Some(fill), Some(_)) if fill.intensity() > 0.82 => (fill, SHADOW),
                 (Some(fill), Some(_)) => (fill, Color32::from_gray(240)),
                 (None, Some(fill)) => (fill, SHADOW),

@@ -9,22 +9,26 @@ use egui::epaint::{ClippedShape, TextShape};
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Context, FontDefinitions, FontId, Painter, Pos2, Rect, Ui, Vec2, pos2, vec2};
 
+use super::annotations::{Tile, annotate};
+use super::canvas::Canvas;
 use super::cell::GridCell;
-use super::digits::readable_pixel;
+use super::digits::{self, readable_pixel};
+use super::frames::Side;
 use super::grid::Grid;
+use super::inset_key::{self, Numbers};
+use super::microscope::shows_samples;
 use super::placement::extent;
 use super::plates::{HEAD, Plates, inset_letter};
+use super::shot::Shot;
 use super::theme::Theme;
 use super::vector::Drawing;
-use super::{Canvas, Shot, Side, Tile, annotate, fonts, keys, scorecard};
+use super::words::refused;
+use super::{fonts, keys, scorecard};
 use crate::files::png::Bitmap;
 use crate::job::Reporter;
 use crate::quality::Assessment;
 use crate::render::{Detail, Frame, Renderer, Result};
-use crate::settings::{Digits, Ground, Settings};
-
-const LEAST_WIDTH: f32 = 480.0;
-const MARGIN: f32 = 22.0;
+use crate::settings::{Digits, Dots, Ground, Settings};
 
 /// A figure that has been rendered and measured.
 pub(super) struct Proof {
@@ -52,19 +56,20 @@ impl Proof {
         let mut canvas = Canvas::new(renderer.gpu(), ctx.clone())?;
         canvas.check_size([plates.size.x as u32, plates.size.y as u32])?;
         let zoomed = grid.cells.iter().any(|cell| cell.picture.zoom > 1.0);
-        let magnified = zoomed || !plates.insets.is_empty() || figure.scale > 16;
+        let magnified = zoomed || !plates.insets.is_empty() || plates.scale > 16;
         let detail = if magnified { Detail::Samples } else { Detail::Bare };
         let frames = grid.render(renderer, settings, detail, reporter)?.into_iter();
         let shots = frames.map(|frames| Shot::new(&ctx, frames)).collect::<Result<_>>()?;
-        let (width, theme) = ((plates.size.x / scale).max(LEAST_WIDTH), Theme::on(figure.ground));
+        let (width, margin, theme) = (plates.width, plates.margin, Theme::on(figure.ground));
         let report = scorecard::measure(renderer, settings, reporter)?;
         let page = Page { settings: settings.clone(), grid, shots, report, plates, theme, width };
 
-        let (mut size, mut tiles) = ([pixels(width) + 2 * pixels(MARGIN), 1], vec![]);
+        let (mut size, mut tiles) = ([pixels(width) + 2 * pixels(margin), 1], vec![]);
         canvas.pass(size, scale, |ui| size[1] = pixels(page.paint(ui).0));
         canvas.check_size(size)?;
         let shapes = canvas.pass(size, scale, |ui| tiles = page.paint(ui).1);
         page.shots.iter().find_map(|shot| shot.failure.take()).map_or(Ok(()), Err)?;
+        page.check_width(&shapes)?;
         let notes = [page.warnings(), page.advice(&tiles), fonts::notes(&ctx, &shapes)].concat();
         Ok(Self { page, canvas, fonts, shapes, size, tiles, notes })
     }
@@ -102,8 +107,12 @@ impl Page {
     fn paint(&self, ui: &Ui) -> (f32, Vec<Tile>) {
         let (figure, Theme { ink, warning, ground, .. }) = (&self.settings.figure, &self.theme);
         let painter = ui.painter();
-        painter.rect_filled(ui.max_rect().expand(2.0), 0, *ground);
-        let mut at = self.snap(pos2(MARGIN, MARGIN));
+        if !figure.transparent {
+            painter.rect_filled(ui.max_rect().expand(2.0), 0, *ground);
+        }
+        let margin = self.plates.margin;
+        let mut at = self.snap(pos2(margin, margin));
+        let (title, prose) = if figure.width_mm.is_some() { (16.0, 13.0) } else { (22.0, 14.5) };
         let write = |at: &mut Pos2, text: &str, size: f32, color, after: f32| {
             if !text.trim().is_empty() {
                 let font = FontId::proportional(size);
@@ -114,9 +123,12 @@ impl Page {
                 at.y += text.size().y + after;
             }
         };
-        write(&mut at, &figure.title, 22.0, ink.strong, 6.0);
+        write(&mut at, &figure.title, title, ink.strong, 6.0);
         let tiles = self.pictures(painter, self.snap(at));
         at.y += self.plates.size.y / self.plates.pixels_per_point + 12.0;
+        if figure.key && tiles.iter().any(|tile| shows_samples(&tile.placement)) {
+            at.y += inset_key::paint(painter, self.numbers(&tiles), at, self.width, *ink);
+        }
         at.y += match &self.shots[..] {
             _ if !figure.legend => 0.0,
             [shot] => keys::side_by_side(painter, shot.legends(), at, self.width, *ink),
@@ -128,12 +140,40 @@ impl Page {
         }
         if let Some(report) = &self.report {
             at.y += scorecard::paint(painter, report, at, self.width, *ink);
-            write(&mut at, &report.summary.join(" "), 14.5, ink.strong, 8.0);
+            write(&mut at, &report.summary.join(" "), prose, ink.strong, 8.0);
         }
-        write(&mut at, &figure.caption, 14.5, ink.strong, 8.0);
+        write(&mut at, &figure.caption, prose, ink.strong, 8.0);
         write(&mut at, &self.warnings().join("\n"), 12.0, *warning, 4.0);
-        write(&mut at, &self.source(), 11.0, ink.weak, 0.0);
-        (at.y + MARGIN - 6.0, tiles)
+        if figure.footer {
+            write(&mut at, &self.source(), 11.0, ink.weak, 0.0);
+        }
+        (at.y + (margin - 6.0).max(0.0), tiles)
+    }
+
+    fn numbers(&self, tiles: &[Tile]) -> Numbers {
+        let (frame, picture) = (self.shots[0].frame(Side::A), &self.settings.picture);
+        match picture.digits {
+            Digits::Off => Numbers::None,
+            _ if tiles.iter().all(|tile| tile.placement.pixel < digits::FROM) => Numbers::None,
+            _ if picture.dots == Dots::Auto && frame.shows_ids() => Numbers::Ids,
+            _ => Numbers::Masks(frame.plan.samples),
+        }
+    }
+
+    /// A table of scores cannot wrap, and must not be cut off.
+    fn check_width(&self, shapes: &[ClippedShape]) -> Result<()> {
+        let Some(mm) = self.settings.figure.width_mm.filter(|_| self.report.is_some()) else {
+            return Ok(());
+        };
+        let seen = shapes.iter().filter(|it| matches!(it.shape, egui::Shape::Text(_)));
+        let right = seen.map(|it| it.shape.visual_bounding_rect().right()).fold(0.0, f32::max);
+        let needed = (mm * right / (self.width + 2.0 * self.plates.margin)).ceil();
+        if needed > mm.ceil() {
+            return Err(refused(format_args!(
+                "the scores need a figure.width_mm of {needed}; or set quality.report=off"
+            )));
+        }
+        Ok(())
     }
 
     fn has_counts(&self) -> bool {
@@ -222,6 +262,12 @@ impl Page {
         for remark in of_scenes.chain(of_frames) {
             notes.extend((!notes.contains(&remark)).then_some(remark));
         }
+        if figure.key
+            && !tiles.iter().any(|tile| shows_samples(&tile.placement))
+            && !self.plates.insets.is_empty()
+        {
+            notes.push("figure.key is left out, since no inset is large enough for samples".into());
+        }
         if figure.crop.is_some() && picture.zoom != 1.0 {
             notes.push("figure.crop takes the place of picture.zoom".into());
         }
@@ -236,6 +282,11 @@ impl Page {
             // With many rows, it is plainly meant to show pixels alone.
             let rows = slot.inset.rows;
             let pixel = slot.rect.height() / self.plates.pixels_per_point / rows as f32;
+            if figure.all_insets()[slot.index].rows > rows {
+                let letter = inset_letter(slot.index);
+                notes
+                    .push(format!("inset {letter} has {rows} rows, so that its masks can be read"));
+            }
             if rows <= 6 && pixel < 0.8 * readable_pixel(samples) {
                 notes.push(format!(
                     "inset {} is too small for all its masks at {samples}x; give it fewer than \

@@ -66,3 +66,13 @@ impl Placement {
 pub(super) fn extent([width, height]: [u32; 2]) -> Vec2 {
     vec2(width as f32, height as f32)
 }
+
+/// Where a sample lies in its pixel's square. `position` counts from the lower left.
+pub(super) fn place(cell: Rect, [x, y]: [f32; 2]) -> Pos2 {
+    cell.lerp_inside([x, 1.0 - y])
+}
+
+/// As a share of the pixel's side, small enough for the standard patterns not to touch.
+pub(super) fn dot_radius(samples: usize) -> f32 {
+    0.17 / (samples.max(4) as f32).sqrt()
+}

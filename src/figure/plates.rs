@@ -6,9 +6,10 @@
 use egui::{Rect, Vec2, pos2, vec2};
 
 use super::digits::readable_pixel;
+use super::frames::Side;
 use super::grid::Grid;
 use super::placement::extent;
-use super::{Side, refused};
+use super::words::refused;
 use crate::render::Result;
 use crate::settings::{CompareMode, DEFAULT_SIZE, Figure, Inset, Settings};
 
@@ -16,6 +17,16 @@ use crate::settings::{CompareMode, DEFAULT_SIZE, Figure, Inset, Settings};
 const NOMINAL: Vec2 = vec2(880.0, 760.0);
 /// The same for a grid or several insets, which may fill a page.
 const TALL: Vec2 = vec2(880.0, 1250.0);
+/// In print, a point is a quarter of a millimetre: the smallest text is then 7.8 printer's points.
+const POINTS_IN_A_MM: f32 = 4.0;
+/// A figure for print has at least this many pixels in a point, which is 305 in an inch.
+const PRINT_DENSITY: f32 = 3.0;
+/// On a narrower page, an inset goes under its picture, where it can be larger.
+const WIDE_PAGE_MM: f32 = 150.0;
+const MARGIN: f32 = 22.0;
+/// A book has margins of its own.
+const PRINT_MARGIN: f32 = 2.0;
+const LEAST_WIDTH: f32 = 480.0;
 pub(super) const GAP: f32 = 10.0;
 /// The room for the name of a column, a row or an inset.
 pub(super) const HEAD: f32 = 22.0;
@@ -27,7 +38,7 @@ pub fn inset_letter(index: usize) -> char {
     ('a'..='z').nth(index).unwrap_or('z')
 }
 
-/// The left, top, width and height of the part of the frame that a capture keeps.
+/// The left, top, width and height of the part of the frame that an export keeps.
 pub(super) fn crop_of(settings: &Settings) -> Result<[u32; 4]> {
     let [width, height] = settings.size.unwrap_or(DEFAULT_SIZE);
     let Some(crop @ [x, y, across, down]) = settings.figure.crop else {
@@ -54,9 +65,15 @@ pub(super) struct InsetSlot {
     pub headed: bool,
 }
 
-/// All in pixels.
+/// In pixels, unless it says otherwise.
+#[derive(Default)]
 pub(super) struct Plates {
     pub pixels_per_point: f32,
+    /// The side of one of the frame's pixels.
+    pub scale: u32,
+    /// In points: the page's without its margins, and each of those.
+    pub width: f32,
+    pub margin: f32,
     /// A cell's one picture, or two side by side, from its top left.
     pub pictures: Vec<Rect>,
     pub insets: Vec<InsetSlot>,
@@ -68,27 +85,49 @@ pub(super) struct Plates {
 impl Plates {
     pub fn new(settings: &Settings, grid: &Grid) -> Result<Self> {
         let [_, _, width, height] = crop_of(settings)?;
-        let picture = extent([width, height]) * settings.figure.scale as f32;
         let mut insets = checked_insets(settings)?;
-        let arrange = |insets: &[Inset], gap, head| {
+        // In print, one with few rows is there for its masks, and gives up rows to keep them.
+        let yielding = if settings.figure.width_mm.is_some() { USUAL_ROWS } else { 0 };
+        let chosen: Vec<_> = insets.iter().map(|inset| inset.rows > yielding).collect();
+        insets.iter_mut().filter(|it| it.rows == 0).for_each(|it| it.rows = USUAL_ROWS);
+        let arranged = |scale: u32, insets: &[Inset], pixels_per_point: f32| {
+            let gap = (GAP * pixels_per_point / 2.0).round() * 2.0;
+            let head = (HEAD * pixels_per_point).round();
+            let picture = extent([width, height]) * scale as f32;
             Self::cell(settings, picture, insets, gap, head).repeated(grid, gap, head)
         };
-        let chosen: Vec<_> = insets.iter().map(|inset| inset.rows > 0).collect();
-        insets.iter_mut().filter(|it| it.rows == 0).for_each(|it| it.rows = USUAL_ROWS);
-        let tight = arrange(&insets, 0.0, 0.0);
-        let nominal = if grid.cells.len().max(insets.len()) > 1 { TALL } else { NOMINAL };
-        let pixels_per_point = (tight.size / nominal).max_elem().max(1.0);
-        let gap = (GAP * pixels_per_point / 2.0).round() * 2.0;
-        let head = (HEAD * pixels_per_point).round();
+        let mut scale = settings.figure.scale;
+        let tight = arranged(scale, &insets, 0.0).size;
+        let printed = settings.figure.width_mm.map(|mm| mm * POINTS_IN_A_MM - 2.0 * PRINT_MARGIN);
+        // In print, the gaps depend on the size of a point, which depends on the width that they add.
+        let (gaps_at, pixels_per_point) = match printed {
+            Some(points) => {
+                let least = PRINT_DENSITY * points / tight.x * scale as f32;
+                scale = scale.max(least.ceil() as u32);
+                let filling = |guess| arranged(scale, &insets, guess).size.x / points;
+                let guess = (0..4).fold(0.0, |guess, _| filling(guess));
+                (guess, filling(guess))
+            }
+            None => {
+                let nominal = if grid.cells.len().max(insets.len()) > 1 { TALL } else { NOMINAL };
+                [(tight / nominal).max_elem().max(1.0); 2].into()
+            }
+        };
+        let arrange = |insets: &[Inset]| arranged(scale, insets, gaps_at);
 
         let sides =
             grid.cells.iter().flat_map(|cell| [cell.side_b().ok().flatten(), Some(cell.clone())]);
         let pixel = readable_pixel(sides.flatten().map(|side| side.samples).max().unwrap_or(1));
-        for slot in arrange(&insets, gap, head).insets.iter().filter(|slot| !chosen[slot.index]) {
+        for slot in arrange(&insets).insets.iter().filter(|slot| !chosen[slot.index]) {
             let rows = (slot.rect.height() / pixels_per_point / pixel) as u32;
-            insets[slot.index].rows = rows.clamp(2, USUAL_ROWS);
+            insets[slot.index].rows = rows.max(2).min(slot.inset.rows);
         }
-        Ok(Self { pixels_per_point, ..arrange(&insets, gap, head) })
+        let plates = arrange(&insets);
+        let (pixels_per_point, width, margin) = match printed {
+            Some(points) => (plates.size.x / points, points, PRINT_MARGIN),
+            None => (pixels_per_point, (plates.size.x / pixels_per_point).max(LEAST_WIDTH), MARGIN),
+        };
+        Ok(Self { pixels_per_point, scale, width, margin, ..plates })
     }
 
     fn cell(settings: &Settings, picture: Vec2, insets: &[Inset], gap: f32, head: f32) -> Self {
@@ -104,7 +143,8 @@ impl Plates {
             headed,
         };
         let pair = |[a, b]: [Rect; 2]| vec![slot(a, Side::A, 0, false), slot(b, Side::B, 0, false)];
-        let alone = settings.figure.grid.is_empty();
+        let narrow = settings.figure.width_mm.is_some_and(|mm| mm < WIDE_PAGE_MM);
+        let alone = settings.figure.grid.is_empty() && !narrow;
         // Each inset is a whole number of the frame's pixels both ways.
         let slots = match (insets, mode) {
             ([_], CompareMode::Off) if alone => {
@@ -151,7 +191,7 @@ impl Plates {
         };
         let rects = pictures.iter().chain(slots.iter().map(|slot| &slot.rect));
         let size = rects.fold(Vec2::ZERO, |all, rect| all.max(rect.max.to_vec2()));
-        Self { pixels_per_point: 1.0, pictures, insets: slots, cells: vec![], size }
+        Self { pictures, insets: slots, size, ..Self::default() }
     }
 
     fn repeated(self, grid: &Grid, gap: f32, head: f32) -> Self {

@@ -2,14 +2,15 @@
 
 use std::cell::RefCell;
 
+use egui::emath::GuiRounding;
 use egui::{
     Align2, Color32, ColorImage, Context, FontId, Painter, Pos2, Rect, StrokeKind, TextureFilter,
     TextureHandle, TextureOptions, pos2, vec2,
 };
 
-use super::frames::difference;
-use super::microscope::Slide;
-use super::{Frames, Placement, Side, shows_samples};
+use super::frames::{Frames, Side, difference};
+use super::microscope::{Slide, shows_samples};
+use super::placement::Placement;
 use crate::files::png::Bitmap;
 use crate::render::{Detail, Frame, Legend, RenderError, Renderer, Result};
 use crate::settings::{CompareMode, Comparison, Picture, Settings};
@@ -73,6 +74,10 @@ impl Shot {
         self.frames.frame(side)
     }
 
+    pub fn sides(&self) -> &'static [Side] {
+        self.frames.sides()
+    }
+
     /// One for each side that has false colours, or one for their difference.
     pub fn legends(&self) -> &[Legend] {
         &self.legends
@@ -89,7 +94,14 @@ impl Shot {
     /// Paints the picture in `area`, with the zoom, wipe and pin of `settings`.
     pub fn paint(&self, painter: &Painter, area: Rect, settings: &Settings) -> Vec<Pane> {
         let size = self.frame(Side::A).plan.size;
-        let place = |area| Placement::new(area, size, &settings.picture);
+        // On a whole pixel of the screen, so that the frame's pixels are all the same size.
+        let place = |area| {
+            let placement = Placement::new(area, size, &settings.picture);
+            Placement {
+                origin: placement.origin.round_to_pixels(painter.pixels_per_point()),
+                ..placement
+            }
+        };
         let panes = self.panes(area, settings.compare.wipe, place);
         self.paint_panes(painter, &panes, settings);
         if let [_, Pane { area: right, .. }] = panes[..] {

@@ -3,10 +3,11 @@
 use egui::{Align, Color32, FontId, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 
 use super::diagram::diagram;
-use super::fragment_color;
 use super::marks::{Mark, document};
-use super::microscope::{dot_radius, place};
+use super::placement::{dot_radius, place};
 use super::theme::Theme;
+use super::tints::Tints;
+use super::words::abridged;
 use crate::inspect::{Fragment, History, binary, hex};
 use crate::render::{Feature, Frame};
 use crate::settings::{Choice, Figure};
@@ -22,6 +23,7 @@ const LOST: f32 = 190.0;
 struct Sheet<'a> {
     history: &'a History,
     theme: Theme,
+    tints: Tints,
     marks: Vec<Mark>,
     y: f32,
 }
@@ -29,16 +31,18 @@ struct Sheet<'a> {
 /// On the figure's ground, and under its title.
 pub fn svg(frame: &Frame, history: &History, figure: &Figure) -> String {
     let [x, y] = history.pixel;
-    let mut sheet = Sheet { history, theme: Theme::on(figure.ground), marks: vec![], y: MARGIN };
+    let (theme, tints) =
+        (Theme::on(figure.ground), Tints::of_histories(frame, std::slice::from_ref(history)));
+    let mut sheet = Sheet { history, theme, tints, marks: vec![], y: MARGIN };
     let (ink, left) = (sheet.theme.ink, MARGIN + DIAGRAM + 28.0);
     let right = left + NAME + 4.0 * sheet.mask_width() + LOST;
     let pixel = format!("Pixel {x}, {y} at {}x", sheet.count());
     let title =
         if figure.title.is_empty() { pixel } else { format!("{}  ·  {pixel}", figure.title) };
-    sheet.text(pos2(MARGIN, MARGIN + 8.0), shortened(&title, 90), 19.0, ink.strong);
+    sheet.text(pos2(MARGIN, MARGIN + 8.0), abridged(&title, 90), 19.0, ink.strong);
 
     let area = Rect::from_min_size(pos2(MARGIN, MARGIN + 34.0), Vec2::splat(DIAGRAM));
-    sheet.marks.extend(diagram(area, history, None, &sheet.theme));
+    sheet.marks.extend(diagram(area, history, &sheet.tints, None, &sheet.theme));
     sheet.y = area.bottom() + 18.0;
     sheet.samples();
     let below_samples = std::mem::replace(&mut sheet.y, area.top() + 6.0);
@@ -49,15 +53,16 @@ pub fn svg(frame: &Frame, history: &History, figure: &Figure) -> String {
     for feature in &history.emulated {
         sheet.line(MARGIN, feature.about(), sheet.theme.warning);
     }
-    let ([width, height], scene) = (frame.plan.size, shortened(&frame.scene.scene.name, 40));
-    let source = format!("{scene}  ·  {width} × {height}  ·  {}", shortened(&history.renderer, 80));
-    sheet.line(MARGIN, format!("Sample 0 is the rightmost bit.  ·  {source}"), ink.weak);
+    let ([width, height], scene) = (frame.plan.size, abridged(&frame.scene.scene.name, 40));
+    let source = format!("{scene}  ·  {width} × {height}  ·  {}", abridged(&history.renderer, 80));
+    let source = if figure.footer { format!("  ·  {source}") } else { String::new() };
+    sheet.line(MARGIN, format!("Sample 0 is the rightmost bit.{source}"), ink.weak);
 
     let size = vec2(right + MARGIN, sheet.y + 4.0);
-    sheet.marks.insert(
-        0,
-        Mark::rect(Rect::from_min_size(Pos2::ZERO, size), sheet.theme.ground, Stroke::NONE),
-    );
+    if !figure.transparent {
+        let page = Rect::from_min_size(Pos2::ZERO, size);
+        sheet.marks.insert(0, Mark::rect(page, sheet.theme.ground, Stroke::NONE));
+    }
     document(&title, size, &sheet.marks)
 }
 
@@ -108,7 +113,7 @@ impl Sheet<'_> {
         }
         for (index, sample) in samples.iter().enumerate() {
             self.y += LINE;
-            self.dot(pos2(MARGIN + 28.0, self.y), 4.5, sample.owner.map(fragment_color));
+            self.dot(pos2(MARGIN + 28.0, self.y), 4.5, sample.owner.map(|it| self.tints.of(it)));
             let cells = [
                 index.to_string(),
                 sample.owner.map_or("none".into(), |owner| owner.to_string()),
@@ -160,7 +165,7 @@ impl Sheet<'_> {
     }
 
     fn fragment(&mut self, left: f32, index: usize, fragment: &Fragment) {
-        let (ink, color, count) = (self.theme.ink, fragment_color(fragment.triangle), self.count());
+        let (ink, color, count) = (self.theme.ink, self.tints.of(fragment.triangle), self.count());
         let lost = fragment.lost.iter();
         let mut remarks: Vec<_> = lost
             .map(|loss| (format!("{} {}", loss.reason.name(), hex(loss.mask, count)), ink.strong))
@@ -182,7 +187,7 @@ impl Sheet<'_> {
             13.0,
             ink.strong,
         );
-        let object = shortened(&fragment.object, 29 - blended.len()) + blended;
+        let object = abridged(&fragment.object, 29 - blended.len()) + blended;
         self.text(pos2(left + 20.0, middle + 8.0), object.trim_start_matches(", "), 11.5, ink.weak);
         let Fragment { raster_mask, post_depth_mask, written_mask, owned_mask, .. } = *fragment;
         let mut x = left + NAME;
@@ -195,7 +200,7 @@ impl Sheet<'_> {
             self.text(pos2(x, top + 15.0 * k as f32), remark, 12.0, color);
         }
         self.y += height + 2.0;
-        let given = shortened(&fragment.about_given(count), 130);
+        let given = abridged(&fragment.about_given(count), 130);
         self.text(pos2(left + NAME, self.y), given, 11.0, ink.weak);
         self.y += 12.0;
     }
@@ -236,7 +241,7 @@ impl Sheet<'_> {
             self.line(left, "Transparency list, nearest first", ink.weak);
         }
         for node in &history.nodes {
-            self.dot(pos2(left + 6.0, self.y), 4.5, Some(fragment_color(node.triangle)));
+            self.dot(pos2(left + 6.0, self.y), 4.5, Some(self.tints.of(node.triangle)));
             let (triangle, mask) = (node.triangle, hex(node.mask, self.count()));
             let about = format!("mask {mask}, depth {:.7}, alpha {:.2}", node.depth, node.color[3]);
             self.line(left + 20.0, format!("Triangle {triangle}: {about}"), ink.strong);
@@ -248,13 +253,5 @@ impl Sheet<'_> {
                 self.theme.warning,
             );
         }
-    }
-}
-
-/// SVG cannot wrap or cut text, so a name is cut here, by characters.
-fn shortened(text: &str, most: usize) -> String {
-    match text.chars().count() > most {
-        true => text.chars().take(most - 1).chain(['…']).collect(),
-        false => text.to_owned(),
     }
 }

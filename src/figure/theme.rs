@@ -27,7 +27,16 @@ impl Theme {
                 [[22, 24, 29], [13, 14, 18], [238, 240, 244], [160, 166, 178], [245, 190, 90]]
             }
         }
-        .map(super::rgb);
+        .map(rgb);
         Self { ground, well, ink: Ink { strong, weak }, warning }
     }
+}
+
+pub(super) fn rgb([r, g, b]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+/// Black or white, whichever can be read on `ground`.
+pub(super) fn ink_on(ground: Color32) -> Color32 {
+    if ground.intensity() > 0.52 { Color32::BLACK } else { Color32::WHITE }
 }

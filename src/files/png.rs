@@ -7,11 +7,12 @@ use png::text_metadata::ITXtChunk;
 
 use super::{FileError, MAX_VIEW_BYTES, Result};
 use crate::gpu::Driver;
+use crate::settings::Figure;
 
 const SETTINGS_KEYWORD: &str = "samplescope settings";
 const DRIVER_KEYWORD: &str = "samplescope driver";
 
-/// An opaque picture: sRGB-encoded RGBA, top row first.
+/// A picture: sRGB-encoded RGBA, top row first. Its alpha is not multiplied in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bitmap {
     pub size: [u32; 2],
@@ -47,19 +48,24 @@ impl Bitmap {
 
     /// Padded to `size` with the colour of its first pixel: a figure's legend, and so its height,
     /// can change in the course of an animation.
-    pub(super) fn rgb(&self, [width, height]: [u32; 2]) -> Vec<[u8; 3]> {
-        let (pixels, opaque) = (self.rgba.as_chunks().0, |&[r, g, b, _]: &[u8; 4]| [r, g, b]);
-        let mut rgb = vec![opaque(&pixels[0]); width as usize * height as usize];
-        for (to, from) in rgb.chunks_mut(width as usize).zip(pixels.chunks(self.size[0] as usize)) {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = opaque(from));
+    fn padded<const CHANNELS: usize>(&self, [width, height]: [u32; 2]) -> Vec<[u8; CHANNELS]> {
+        let (pixels, kept) =
+            (self.rgba.as_chunks().0, |it: &[u8; 4]| std::array::from_fn(|k| it[k]));
+        let mut all = vec![kept(&pixels[0]); width as usize * height as usize];
+        for (to, from) in all.chunks_mut(width as usize).zip(pixels.chunks(self.size[0] as usize)) {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = kept(from));
         }
-        rgb
+        all
+    }
+
+    pub(super) fn rgb(&self, size: [u32; 2]) -> Vec<[u8; 3]> {
+        self.padded(size)
     }
 }
 
 /// One picture as a PNG file's bytes. `settings` is the text of a [`SavedView`](super::SavedView).
 pub fn encode(bitmap: Bitmap, settings: &str, driver: &Driver) -> Result<Vec<u8>> {
-    encode_frames(&[bitmap], 0, settings, driver, |_| Ok(()))
+    encode_frames(&[bitmap], 0, &Figure::default(), settings, driver, |_| Ok(()))
 }
 
 /// Pictures that are each shown for `delay_ms`, in an endless loop if there are several.
@@ -67,6 +73,7 @@ pub fn encode(bitmap: Bitmap, settings: &str, driver: &Driver) -> Result<Vec<u8>
 pub fn encode_frames<E: From<FileError>>(
     frames: &[Bitmap],
     delay_ms: u16,
+    figure: &Figure,
     settings: &str,
     driver: &Driver,
     before_frame: impl Fn(usize) -> Result<(), E>,
@@ -79,7 +86,12 @@ pub fn encode_frames<E: From<FileError>>(
     let mut bytes = Vec::new();
     let [width, height] = Bitmap::largest(frames);
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
+    let transparent = figure.is_transparent();
+    encoder.set_color(if transparent { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_pixel_dims(figure.printed_width_mm().map(|mm| {
+        let in_a_metre = (1000.0 * width as f32 / mm).round() as u32;
+        png::PixelDimensions { xppu: in_a_metre, yppu: in_a_metre, unit: png::Unit::Meter }
+    }));
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     let failed = |error| FileError(format!("cannot encode the PNG: {error}"));
     for (keyword, text) in texts {
@@ -92,7 +104,11 @@ pub fn encode_frames<E: From<FileError>>(
     let mut writer = encoder.write_header().map_err(failed)?;
     for (k, frame) in frames.iter().enumerate() {
         before_frame(k)?;
-        writer.write_image_data(frame.rgb([width, height]).as_flattened()).map_err(failed)?;
+        let pixels = match transparent {
+            true => frame.padded::<4>([width, height]).into_flattened(),
+            false => frame.rgb([width, height]).into_flattened(),
+        };
+        writer.write_image_data(&pixels).map_err(failed)?;
     }
     writer.finish().map_err(failed)?;
     Ok(bytes)

@@ -73,7 +73,8 @@ pub fn create_folder(path: &Path) -> Result<()> {
     made.map_err(|error| FileError(format!("cannot make the folder {}: {error}", path.display())))
 }
 
-/// Creates or replaces a file in the window's own folder. A name that a user gave is an
+/// Creates or replaces a file in the window's own folder, or one that its dialog has asked about.
+/// A name from the command line is an
 /// [`Output`](super::Output).
 pub fn write_state(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_all(&[(path, &[bytes])])

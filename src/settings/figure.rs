@@ -133,7 +133,7 @@ section! {
 }
 
 section! {
-    /// What a capture holds.
+    /// What an exported picture holds.
     Figure {
         style: Style = Style::Bare,
         /// Above the picture.
@@ -163,11 +163,29 @@ section! {
         font: Option<PathBuf> = None,
         /// Whether an SVG's text is left for its viewer to set, rather than drawn as outlines.
         editable_text: bool = false,
+        /// The width that it is printed at. Its type is sized to be read at that width.
+        width_mm: Option<f32> = None => Figure::WIDTHS_MM,
+        /// Whether the ground is left unpainted. `ground` still chooses the colours of the text.
+        transparent: bool = false,
+        /// Whether a key says what the dots, lines and numbers of magnified pixels are.
+        key: bool = false,
+        /// Whether a last line names the frame's size and the driver.
+        footer: bool = true,
     }
 }
 
 impl Figure {
     pub const MOST_INSETS: usize = 8;
+    pub const WIDTHS_MM: std::ops::RangeInclusive<f32> = 50.0..=600.0;
+
+    /// Only a figure has a width in print, and a ground.
+    pub fn printed_width_mm(&self) -> Option<f32> {
+        self.width_mm.filter(|_| self.style == Style::Figure)
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        self.transparent && self.style == Style::Figure
+    }
 
     /// `inset`, and then `insets`.
     pub fn all_insets(&self) -> Vec<Inset> {

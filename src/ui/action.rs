@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::dialogs::Dialog;
-use crate::figure::{FileKind, Side};
+use super::dialogs::{Dialog, Document};
+use crate::figure::Side;
 use crate::settings::{UserShader, View, choice};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Action {
     ShowView(View),
     NextCount,
     Toggle(Switch),
-    /// A stop on the tour, by its place.
+    /// A stop on the tour, by its place among all the chapters' stops.
     Visit(usize),
     /// So many stops further.
     StepTour(isize),
@@ -32,13 +32,20 @@ pub enum Action {
     /// By its place in the scene.
     FrameObject(usize),
     Measure(Measurement),
-    Export(Output),
+    /// With no question: a shader to its own file, and anything else under a new number.
+    Save(Document),
+    SaveAs(Document),
+    SaveTo(Document, PathBuf),
+    Copy(Copied),
+    /// A page of the manual, by its file's name.
+    Read(&'static str),
     Undo,
     Redo,
     StartAfresh,
     CloseWelcome,
     /// Closes whatever is open over the picture, or with nothing open, lets go of the pin.
     Escape,
+    /// Waits for any export that is under way.
     Quit,
 }
 
@@ -56,19 +63,16 @@ pub enum Switch {
     Objects,
     Passes,
     Driver,
-    Help,
+    Keys,
 }
 
-/// What can be saved or copied.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Output {
-    Picture(FileKind),
-    Animation(FileKind),
-    Clipboard,
-    /// The pinned pixel's history, as SVG.
-    Pixel,
-    Settings,
+pub enum Copied {
+    Picture,
+    /// The command that renders the picture.
     Command,
+    /// The inspected pixel's history, as text.
+    Pixel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +84,7 @@ pub enum Zoom {
 }
 
 choice! {
-    /// Each is named as its button is.
+    /// Each is named as its entry in the Measure menu is.
     Measurement {
         PassTimes = "Time each pass": "Each pass of this frame, run again and waited for. Some only measure or show the technique.",
         Tradeoffs = "Plot time against error": "Every lighting method with every edge test: its lighting time, and the pixels off by over 1/255 from per-sample.",

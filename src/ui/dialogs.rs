@@ -3,7 +3,7 @@
 
 mod browser;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Context, Event};
 use rfd::FileDialog;
 
+use super::names::file_name;
 use crate::files::MODEL_EXTENSIONS;
 use browser::{Browser, Outcome, Wanted};
 
@@ -37,16 +38,44 @@ pub enum Dialog {
     IncludeFolder,
     /// For the sampler at this place among the shader's bindings.
     Texture(usize),
-    ExportFolder,
     FigureFont,
     /// A file that a saved view names, and that is missing.
     Locate,
+    Save(Document),
+}
+
+/// What can be saved under a name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Document {
+    Figure,
+    Animation,
+    /// The pinned pixel's history, as a drawing.
+    Pixel,
+    Settings,
+    /// The stage that is in the editor.
+    Shader,
+    /// A failed probe, as a C program.
+    Reproducer,
+}
+
+impl Document {
+    /// The usual one comes first.
+    pub fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Figure => &["png", "svg", "pdf", "gif"],
+            Self::Animation => &["gif", "png"],
+            Self::Pixel => &["svg"],
+            Self::Settings => &["toml"],
+            Self::Shader => &SHADER_ENDINGS,
+            Self::Reproducer => &["c"],
+        }
+    }
 }
 
 impl Dialog {
     /// Its title, and what it lists.
     fn request(self) -> (&'static str, Wanted) {
-        use Wanted::{File, Folder};
+        use Wanted::{File, Folder, NewFile};
         match self {
             Self::Input => ("Open a file", File("Models, shaders and saved views", &INPUT_ENDINGS)),
             Self::Locate => {
@@ -61,12 +90,12 @@ impl Dialog {
             Self::Texture(_) => {
                 ("Open an image", File("Images", &["png", "jpg", "jpeg", "bmp", "tga", "webp"]))
             }
-            Self::ExportFolder => ("Save exports in", Folder),
+            Self::Save(document) => ("Save as", NewFile(document.endings())),
             Self::FigureFont => ("Choose the figure's font", File("Fonts", &["ttf", "otf", "ttc"])),
         }
     }
 
-    fn ask_the_system(self) -> Option<PathBuf> {
+    fn ask_the_system(self, suggested: &Path) -> Option<PathBuf> {
         let (title, wanted) = self.request();
         let dialog = FileDialog::new().set_title(title);
         match wanted {
@@ -74,11 +103,17 @@ impl Dialog {
                 dialog.add_filter(kind, endings).add_filter("All files", &["*"]).pick_file()
             }
             Wanted::Folder => dialog.pick_folder(),
+            Wanted::NewFile(_) => dialog
+                .set_directory(suggested.parent().unwrap_or(suggested))
+                .set_file_name(file_name(suggested))
+                .save_file(),
         }
     }
 }
 
-pub const SHADER_ENDINGS: [&str; 7] = ["frag", "glsl", "fs", "fsh", "fp", "vert", "shader_test"];
+pub const SHADER_ENDINGS: [&str; 9] =
+    ["frag", "glsl", "fs", "fsh", "fp", "vert", "vs", "vsh", "shader_test"];
+pub const VERTEX_ENDINGS: [&str; 3] = ["vert", "vs", "vsh"];
 
 enum Asking {
     System {
@@ -97,18 +132,30 @@ pub struct Dialogs {
     open: Option<(Context, Dialog, Asking)>,
     /// Where the browser was last.
     folder: Option<PathBuf>,
+    /// The name that a file to be saved is offered.
+    suggested: PathBuf,
 }
 
 impl Dialogs {
     pub fn ask(&mut self, ctx: &Context, dialog: Dialog) {
         if self.open.is_none() {
             let (waker, (sender, answer)) = (ctx.clone(), channel());
+            let suggested = self.suggested.clone();
             std::thread::spawn(move || {
-                sender.send(dialog.ask_the_system()).map(|()| waker.request_repaint())
+                sender.send(dialog.ask_the_system(&suggested)).map(|()| waker.request_repaint())
             });
             let asking = Asking::System { answer, since: Instant::now(), took_focus: false };
             self.open = Some((ctx.clone(), dialog, asking));
         }
+    }
+
+    pub fn ask_for_name(&mut self, ctx: &Context, document: Document, suggested: PathBuf) {
+        self.suggested = std::path::absolute(&suggested).unwrap_or(suggested);
+        self.ask(ctx, Dialog::Save(document));
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
     }
 
     /// The user's choice, once. Call it in every pass: it also shows the browser.
@@ -128,8 +175,10 @@ impl Dialogs {
                     _ => {
                         let folder = self.folder.clone().or_else(|| std::env::current_dir().ok());
                         let (title, wanted) = dialog.request();
-                        let browser = Browser::new(title, wanted, &folder.unwrap_or("/".into()));
-                        *asking = Asking::Browser(browser);
+                        *asking = Asking::Browser(match wanted {
+                            Wanted::NewFile(_) => Browser::naming(title, wanted, &self.suggested),
+                            _ => Browser::new(title, wanted, &folder.unwrap_or("/".into())),
+                        });
                         ctx.request_repaint();
                         return None;
                     }

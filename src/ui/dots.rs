@@ -29,8 +29,8 @@ fn cell(ui: &mut Ui, side: f32) -> (Rect, Response) {
 /// A small pixel, with the samples of `mask` filled in.
 pub fn mask(ui: &mut Ui, positions: &[[f32; 2]], mask: u32, color: Color32) -> Response {
     let (side, radius) = match positions.len() {
-        ..=4 => (30.0, 3.2),
-        5..=8 => (32.0, 2.6),
+        ..=4 => (26.0, 2.9),
+        5..=8 => (28.0, 2.3),
         _ => (40.0, 2.0),
     };
     let colors = (0..).map(|sample| (mask >> sample & 1 == 1).then_some(color));
@@ -111,7 +111,6 @@ pub fn edit_mask(ui: &mut Ui, name: &str, positions: &[[f32; 2]], mask: &mut u32
             let shown = (u64::from(*mask) % (1 << samples)) as u32;
             ui.monospace(hex(shown, samples));
             ui.monospace(binary_lines(shown, samples));
-            super::form::sentence(ui, "Click a sample.");
         });
     });
 }

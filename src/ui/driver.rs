@@ -20,7 +20,14 @@ enum CheckNews {
     Done(Box<Result<DriverReport, CheckError>>),
 }
 
+pub struct Reproducer {
+    pub probe: String,
+    pub program: String,
+}
+
 pub struct DriverPanel {
+    /// The last that the user asked to save.
+    pub reproducer: Option<Reproducer>,
     /// Tests put one here that needs no second process.
     checker: Checker,
     list_gpus: fn() -> Option<Vec<Device>>,
@@ -39,6 +46,7 @@ impl Default for DriverPanel {
         Self {
             checker: |job, progress| check::run(job, check::DEFAULT_TIMEOUT, progress),
             list_gpus: check::gpus,
+            reproducer: None,
             asked: None,
             progress: 0.0,
             result: None,
@@ -51,8 +59,8 @@ impl Default for DriverPanel {
 
 impl DriverPanel {
     /// The check starts when the panel is first shown, and again when the extensions change.
-    /// `window` is the driver that draws the window.
-    pub fn show(&mut self, ui: &mut Ui, window: &Driver, disabled_extensions: &[String]) {
+    /// `window` is the driver that draws the window. Says whether a reproducer is to be saved.
+    pub fn show(&mut self, ui: &mut Ui, window: &Driver, disabled_extensions: &[String]) -> bool {
         let disabled_extensions = disabled_extensions.to_vec();
         let job = CheckJob { gpu: self.gpu, disabled_extensions, ..CheckJob::default() };
         if self.asked.as_ref().is_none_or(|(asked, _)| *asked != job) {
@@ -74,11 +82,14 @@ impl DriverPanel {
                     let text = format!("This window is on another GPU{why}: {}", window.renderer);
                     ui.colored_label(theme::WARNING, text);
                 }
-                egui::ScrollArea::vertical()
-                    .auto_shrink([false, true])
-                    .show(ui, |ui| body(ui, report));
+                let scroll = egui::ScrollArea::vertical().auto_shrink([false, true]);
+                if let Some(wanted) = scroll.show(ui, |ui| body(ui, report)).inner {
+                    self.reproducer = Some(wanted);
+                    return true;
+                }
             }
         }
+        false
     }
 
     fn start(&mut self, job: CheckJob, renderer: String, context: egui::Context) {
@@ -143,19 +154,28 @@ impl DriverPanel {
     }
 }
 
-fn body(ui: &mut Ui, report: &DriverReport) {
+/// Gives the reproducer that the user wants saved.
+fn body(ui: &mut Ui, report: &DriverReport) -> Option<Reproducer> {
     // Keeps wrapped text clear of the scroll bar, which floats.
     ui.set_max_width(ui.available_width() - 12.0);
-    sections::leading(report).iter().for_each(|shown| section(ui, shown, true));
+    let mut to_save = None;
+    let leading = sections::leading(report);
+    let (verdict, rest) = leading.split_at(leading.len().min(1));
+    verdict.iter().for_each(|shown| section(ui, shown, true));
     for (id, steps) in sections::reproductions(report) {
-        ui.collapsing(format!("To reproduce {id} at {}x", steps.samples), |ui| {
-            let hint = "It builds with cc, and needs neither samplescope nor a display";
-            if ui.button("Copy as a C program").on_hover_text(hint).clicked() {
-                ui.ctx().copy_text(steps.program.clone());
+        ui.horizontal(|ui| {
+            ui.colored_label(theme::ERROR, format!("{id} fails at {}x", steps.samples));
+            let about =
+                "A C program that builds with cc, and needs neither samplescope nor a display";
+            if ui.button("Save reproducer").on_hover_text(about).clicked() {
+                to_save = Some(Reproducer { probe: id.into(), program: steps.program.clone() });
             }
-            ui.monospace(&steps.state);
+            if ui.button("Copy GL calls").clicked() {
+                ui.ctx().copy_text(steps.state.clone());
+            }
         });
     }
+    rest.iter().for_each(|shown| section(ui, shown, true));
     ui.collapsing("Sample positions", |ui| {
         let side = vec2(PIXEL_SIDE, PIXEL_SIDE + 20.0);
         let multisampled = report.counts.iter().filter(|count| count.samples > 1);
@@ -167,6 +187,7 @@ fn body(ui: &mut Ui, report: &DriverReport) {
     });
     let rest = sections::probes(report).into_iter().chain(sections::facts(report));
     rest.for_each(|shown| section(ui, &shown, false));
+    to_save
 }
 
 fn section(ui: &mut Ui, ReportSection { title, table, stacked }: &ReportSection, open: bool) {
@@ -251,7 +272,9 @@ mod tests {
             Some(["first", "second"].into_iter().enumerate().map(device).collect())
         };
         let panel = DriverPanel { checker, list_gpus, ..DriverPanel::default() };
-        let show = |ui: &mut Ui, (panel, window, off): &mut Shown| panel.show(ui, window, off);
+        let show = |ui: &mut Ui, (panel, window, off): &mut Shown| {
+            panel.show(ui, window, off);
+        };
         let state = (panel, named("second"), vec![]);
         Harness::builder().with_size([900.0, 1400.0]).build_ui_state(show, state)
     }
@@ -310,6 +333,25 @@ mod tests {
         again(&mut harness);
         harness.get_by_label("first, 4.6");
         harness.get_by_label("This window is on another GPU, which a check cannot reach: third");
+    }
+
+    #[test]
+    fn each_failed_probe_has_a_button_that_saves_its_own_reproducer() {
+        let mut harness = harness(|job, _| {
+            let only = vec!["mask.full".into(), "readback".into()];
+            let mut report = check::run_in_process(&CheckJob { only, ..job.clone() });
+            for probe in &mut report.probes[..2] {
+                let steps = probe.reproduce.get_or_insert_default();
+                steps.program = format!("/* {} */", probe.id);
+            }
+            Ok(report)
+        });
+        finish(&mut harness);
+        assert_eq!(harness.get_all_by_label("Save reproducer").count(), 2);
+        harness.get_all_by_label("Save reproducer").last().unwrap().click();
+        harness.run_steps(2);
+        let Reproducer { probe, program } = harness.state().0.reproducer.as_ref().unwrap();
+        assert_eq!(*program, format!("/* {probe} */"));
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub struct Start {
     /// The keys that the command line set.
     pub given: Vec<String>,
     pub opening: Opening,
-    pub files: super::GivenFiles,
+    pub files: app::locate::GivenFiles,
 }
 
 impl Start {
@@ -165,6 +165,10 @@ impl ApplicationHandler<Wake> for Handler {
             return;
         };
         match event {
+            WindowEvent::CloseRequested if open.app.export.saving.is_busy() => {
+                open.app.actions.push(Action::Quit);
+                open.window.window.request_redraw();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested if events.exiting() => {}
             WindowEvent::RedrawRequested => match open.draw() {
@@ -241,7 +245,7 @@ impl Open {
                 let _ = proxy.send_event(Wake { at, pass: request.current_cumulative_pass_nr });
             }
         });
-        super::app::locate::start(&mut app, start.files);
+        app::locate::start(&mut app, start.files);
         remember::resume(&mut app, &ctx, store, read, start.opening);
         let (scale, side) = (window.window.scale_factor() as f32, painter.max_texture_side());
         let input =

@@ -1,17 +1,20 @@
-//! The controls that settings panels are made of: a label, a value, and a sentence under them.
+//! The controls that settings panels are made of: a label, a value, and a tooltip.
 
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{Align, Button, ComboBox, DragValue, Layout, Response, RichText, Slider, Ui, vec2};
+use egui::{
+    Align, Button, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, Ui,
+    vec2,
+};
 
 use super::theme;
 use crate::settings::Choice;
 
-const LABEL_WIDTH: f32 = 82.0;
+const LABEL_WIDTH: f32 = 84.0;
 
 /// All the space left, scrolling, with room for the bar whether it shows or not. What it holds
-/// never widens it, since a wider panel would reshape the frame under the pointer.
+/// never widens it, since a wider panel would move the picture under the pointer.
 pub fn scrolling(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
     let margin = egui::Margin { right: 8, ..egui::Margin::ZERO };
     let (_, room) = ui.allocate_space(ui.available_size());
@@ -22,23 +25,40 @@ pub fn scrolling(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
         .show(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)), add);
 }
 
-/// A titled group that can be folded away.
+/// A heading, and under it what is always in sight.
 pub fn section(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui)) {
-    folded(ui, title, true, add);
-}
-
-/// A section that starts folded, unless something in it is in use.
-pub fn folded(ui: &mut Ui, title: &str, in_use: bool, add: impl FnOnce(&mut Ui)) {
-    let heading = RichText::new(title).size(13.5).color(theme::ACCENT);
-    egui::CollapsingHeader::new(heading)
-        .id_salt(title)
-        .default_open(in_use)
-        .show_unindented(ui, add);
+    ui.add_space(5.0);
+    ui.label(RichText::new(title).color(theme::ACCENT));
+    ui.push_id(title, add);
     ui.add_space(2.0);
-    ui.separator();
 }
 
-/// Small print: what a control does, or what to look for.
+/// A group that starts folded, unless something in it is in use.
+pub fn folded(ui: &mut Ui, title: &str, in_use: bool, add: impl FnOnce(&mut Ui)) {
+    fold(ui, title, |header| header.default_open(in_use), add);
+}
+
+/// A group that is folded or not as `open` says, so that a key can open it too.
+pub fn folded_by(ui: &mut Ui, title: &str, open: &mut bool, add: impl FnOnce(&mut Ui)) {
+    let shown = Some(*open);
+    *open ^= fold(ui, title, |header| header.open(shown), add).clicked();
+}
+
+fn fold(
+    ui: &mut Ui,
+    title: &str,
+    set: impl FnOnce(CollapsingHeader) -> CollapsingHeader,
+    add: impl FnOnce(&mut Ui),
+) -> Response {
+    let header = set(CollapsingHeader::new(title).id_salt(title));
+    let contents = |ui: &mut Ui| {
+        add(ui);
+        ui.separator();
+    };
+    header.show_unindented(ui, contents).header_response
+}
+
+/// Small print about the state of things. What a control does belongs in its tooltip.
 pub fn sentence(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::DIM)).wrap());
 }
@@ -62,26 +82,35 @@ pub fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 /// A drop-down list as wide as the space left.
-pub fn list(ui: &mut Ui, selected: &str, entries: impl FnOnce(&mut Ui)) {
+pub fn list(ui: &mut Ui, selected: &str, entries: impl FnOnce(&mut Ui)) -> Response {
+    let selected = fitted(ui, selected, ui.available_width() - 36.0);
     let list = ComboBox::from_id_salt("list").width(ui.available_width()).truncate();
-    list.selected_text(selected).show_ui(ui, entries);
+    list.selected_text(selected).show_ui(ui, entries).response
 }
 
-/// One of a few values, under the name that it has in files and flags, and its sentence.
+/// A name that loses its middle, if it is wider than `width`.
+pub fn fitted(ui: &Ui, name: &str, width: f32) -> String {
+    crate::figure::shortened(ui.painter(), name, &egui::TextStyle::Body.resolve(ui.style()), width)
+}
+
+/// A label for a user's name of any length, which its tooltip has in full.
+pub fn name(ui: &mut Ui, name: &str) -> Response {
+    let short = fitted(ui, name, ui.available_width());
+    let label = ui.add(egui::Label::new(&short).extend());
+    if short == name { label } else { label.on_hover_text(name) }
+}
+
+/// One of a few values, under the name that it has in files and flags.
 pub fn choice<C: Choice>(ui: &mut Ui, label: &str, value: &mut C) {
-    terse_choice(ui, label, value);
-    sentence(ui, value.about());
+    let (name, about) = (value.name(), value.about());
+    row(ui, label, |ui| list(ui, name, |ui| options(ui, value))).on_hover_text(about);
 }
 
-/// As [`choice`], with the sentences only as tooltips.
-pub fn terse_choice<C: Choice>(ui: &mut Ui, label: &str, value: &mut C) {
-    row(ui, label, |ui| {
-        list(ui, value.name(), |ui| {
-            for &option in C::ALL {
-                ui.selectable_value(value, option, option.name()).on_hover_text(option.about());
-            }
-        });
-    });
+/// The entries of a list of every value.
+fn options<C: Choice>(ui: &mut Ui, value: &mut C) {
+    for &option in C::ALL {
+        ui.selectable_value(value, option, option.name()).on_hover_text(option.about());
+    }
 }
 
 /// Every value side by side, for a choice that is switched back and forth.
@@ -93,7 +122,7 @@ pub fn switch<C: Choice>(ui: &mut Ui, mut value: C) -> C {
         for &option in C::ALL {
             let button = Button::new(option.name()).selected(value == option);
             let size = vec2(width, ui.spacing().interact_size.y);
-            if ui.add_sized(size, button).clicked() {
+            if ui.add_sized(size, button).on_hover_text(option.about()).clicked() {
                 value = option;
             }
         }
@@ -107,8 +136,7 @@ pub fn wide(ui: &mut Ui, button: Button) -> Response {
 }
 
 pub fn check(ui: &mut Ui, label: &str, value: &mut bool, about: &str) {
-    ui.checkbox(value, label);
-    sentence(ui, about);
+    ui.checkbox(value, label).on_hover_text(about);
 }
 
 pub fn slider<N: Numeric>(ui: &mut Ui, label: &str, value: &mut N, range: RangeInclusive<N>) {
@@ -192,4 +220,12 @@ pub fn typed(ui: &mut Ui, text: &str, hint: &str) -> Option<String> {
         ui.data_mut(|data| data.insert_temp(id, draft.clone()));
     }
     (field.lost_focus() && draft != text).then_some(draft)
+}
+
+/// Selects the `text` of a field, so that typing replaces it.
+pub fn select_all(ctx: &egui::Context, field: egui::Id, text: &str) {
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    let mut state = egui::TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(ctx, field);
 }

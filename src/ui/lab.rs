@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
-use super::gate::Gate;
+use super::gate::{Code, Gate};
 use super::loading::{Arrival, Loading};
 use super::names::scene_name;
 use super::notices::Notices;
 use super::shader_files::deleted;
 use super::watch::{Change, Watch};
-use crate::figure::{Shot, Side};
-use crate::files;
+use crate::figure::{self, Shot, Side};
 use crate::files::same_scene;
 use crate::gpu::{Caps, SameGpu, trim_heaps};
 use crate::job::{Jobs, Reporter, Running};
 use crate::render::{self, Detail, RenderError, Renderer};
 use crate::scene::Scene;
-use crate::settings::{Quality, Settings, UserShader, View};
+use crate::settings::{Quality, QualityShow, Settings, UserShader, View};
+use crate::{files, inspect};
 
 pub struct Lab {
     /// What the panels edit.
@@ -38,17 +38,15 @@ pub struct Lab {
     detail: Detail,
     /// Whether the scene has changed since the picture was drawn.
     stale: bool,
-    /// What to fall back to.
+    /// What to fall back to. It always names the scene that is loaded.
     working: Settings,
     /// A user's shader that does not compile, and the compiler's message.
     broken: Option<(UserShader, String)>,
     /// The last one that did, which runs in its place.
     good: UserShader,
-    /// Settings that name the scene that is loaded.
-    loaded: Settings,
     model_watch: Option<Watch>,
-    /// Settings that failed with nothing to fall back to, and are not tried again.
-    hopeless: Option<Settings>,
+    /// The size and the code with which even `working` failed, so that it is not tried again.
+    hopeless: Option<([u32; 2], Code)>,
 }
 
 impl Lab {
@@ -66,7 +64,6 @@ impl Lab {
                 samples,
                 ..Settings::default()
             },
-            loaded: settings.clone(),
             settings,
             gate,
             own_shaders: Default::default(),
@@ -98,7 +95,7 @@ impl Lab {
         job: impl FnOnce(&Rc<Renderer>, &Reporter<P>) -> Result<T, E> + Send + 'static,
     ) -> Running<T, P> {
         const SOON: std::time::Duration = std::time::Duration::from_millis(250);
-        let (ctx, loaded) = (ctx.clone(), self.loaded.clone());
+        let (ctx, loaded) = (ctx.clone(), self.working.clone());
         // Read again, since a renderer gives up its scene's images once they are on the GPU.
         let scene = move || files::load_scene(&loaded, &|_| {}).map_err(|error| error.0);
         self.jobs.start(scene, move || ctx.request_repaint_after(SOON), job)
@@ -120,18 +117,31 @@ impl Lab {
 
     /// A side of the picture whose truth would take too long to find on this thread.
     pub fn unprepared(&self) -> Option<Settings> {
-        let (a, judge) = (self.shown(), self.renderer.judge());
-        let b = a.side_b().ok().flatten();
-        [a].into_iter().chain(b).find(|side| !judge.is_prepared(side))
+        self.first_unprepared(&self.shown())
     }
 
-    /// What is [`Self::shown`], with a rough truth until a job has brought the full one.
+    fn first_unprepared(&self, a: &Settings) -> Option<Settings> {
+        let b = a.side_b().ok().flatten();
+        [a.clone()].into_iter().chain(b).find(|side| !self.renderer.judge().is_prepared(side))
+    }
+
+    /// What is [`Self::shown`], with a rough truth until a job has brought the full one. Even that
+    /// takes many frames, so until a job has brought it too, it is the lit picture.
     fn drawable(&self) -> Settings {
         let mut shown = self.shown();
         if self.unprepared().is_some() {
             shown.quality.samples = Quality::FEWEST_SAMPLES;
         }
+        if self.first_unprepared(&shown).is_some() {
+            shown.quality.show = QualityShow::Picture;
+            shown.compare.b.retain(|change| !change.starts_with("quality."));
+        }
         shown
+    }
+
+    /// Whether the picture on screen only stands in for one that a job is making.
+    pub fn is_busy(&self) -> bool {
+        self.loading.is_some() || self.unprepared().is_some()
     }
 
     /// Why the shader in the settings does not run.
@@ -163,11 +173,13 @@ impl Lab {
         let enough = !self.stale && (self.is_detailed() || detail != Detail::Samples);
         if enough && self.shot.as_ref().is_some_and(|shot| shot.is_current(&shown)) {
             self.move_marks(None);
-            self.working.clone_from(&self.settings);
+            self.note_working();
             return false;
         }
         // The first picture waits for its scene.
-        if self.hopeless.as_ref() == Some(&shown) || self.shot.is_none() && self.loading.is_some() {
+        if self.hopeless == Some(self.attempt()) && self.working == self.settings
+            || self.shot.is_none() && self.loading.is_some()
+        {
             return false;
         }
         match self.draw(ctx, &shown, detail) {
@@ -177,7 +189,7 @@ impl Lab {
                 self.update(ctx, detail, notices)
             }
             Err(error) => {
-                self.fall_back(shown, &error, notices);
+                self.fall_back(&error, notices);
                 ctx.request_repaint();
                 false
             }
@@ -201,9 +213,26 @@ impl Lab {
             self.good.clone_from(&shown.shader);
         }
         (self.detail, self.stale) = (detail, false);
-        self.working.clone_from(&self.settings);
+        self.note_working();
         self.serial += 1;
         Ok(())
+    }
+
+    fn note_working(&mut self) {
+        let loaded = std::mem::replace(&mut self.working, self.settings.clone());
+        name_scene(&mut self.working, &loaded);
+    }
+
+    /// What a picture depends on besides the settings.
+    fn attempt(&self) -> ([u32; 2], Code) {
+        (self.auto_size, self.gate.admitted().clone())
+    }
+
+    /// The pinned pixel's history, as a drawing.
+    pub fn pixel_as_svg(&self, side: Side) -> Result<String, Box<dyn std::error::Error>> {
+        let pixel = self.shown().picture.pinned.ok_or("click a pixel to pin it first")?;
+        let frame = self.shot.as_ref().ok_or("there is no picture yet")?.frame(side);
+        Ok(figure::svg(frame, &inspect::pixel(frame, pixel)?, &self.settings.figure))
     }
 
     pub fn frame_size(&self) -> Option<[u32; 2]> {
@@ -221,7 +250,7 @@ impl Lab {
         }
     }
 
-    fn fall_back(&mut self, failed: Settings, error: &RenderError, notices: &mut Notices) {
+    fn fall_back(&mut self, error: &RenderError, notices: &mut Notices) {
         let mut working = self.working.clone();
         // Whatever else goes back, the user's own text stays.
         for (kept, own) in working.shader.stages().into_iter().zip(self.settings.shader.stages()) {
@@ -229,7 +258,7 @@ impl Lab {
         }
         if working == self.settings {
             notices.fail(error);
-            self.hopeless = Some(failed);
+            (self.working, self.hopeless) = (working, Some(self.attempt()));
         } else {
             let why = error.to_string();
             notices
@@ -244,7 +273,7 @@ impl Lab {
         if let Err(error) = check(&saved, self.caps()) {
             return notices.fail(error);
         }
-        if same_scene(&saved, &self.loaded) {
+        if same_scene(&saved, &self.working) {
             (self.settings, self.loading) = (saved, None);
         } else {
             self.load(ctx, saved, Arrival::View);
@@ -259,14 +288,14 @@ impl Lab {
     /// Stays with the scene that is there.
     pub fn cancel_load(&mut self) {
         (self.loading, self.placed_in) = (None, None);
-        name_scene(&mut self.settings, &self.loaded);
+        name_scene(&mut self.settings, &self.working);
     }
 
     /// Reads the scene again if its file or its import settings have changed, and takes in one
     /// that has finished loading.
     pub fn receive(&mut self, ctx: &egui::Context, notices: &mut Notices) {
-        if self.loaded.model.as_ref() != self.model_watch.as_ref().map(|watch| &watch.path) {
-            self.model_watch = self.loaded.model.clone().map(|path| Watch::new(ctx, path));
+        if self.working.model.as_ref() != self.model_watch.as_ref().map(|watch| &watch.path) {
+            self.model_watch = self.working.model.clone().map(|path| Watch::new(ctx, path));
         }
         let Some(loading) = &mut self.loading else { return self.reload_if_changed(ctx, notices) };
         let Some(outcome) = loading.poll() else { return };
@@ -275,7 +304,7 @@ impl Lab {
             self.cancel_load();
             return notices.fail(why);
         }
-        if arrival == Arrival::Reload && same_scene(&settings, &self.loaded) {
+        if arrival == Arrival::Reload && same_scene(&settings, &self.working) {
             notices.done(format!("Reloaded {}", scene_name(&settings)));
         }
         if arrival != Arrival::Reload {
@@ -289,19 +318,19 @@ impl Lab {
             Arrival::Reload => {}
         }
         trim_heaps();
-        (self.loaded, self.stale, self.hopeless) = (settings, true, None);
+        (self.stale, self.hopeless) = (true, None);
         self.scenes += 1;
     }
 
     fn reload_if_changed(&mut self, ctx: &egui::Context, notices: &mut Notices) {
         let change = self.model_watch.as_ref().and_then(Watch::change);
-        if let (Some(Change::Deleted), Some(path)) = (change, &self.loaded.model) {
+        if let (Some(Change::Deleted), Some(path)) = (change, &self.working.model) {
             notices.warn(deleted(
                 path,
                 "The scene stays, though exports and measurements need the file",
             ));
         }
-        if change == Some(Change::Saved) || !same_scene(&self.settings, &self.loaded) {
+        if change == Some(Change::Saved) || !same_scene(&self.settings, &self.working) {
             self.load(ctx, self.settings.clone(), Arrival::Reload);
         }
     }

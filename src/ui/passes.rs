@@ -1,4 +1,4 @@
-//! "Show the shader": the GLSL and the GL calls of each pass of the technique.
+//! The GLSL and the GL calls of each pass of the technique.
 
 use egui::{Panel, ScrollArea, Ui};
 

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Context, Rect, Ui, vec2};
+use egui::{Context, Ui};
 
+use super::form;
 use super::lab::Lab;
 use super::pace::Pace;
-use super::{form, theme};
 use crate::figure::{self, Side, grouped};
 use crate::render::{self, Feature, Frame, Legend, RenderError};
 use crate::settings::{Choice, CompareMode, Settings, View};
@@ -97,7 +97,7 @@ impl Readouts {
 
     pub fn figures(&self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let both = |a: &str, b: &str| format!("{a} {b:>10}");
+        let both = |a: &str, b: &str| format!("{a} {b:>8}");
         match &self.figures[..] {
             [only] => only.iter().for_each(|(name, value)| form::figure(ui, name, value)),
             [a, b] => {
@@ -112,37 +112,39 @@ impl Readouts {
         }
     }
 
-    /// The legend and the notes, in the picture's lower left corner. Gives the room that they take.
-    pub fn legends(&self, ui: &Ui, over: Rect, settings: &mut Settings) -> Option<Rect> {
-        let legends = if settings.figure.legend { &self.legends[..] } else { &[] };
-        if legends.is_empty() && self.notes.is_empty() && self.emulated.is_empty() {
-            return None;
-        }
-        let card = theme::card().fill(theme::WELL);
-        let shown = egui::Area::new(egui::Id::unique("legend"))
-            .order(egui::Order::Background)
-            .pivot(Align2::LEFT_BOTTOM)
-            .fixed_pos(over.left_bottom() + vec2(8.0, -8.0))
-            .show(ui.ctx(), |ui| {
-                ui.set_max_width(over.width() - 16.0);
-                card.show(ui, |ui| {
-                    self.card(ui, legends, &mut settings.stencil.isolate, over.height())
-                });
-            });
-        Some(shown.response.rect)
+    /// Whether the strip under the picture has anything to say.
+    pub fn has_legend(&self, settings: &Settings) -> bool {
+        settings.figure.legend && !self.legends.is_empty()
+            || !self.notes.is_empty()
+            || !self.emulated.is_empty()
     }
 
-    fn card(&self, ui: &mut Ui, legends: &[Legend], isolate: &mut Option<u8>, height: f32) {
-        for legend in legends {
-            if let Some(id) = figure::legend(ui, legend, *isolate, height) {
-                *isolate = Some(id).filter(|&id| *isolate != Some(id));
-            }
+    /// A column for each legend, and one for the notes.
+    pub fn legends(&self, ui: &mut Ui, settings: &mut Settings) {
+        let legends = if settings.figure.legend { &self.legends[..] } else { &[] };
+        let emulated = self.emulated.iter().map(|feature| feature.about().to_owned());
+        let notes = self.notes.iter().map(|note| form::capitalised(note).replace('`', ""));
+        let notes: Vec<_> = notes.chain(emulated).collect();
+        let (_, room) = ui.allocate_space(ui.available_size());
+        let count = legends.len() + usize::from(!notes.is_empty());
+        let mut column = |index: usize| {
+            let across = |at: usize| room.left() + room.width() * at as f32 / count as f32;
+            let own = room.with_min_x(across(index)).with_max_x(across(index + 1));
+            ui.new_child(egui::UiBuilder::new().id_salt(index).max_rect(own))
+        };
+        let isolate = &mut settings.stencil.isolate;
+        for (index, legend) in legends.iter().enumerate() {
+            form::scrolling(&mut column(index), "legend", |ui| {
+                if let Some(id) = figure::legend(ui, legend, *isolate, room.height()) {
+                    *isolate = Some(id).filter(|&id| *isolate != Some(id));
+                }
+            });
         }
-        for feature in &self.emulated {
-            form::caution(ui, feature.about());
-        }
-        for note in &self.notes {
-            form::caution(ui, &form::capitalised(note).replace('`', ""));
+        if !notes.is_empty() {
+            form::scrolling(&mut column(legends.len()), "notes", |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                notes.iter().for_each(|note| form::caution(ui, note));
+            });
         }
     }
 }

@@ -5,17 +5,13 @@ use std::rc::Rc;
 use egui::{Vec2, vec2};
 
 use super::app::{self, App};
-use super::{theme, tour};
+use super::{room, theme};
 use crate::figure::Canvas;
 use crate::files::png::Bitmap;
 use crate::render::{RenderError, Renderer};
-use crate::settings::{CompareMode, DEFAULT_SIZE, Settings, View};
+use crate::settings::{CompareMode, DEFAULT_SIZE, Settings};
 
 const LEAST: Vec2 = vec2(1280.0, 720.0);
-/// The three bars together.
-const BARS: f32 = 92.0;
-/// The tour's card at its tallest.
-const TOUR: f32 = 110.0;
 
 /// A window just large enough to show the frame at `figure.scale`. Above 2, its text grows too,
 /// as on a dense display.
@@ -24,9 +20,7 @@ pub fn screenshot(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap
     let density = (settings.figure.scale as f32 / 2.0).max(1.0);
     let across = if settings.compare.mode == CompareMode::SideBySide { 2 } else { 1 };
     let picture = vec2((across * size[0]) as f32, size[1] as f32) * settings.figure.scale as f32;
-    let left = if settings.view == View::Shader { app::EDITOR_WIDTH } else { app::LEFT_WIDTH };
-    let above = BARS + tour::stop_of(settings).map_or(0.0, |_| TOUR);
-    let window = (picture / density + vec2(left + app::RIGHT_WIDTH, above)).max(LEAST) * density;
+    let window = (picture / density + room::AROUND).max(LEAST) * density;
 
     let ctx = egui::Context::default();
     theme::apply(&ctx);

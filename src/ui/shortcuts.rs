@@ -1,10 +1,10 @@
 //! The keyboard: one table that both handles the keys and fills the help sheet.
 
-use egui::{Event, Key, Modifiers, Ui};
+use egui::{Context, Event, Key, Modifiers, Ui};
 
 use super::action::Action::{self, Toggle};
-use super::action::{Output, Switch, Zoom};
-use super::dialogs::Dialog;
+use super::action::{Switch, Zoom};
+use super::dialogs::{Dialog, Document};
 use super::orbit::FLIGHT_KEYS;
 use super::theme;
 use crate::settings::{Choice, View};
@@ -51,7 +51,7 @@ const SHORTCUTS: &[Shortcut] = &[
     plain("P", "Post-depth coverage", &[Key::P], |_| Toggle(Switch::PostDepth)),
     plain("E", "Stencil export", &[Key::E], |_| Toggle(Switch::StencilExport)),
     plain("C", "Compare", &[Key::C], |_| Toggle(Switch::Compare)),
-    plain("G", "Show the shader", &[Key::G], |_| Toggle(Switch::Passes)),
+    plain("G", "Shaders and GL calls", &[Key::G], |_| Toggle(Switch::Passes)),
     plain("L", "The legend", &[Key::L], |_| Toggle(Switch::Legend)),
     plain("B", "The side panels", &[Key::B], |_| Toggle(Switch::SidePanels)),
     plain("Space", "Play or pause", &[Key::Space], |_| Toggle(Switch::Play)),
@@ -71,13 +71,14 @@ const SHORTCUTS: &[Shortcut] = &[
     plain("Page Up, Down", "Back and next on the tour", &[Key::PageUp, Key::PageDown], |n| {
         Action::StepTour([-1, 1][n])
     }),
-    plain("S or F12", "Save a PNG", &[Key::S, Key::F12], |_| {
-        Action::Export(Output::Picture(crate::figure::FileKind::Png))
-    }),
+    plain("S or F12", "Save a PNG", &[Key::S, Key::F12], |_| Action::Save(Document::Figure)),
     ctrl("Ctrl+Z, Ctrl+Y", "Undo and redo", &UNDOING, |n| [Action::Undo, Action::Redo][n].clone()),
-    ctrl("Ctrl+S", "Save the settings", &[Key::S], |_| Action::Export(Output::Settings)),
+    ctrl("Ctrl+S", "Save the settings, or the shader", &[Key::S], |_| {
+        Action::Save(Document::Settings)
+    }),
+    ctrl("Ctrl+E", "Export a figure", &[Key::E], |_| Toggle(Switch::Export)),
     ctrl("Ctrl+O", "Open a file", &[Key::O], |_| Action::Ask(Dialog::Input)),
-    plain("F1 or H", "This sheet", &[Key::F1, Key::H], |_| Toggle(Switch::Help)),
+    plain("F1 or H", "This sheet", &[Key::F1, Key::H], |_| Toggle(Switch::Keys)),
     ctrl("Ctrl+Q", "Quit", &[Key::Q], |_| Action::Quit),
 ];
 const UNDOING: [Key; 2] = [Key::Z, Key::Y];
@@ -96,15 +97,39 @@ const MOUSE: [(&str, &str); 11] = [
     ("Ctrl with + or -", "Scale the whole interface"),
 ];
 
-/// What the keys of this pass ask for. In flight, those that fly do nothing else.
-pub fn pressed(ctx: &egui::Context, flying: bool) -> Vec<Action> {
+/// What changes the meaning of the keys.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    /// The keys that fly do nothing else.
+    pub flying: bool,
+    /// Ctrl+S saves the shader.
+    pub editing: bool,
+    /// The user may be typing into a field that they missed, so no key that types is a shortcut.
+    pub writing: bool,
+}
+
+/// Whether this pass had a click that no control took. To be asked once all are laid out.
+pub fn missed_click(ctx: &Context) -> bool {
+    let taken = ctx.output(|output| !output.events.is_empty()) || ctx.text_edit_focused();
+    ctx.input(|input| input.pointer.primary_clicked()) && !taken
+}
+
+/// Whether this pass has typed anything.
+pub fn has_text(ctx: &Context) -> bool {
+    ctx.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))))
+}
+
+/// What the keys of this pass ask for.
+pub fn pressed(ctx: &Context, mode: Mode) -> Vec<Action> {
     let elsewhere = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
     // A control that was reached with Tab has its own use for these.
     let focused = ctx.egui_wants_keyboard_input();
     let taken = |key: Key| match key {
         Key::F1 | Key::F12 => false,
-        _ if flying && FLIGHT_KEYS.iter().any(|(own, _)| *own == key) => true,
-        _ => elsewhere || focused && (ARROWS.contains(&key) || key == Key::Space),
+        Key::Escape | Key::PageUp | Key::PageDown => elsewhere,
+        _ if ARROWS.contains(&key) => elsewhere || focused,
+        _ if mode.flying && FLIGHT_KEYS.iter().any(|(own, _)| *own == key) => true,
+        _ => elsewhere || mode.writing || focused && key == Key::Space,
     };
     let press = |event: &Event| match *event {
         // A key that is held steps the pin or undoes, but does not flicker a switch or fill a folder.
@@ -126,7 +151,14 @@ pub fn pressed(ctx: &egui::Context, flying: bool) -> Vec<Action> {
         let key = if held.command && held.shift && key == Key::Z { Key::Y } else { key };
         for shortcut in SHORTCUTS.iter().filter(|s| s.ctrl == held.command) {
             let place = shortcut.keys.iter().position(|&own| own == key);
-            actions.extend(place.filter(|_| shortcut.ctrl || !taken(key)).map(shortcut.run));
+            let action = place.filter(|_| shortcut.ctrl || !taken(key)).map(shortcut.run);
+            actions.extend(action.map(|action| match action {
+                Action::Save(Document::Settings) => {
+                    let save = if held.shift { Action::SaveAs } else { Action::Save };
+                    save(if mode.editing { Document::Shader } else { Document::Settings })
+                }
+                other => other,
+            }));
         }
     }
     actions

@@ -1,4 +1,4 @@
-//! The driver, the frame's size and time, and where the cursor is.
+//! The latest news or the pixel under the pointer, the frame's size and time, and the driver.
 
 use std::time::Duration;
 
@@ -14,18 +14,21 @@ pub struct Status<'a> {
     /// The pixel under the pointer, and anything known about it.
     pub cursor: Option<String>,
     pub flying: bool,
+    pub hint: &'a str,
+    /// What has just been done, or why keys do nothing.
+    pub news: Option<&'a str>,
 }
 
-const HINT: &str = "Drag to orbit · wheel to zoom · click to pin · Z for the samples · double-click to set the pivot";
 const FLYING: &str =
     "Flying: drag to look · W, A, S, D to move · Q down, E up · Shift is faster · Esc to stop";
 
 pub fn show(ui: &mut Ui, status: &Status) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    let cursor = |ui: &mut Ui| match &status.cursor {
+    let cursor = |ui: &mut Ui| match (status.news, &status.cursor) {
+        (Some(news), _) => ui.colored_label(theme::ACCENT, news),
         _ if status.flying => ui.colored_label(theme::ACCENT, FLYING),
-        Some(cursor) => ui.label(cursor),
-        None => ui.weak(HINT),
+        (_, Some(cursor)) => ui.label(cursor),
+        (_, None) => ui.weak(status.hint),
     };
     let Driver { vendor, renderer, version, software } = status.driver;
     let facts = |ui: &mut Ui| {
@@ -43,5 +46,9 @@ pub fn show(ui: &mut Ui, status: &Status) {
         }
         ui.weak(format!("{} × {}", status.size[0], status.size[1]));
     };
-    egui::Sides::new().height(16.0).shrink_left().truncate().show(ui, cursor, facts);
+    egui::Sides::new()
+        .height(ui.available_height())
+        .shrink_left()
+        .truncate()
+        .show(ui, cursor, facts);
 }

@@ -1,117 +1,115 @@
-//! The row over the picture: files and tools on the left, and time and zoom on the right.
+//! The one row under the menus: the view, and the three switches that every view has.
 
-use std::path::PathBuf;
+use egui::{Align, Button, ComboBox, Layout, Ui};
 
-use egui::{Button, Ui};
+use super::action::{Action, Switch, Zoom};
+use super::{form, theme};
+use crate::gpu::{Caps, Extension, SAMPLE_COUNTS};
+use crate::render::count_refusal;
+use crate::settings::{Choice, CompareMode, Settings, View};
 
-use super::action::{Action, Output, Switch, Zoom};
-use super::dialogs::Dialog;
-use super::names::file_name;
-use super::store::Store;
-use super::undo::Undo;
-
-const ZOOM_WIDTH: f32 = 222.0;
-
-/// What the row shows.
+/// What the row shows besides the settings.
 pub struct Tools<'a> {
-    pub is_on: &'a dyn Fn(Switch) -> bool,
-    /// The shader view shows its code already.
-    pub offers_passes: bool,
-    pub undo: &'a Undo,
-    pub recent: &'a [PathBuf],
-    pub store: Option<&'a Store>,
+    pub caps: &'a Caps,
+    pub exporting: bool,
+    pub magnified: bool,
 }
 
-pub fn show(ui: &mut Ui, tools: &Tools) -> Vec<Action> {
-    let mut actions = vec![];
-    ui.spacing_mut().item_spacing.x = 4.0;
-    let (from_right, playing) =
-        (egui::Layout::right_to_left(egui::Align::Center), (tools.is_on)(Switch::Play));
-    let one_row = ui.horizontal_wrapped(|ui| {
-        ui.menu_button("File", |ui| file_menu(ui, tools, &mut actions));
-        switches(ui, tools, &mut actions);
-        let fits = ui.available_size_before_wrap().x >= ZOOM_WIDTH;
-        fits.then(|| ui.with_layout(from_right, |ui| zoom(ui, playing, &mut actions)))
-    });
-    if one_row.inner.is_none() {
-        ui.horizontal(|ui| ui.with_layout(from_right, |ui| zoom(ui, playing, &mut actions)));
-    }
-    actions
-}
-
-fn file_menu(ui: &mut Ui, tools: &Tools, actions: &mut Vec<Action>) {
-    let entry = |ui: &mut Ui, enabled, name: &str, keys: &str, action| {
-        ui.add_enabled(enabled, Button::new(name).shortcut_text(keys)).clicked().then_some(action)
-    };
-    actions.extend(entry(ui, true, "Open…", "Ctrl+O", Action::Ask(Dialog::Input)));
-    files(ui, "Recent", tools.recent, "No file has been opened yet.", actions);
-    let set_aside = tools.store.map(Store::views_set_aside).unwrap_or_default();
-    let about = "Views with shader edits that were replaced, and views that could not be put back, are kept here.";
-    files(ui, "Set aside", &set_aside, about, actions);
-    actions.extend(entry(
-        ui,
-        true,
-        "Save the settings",
-        "Ctrl+S",
-        Action::Export(Output::Settings),
-    ));
+pub fn show(ui: &mut Ui, settings: &mut Settings, tools: &Tools, actions: &mut Vec<Action>) {
+    views(ui, settings.view, actions);
     ui.separator();
-    actions.extend(entry(ui, tools.undo.can_step(-1), "Undo", "Ctrl+Z", Action::Undo));
-    actions.extend(entry(ui, tools.undo.can_step(1), "Redo", "Ctrl+Y", Action::Redo));
-    actions.extend(entry(ui, true, "Start afresh", "", Action::StartAfresh));
-    ui.separator();
-    actions.extend(entry(ui, true, "Quit", "Ctrl+Q", Action::Quit));
-}
+    samples(ui, settings, tools.caps);
+    ui.add_space(4.0);
+    post_depth(ui, settings, tools.caps);
+    ui.add_space(4.0);
+    let native = tools.caps.working(&Extension::STENCIL_EXPORT);
+    let about = "The fragment shader chooses the value that goes into the stencil buffer (E).";
+    let fallback = "IDs go to an integer attachment, and further passes copy them.";
+    feature(ui, "Stencil export", &mut settings.stencil_export, native, [about, fallback]);
 
-fn files(ui: &mut Ui, title: &str, paths: &[PathBuf], if_none: &str, actions: &mut Vec<Action>) {
-    ui.menu_button(title, |ui| {
-        if paths.is_empty() {
-            ui.set_max_width(220.0);
-            super::form::sentence(ui, if_none);
-        }
-        egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-            for path in paths {
-                if ui.button(file_name(path)).on_hover_text(path.display().to_string()).clicked() {
-                    actions.push(Action::Open(path.clone()));
-                }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let mut button = |name, on, about, action| {
+            if ui.add(Button::new(name).selected(on)).on_hover_text(about).clicked() {
+                actions.push(action);
             }
-        });
+        };
+        let about = "Figures and animations (Ctrl+E)";
+        button("Export", tools.exporting, about, Action::Toggle(Switch::Export));
+        let comparing = settings.compare.mode != CompareMode::Off;
+        let about = "Two settings in one picture (C)";
+        button("Compare", comparing, about, Action::Toggle(Switch::Compare));
+        if !tools.exporting {
+            let zoom = if tools.magnified { Zoom::Fit } else { Zoom::Samples };
+            let about = "In until each pixel shows its samples (Z), and out again (F)";
+            button("Magnify", tools.magnified, about, Action::Zoom(zoom));
+        }
     });
 }
 
-fn switches(ui: &mut Ui, tools: &Tools, actions: &mut Vec<Action>) {
-    for (switch, name, about) in [
-        (Switch::Tour, "Tour", "A guided tour, from what a sample is (T)"),
-        (Switch::Compare, "Compare", "Two settings in one picture (C)"),
-        (Switch::Export, "Export", "Pictures, figures, animations and settings"),
-        (Switch::Passes, "Show the shader", "The GLSL and GL state in use (G)"),
-        (Switch::Driver, "Driver", "What this driver really does"),
-        (Switch::Help, "Help", "Keys and mouse (F1)"),
-    ] {
-        let on = (tools.is_on)(switch);
-        let offered = on || switch != Switch::Passes || tools.offers_passes;
-        if offered && ui.add(Button::new(name).selected(on)).on_hover_text(about).clicked() {
-            actions.push(Action::Toggle(switch));
+fn views(ui: &mut Ui, shown: View, actions: &mut Vec<Action>) {
+    let name = |view: View| form::capitalised(view.name());
+    let list = ComboBox::from_id_salt("view").width(146.0).selected_text(name(shown) + " view");
+    let list = list.show_ui(ui, |ui| {
+        for (&view, key) in View::ALL.iter().zip(1..) {
+            let entry =
+                Button::selectable(view == shown, name(view)).shortcut_text(key.to_string());
+            if ui.add(entry).accessible_name(name(view)).on_hover_text(view.about()).clicked() {
+                actions.push(Action::ShowView(view));
+            }
         }
+    });
+    list.response.accessible_name("View").on_hover_text(shown.about());
+}
+
+/// A count that the driver does not really allocate is greyed out, with the reason.
+pub fn samples(ui: &mut Ui, settings: &mut Settings, caps: &Caps) {
+    let name = |count| if count == 1 { "1 sample".into() } else { format!("{count} samples") };
+    let list = ComboBox::from_id_salt("samples").width(100.0).selected_text(name(settings.samples));
+    let list = list.show_ui(ui, |ui| {
+        for count in SAMPLE_COUNTS {
+            let refusal = count_refusal(caps, count);
+            let entry = Button::selectable(settings.samples == count, name(count));
+            let mut entry = ui.add_enabled(refusal.is_none(), entry);
+            if let Some([across, down]) = caps.hybrids.get(&count) {
+                entry = entry.on_hover_text(format!("Partly supersampled, {across} by {down}"));
+            }
+            let refusal = form::capitalised(&refusal.unwrap_or_default());
+            if entry.on_disabled_hover_text(refusal).clicked() {
+                set_count(settings, count);
+            }
+        }
+    });
+    list.response.accessible_name("Samples").on_hover_text("How many each pixel has (M)");
+}
+
+pub fn post_depth(ui: &mut Ui, settings: &mut Settings, caps: &Caps) {
+    let about = "Samples that fail the depth or stencil test leave gl_SampleMaskIn (P).";
+    let fallback = "Masks are derived from each sample's triangle, as after a depth pre-pass.";
+    let native = caps.working(&Extension::POST_DEPTH);
+    feature(ui, "Post-depth coverage", &mut settings.post_depth, native, [about, fallback]);
+}
+
+fn feature(
+    ui: &mut Ui,
+    name: &str,
+    on: &mut bool,
+    native: Option<Extension>,
+    [about, fallback]: [&str; 2],
+) {
+    let how = match native {
+        Some(extension) => format!("Through {}.", extension.name()),
+        None => format!("The extension is missing or disabled. {fallback}"),
+    };
+    ui.checkbox(on, name).on_hover_text(format!("{about}\n{how}"));
+    if native.is_none() {
+        form::badge(ui, "emulated", theme::WARNING).on_hover_text(how);
     }
 }
 
-/// From the right.
-fn zoom(ui: &mut Ui, playing: bool, actions: &mut Vec<Action>) {
-    for (name, about, zoom) in [
-        ("To samples", "Zoom in until each pixel shows its samples (Z)", Zoom::Samples),
-        ("Fit", "Show the whole frame (F)", Zoom::Fit),
-        ("+", "Zoom in (+)", Zoom::In),
-        ("−", "Zoom out (-)", Zoom::Out),
-    ] {
-        if ui.button(name).on_hover_text(about).clicked() {
-            actions.push(Action::Zoom(zoom));
-        }
-    }
-    ui.add_space(6.0);
-    let play = Button::new(if playing { "Pause" } else { "Play" }).selected(playing);
-    let play = ui.add(play.min_size([50.0, 0.0].into()));
-    if play.on_hover_text("Animate the camera, lights and patterns (Space)").clicked() {
-        actions.push(Action::Toggle(Switch::Play));
+pub fn set_count(settings: &mut Settings, count: u32) {
+    if std::mem::replace(&mut settings.samples, count) != count {
+        // Both belong to one count.
+        settings.coverage.sample_positions.clear();
+        settings.coverage.bit = settings.coverage.bit.min(count - 1);
     }
 }

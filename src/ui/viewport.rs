@@ -8,7 +8,7 @@ use egui::{
 use super::action::{Action, Zoom};
 use super::brush::Brush;
 use super::orbit::{self, Rig};
-use super::theme;
+use super::{room, theme};
 use crate::figure::{Pane, Shot, Side, shows_samples};
 use crate::scene::Scene;
 use crate::settings::{CompareMode, DEFAULT_SIZE, Picture, Settings, Stroke};
@@ -22,7 +22,9 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 #[derive(Default)]
 pub struct Viewport {
     /// Where the frames were last painted.
-    panes: Vec<Pane>,
+    pub panes: Vec<Pane>,
+    /// Whether the picture is cropped to fill its room, as on the tour.
+    pub fills: bool,
     pub hovered: Option<(Side, [u32; 2])>,
     /// The side of a comparison that the pinned pixel is read from.
     pub pinned_side: Option<Side>,
@@ -32,27 +34,19 @@ pub struct Viewport {
     flown_at: Option<f64>,
 }
 
-/// Half the viewport's resolution, such that each pixel of the frame is a whole number of the
-/// screen's; and the part of `area` that such a frame fills exactly.
-pub fn fit(area: Rect, pixels_per_point: f32, mode: CompareMode) -> ([u32; 2], Rect) {
-    let pixel = (2.0 * pixels_per_point).round().max(1.0) / pixels_per_point;
-    let panes = panes(mode);
-    let size = (area.size() / pixel / panes).floor().max(Vec2::splat(1.0));
-    let corner = (area.min * pixels_per_point).round() / pixels_per_point;
-    ([size.x as u32, size.y as u32], Rect::from_min_size(corner, size * panes * pixel))
-}
-
-/// Shrinks a fitted frame a little, if that makes its pixels all the same size on screen.
-fn evening_out(area: Rect, pixels_per_point: f32, shown: &Settings) -> f32 {
+/// The zoom at which the picture rests. With `fill`, it leaves no part of `area` empty. Otherwise
+/// it is fitted, and shrunk a little if that makes its pixels all the same size on screen.
+fn resting_zoom(area: Rect, pixels_per_point: f32, shown: &Settings, fill: bool) -> f32 {
     const MOST_SHRUNK: f32 = 0.7;
     let [width, height] = shown.size.unwrap_or(DEFAULT_SIZE);
-    let room = area.size() * pixels_per_point / panes(shown.compare.mode);
-    let fitted = (room / Vec2::new(width as f32, height as f32)).min_elem();
+    let room = area.size() * pixels_per_point / room::panes(shown.compare.mode);
+    let scales = room / Vec2::new(width as f32, height as f32);
+    let fitted = scales.min_elem();
+    if fill {
+        let filled = scales.max_elem();
+        return Some(filled.ceil()).filter(|&even| even < 1.2 * filled).unwrap_or(filled) / fitted;
+    }
     Some((fitted + 1e-3).floor() / fitted).filter(|&share| share >= MOST_SHRUNK).unwrap_or(1.0)
-}
-
-fn panes(mode: CompareMode) -> Vec2 {
-    Vec2::new(if mode == CompareMode::SideBySide { 2.0 } else { 1.0 }, 1.0)
 }
 
 impl Viewport {
@@ -137,7 +131,7 @@ impl Viewport {
     pub fn paint(&mut self, ui: &Ui, area: Rect, shot: &Shot, shown: &Settings, brush: &Brush) {
         let painter = ui.painter_at(area);
         let mut evened = shown.clone();
-        evened.picture.zoom *= evening_out(area, ui.pixels_per_point(), shown);
+        evened.picture.zoom *= resting_zoom(area, ui.pixels_per_point(), shown, self.fills);
         self.panes = shot.paint(&painter, area, &evened);
         for Pane { area, placement, .. } in &self.panes {
             // Among samples and edges, the pin's usual thin box is lost.
@@ -163,6 +157,18 @@ impl Viewport {
             let outline = (1.0, Color32::from_white_alpha(200));
             painter.rect_stroke(placement.cell(pixel), 0, outline, StrokeKind::Inside);
         }
+    }
+
+    /// Says that the picture is not yet the one that was asked for, away from the pin.
+    pub fn mark_busy(&self, ui: &mut Ui, area: Rect, pin: Option<[u32; 2]>) {
+        let at = pin.zip(self.panes.first()).map(|(pin, pane)| pane.placement.cell(pin).center());
+        let side = match at.is_some_and(|at| at.y > area.center().y) {
+            true => egui::Layout::top_down(egui::Align::Center),
+            false => egui::Layout::bottom_up(egui::Align::Center),
+        };
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(8.0)).layout(side));
+        let text = egui::RichText::new(" Busy: this is not the final picture ");
+        ui.label(text.color(theme::WARNING).background_color(theme::WELL));
     }
 
     /// Zooms about the pinned pixel, or else the hovered one, or else the middle.

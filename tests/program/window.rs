@@ -52,7 +52,7 @@ struct Window {
     display: Display,
     sandbox: Sandbox,
     id: String,
-    captures: u32,
+    saved: u32,
 }
 
 impl Window {
@@ -61,7 +61,7 @@ impl Window {
         let mut command = sandbox.command(arguments);
         command.env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Owned(command.spawn().unwrap());
-        let mut window = Self { program, display, sandbox, id: String::new(), captures: 0 };
+        let mut window = Self { program, display, sandbox, id: String::new(), saved: 0 };
         // The title names the view once the first frame is on screen.
         window.id = window.until("the first frame", |window| {
             Some(window.display.xdotool("search --name x.-.samplescope"))
@@ -94,8 +94,8 @@ impl Window {
 
     /// Presses the key that saves a file, and gives the file's name.
     fn save(&mut self, key: &str, extension: &str) -> String {
-        self.captures += 1;
-        let name = format!("samplescope-{:03}.{extension}", self.captures);
+        self.saved += 1;
+        let name = format!("samplescope-{:03}.{extension}", self.saved);
         self.input(&format!("key {key}"));
         self.until(&name, |window| window.sandbox.path(&name).exists().then_some(()));
         name
@@ -111,8 +111,13 @@ impl Window {
 fn the_window_starts_takes_clicks_and_keys_resizes_and_quits() {
     let mut window = Window::open(Sandbox::new(), "--scene triangles");
     window.title_becomes("triangles, coverage at 4x");
-    window.input("mousemove --window ID 36 18 click 1");
-    window.title_becomes("shaded at 4x");
+    // The list of views, and then its first entry.
+    window.until("the shaded view", |window| {
+        window.input(
+            "mousemove --window ID 60 46 click 1 sleep 0.5 mousemove --window ID 60 74 click 1",
+        );
+        window.input("sleep 0.5 getwindowname ID").contains("shaded at 4x").then_some(())
+    });
     window.input("key 4");
     window.title_becomes("stencil at 4x");
 
@@ -131,7 +136,7 @@ fn the_window_starts_takes_clicks_and_keys_resizes_and_quits() {
         let size = window.sandbox.image(&name).dimensions();
         (size == (before.width() - 20, before.height() - 50)).then_some(name)
     });
-    assert_eq!(window.sandbox.image(&first), before, "an earlier capture was overwritten");
+    assert_eq!(window.sandbox.image(&first), before, "an earlier picture was overwritten");
     assert_eq!(window.quit(), Some(0));
 
     window.sandbox.ok(&format!("render {last} --out again.png"));
@@ -183,12 +188,10 @@ fn the_window_answers_and_quits_during_a_measurement_that_would_take_minutes() {
         let mut tasks = std::fs::read_dir(&threads).ok()?.flatten().map(|task| task.path());
         tasks.find(|task| std::fs::read(task.join("comm")).is_ok_and(|name| name == b"job\n"))
     };
-    // Down the left edge of the panel, only labels lie above the button.
-    let mut heights = (280..480).step_by(12).cycle();
+    // The Measure menu, and then its second entry.
     let job = window.until("the measurement", |window| {
         measuring(window).or_else(|| {
-            window
-                .input(&format!("mousemove --window ID 14 {} click 1 sleep 0.2", heights.next()?));
+            window.input("mousemove --window ID 190 14 click 1 sleep 1 mousemove --window ID 220 68 click 1 sleep 1");
             None
         })
     });

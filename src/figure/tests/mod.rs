@@ -1,8 +1,11 @@
+mod book;
 mod print;
 
 use egui::{Pos2, Rect, pos2, vec2};
 
 use super::command::{Shell, arguments};
+use super::placement::Placement;
+use super::theme::rgb;
 use super::*;
 use crate::files::png::Bitmap;
 use crate::inspect;
@@ -86,7 +89,8 @@ fn the_microscope_puts_each_owners_colour_where_the_driver_has_the_sample() {
         for ([x, y], owner) in history.samples.iter().map(|sample| (sample.position, sample.owner))
         {
             let [x, y] = [x, 1.0 - y].map(|share| ((share * 320.0) as u32).min(319));
-            assert_eq!(rgb(bitmap.at(x, y)), fragment_color(owner.unwrap()), "{samples}x");
+            let tints = Tints::of_histories(shot.frame(Side::A), std::slice::from_ref(&history));
+            assert_eq!(rgb(bitmap.at(x, y)), tints.of(owner.unwrap()), "{samples}x");
         }
     }
 }
@@ -138,6 +142,7 @@ fn any_legend_stays_within_its_width_and_a_modest_height() {
         for count in [0, 1, 5, 9, 10, 40, 256] {
             let entry = |id: usize| LegendEntry {
                 color: Some([id as u8; 3]),
+                is_zero: id == 0,
                 label: "name ".repeat(rng.usize(1..30)),
                 count: Some(rng.u64(..1 << 30)),
                 id: Some(id as u8),

@@ -1,7 +1,7 @@
 //! Grids, insets, crops, annotations and fonts.
 
 use super::super::digits::{Lettering, readable_pixel};
-use super::super::microscope::{dot_radius, place};
+use super::super::placement::{dot_radius, place};
 use super::*;
 use crate::settings::{Annotation, AnnotationKind, Digits, Pen};
 
@@ -16,7 +16,7 @@ const PATTERNS: [&[[u8; 2]]; 3] = [
     ],
 ];
 
-fn figure(scene: &str, settings: &Settings) -> Still {
+pub(super) fn figure(scene: &str, settings: &Settings) -> Still {
     let mut settings = settings.clone();
     (settings.scene, settings.figure.style) = (scene.into(), Style::Figure);
     export::capture(&built_in(scene), &settings, &Reporter::silent()).unwrap()

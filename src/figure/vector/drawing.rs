@@ -11,7 +11,7 @@ use egui::{
 
 use super::text::{TextLine, Typesetter};
 use crate::figure::placement::extent;
-use crate::figure::refused;
+use crate::figure::words::refused;
 use crate::files::png::Bitmap;
 use crate::render::Result;
 

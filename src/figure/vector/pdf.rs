@@ -1,5 +1,5 @@
-//! A drawing as a PDF of one page, with a point for each of the PNG's pixels. Its text is real
-//! text, in subsets of the figure's fonts.
+//! A drawing as a PDF of one page, of the figure's printed width, or else with a point for each
+//! of the PNG's pixels. Its text is real text, in subsets of the figure's fonts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,7 +16,7 @@ use subsetter::GlyphRemapper;
 use super::drawing::{Block, Drawing, Outline, Part};
 use super::text::{EM, TextLine, face, own_name};
 use crate::figure::placement::extent;
-use crate::figure::refused;
+use crate::figure::words::refused;
 use crate::render::Result;
 use crate::settings::Figure;
 
@@ -56,7 +56,9 @@ pub fn write(drawing: &Drawing, figure: &Figure, stamp: &str) -> Result<Vec<u8>>
         parts.filter(|it| matches!(it, Part::Pixels(_, of) if of.rgb.len() > FEWEST_SQUARES));
     let most = (SQUARES / large.count().max(1)).max(FEWEST_SQUARES);
     // From here on, y runs down the page.
-    to.content.transform([1.0, 0.0, 0.0, -1.0, 0.0, height]);
+    let unit = figure.printed_width_mm().map_or(1.0, |mm| mm / 25.4 * 72.0 / width);
+    let (width, height) = (width * unit, height * unit);
+    to.content.transform([unit, 0.0, 0.0, -unit, 0.0, height]);
     for (clip, parts) in &drawing.layers {
         rect(to.content.save_state(), *clip).clip_nonzero().end_path();
         for part in parts {

@@ -14,7 +14,8 @@ use super::drawing::{Block, Drawing, Outline, Part};
 use super::text::{EM, SetGlyph, TextLine, face, own_name};
 use crate::figure::marks::ink;
 use crate::figure::placement::extent;
-use crate::figure::{refused, rgb};
+use crate::figure::theme::rgb;
+use crate::figure::words::refused;
 use crate::render::Result;
 use crate::settings::Figure;
 use crate::table::xml_text;
@@ -46,10 +47,14 @@ pub fn write(drawing: &Drawing, figure: &Figure, stamp: &str) -> Result<Vec<u8>>
         body += "</g>\n";
     }
     let Vec2 { x: width, y: height } = drawing.size;
+    let [across, down] = match figure.printed_width_mm() {
+        Some(mm) => [mm, short(mm * height / width)].map(|side| format!("{side}mm")),
+        None => [width, height].map(|side| side.to_string()),
+    };
     let (title, defs) = (xml_text(&figure.title), defs.into_values().collect::<String>());
     let svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
-         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
+         width=\"{across}\" height=\"{down}\" viewBox=\"0 0 {width} {height}\">\n\
          <metadata>{stamp}</metadata>\n<title>{title}</title>\n<defs>\n{defs}</defs>\n{body}</svg>\n"
     );
     Ok(svg.into_bytes())

@@ -25,6 +25,8 @@ pub struct Legend {
 pub struct LegendEntry {
     /// `None` where the picture shows through.
     pub color: Option<[u8; 3]>,
+    /// Whether it stands for nothing at all, which is not the same as an ordinary pixel.
+    pub is_zero: bool,
     pub label: String,
     /// Pixels, or for stencil IDs, samples.
     pub count: Option<u64>,
@@ -37,6 +39,7 @@ impl Legend {
     pub fn key(title: &str, entries: &[(Rgb, impl AsRef<str>)]) -> Self {
         let entry = |(color, label): &(Rgb, _)| LegendEntry {
             color: Some(*color),
+            is_zero: false,
             label: AsRef::<str>::as_ref(label).into(),
             count: None,
             id: None,
@@ -168,6 +171,7 @@ impl Show {
         let ends = heat.swatches.iter().skip(1).map(|next| usize::from(next.first)).chain([256]);
         let entries = heat.swatches.iter().zip(ends).map(|(swatch, end)| LegendEntry {
             color: swatch.color,
+            is_zero: swatch.first == 0,
             label: swatch.label.clone(),
             count: Some(bins[swatch.first.into()..end].iter().map(|&n| u64::from(n)).sum()),
             id: (heat.listing == Listing::Ids).then_some(swatch.first),

@@ -5,13 +5,14 @@ use std::path::Path;
 use egui::Context;
 
 use super::state::{App, Windows};
+use super::{save, touring};
 use crate::figure::Side;
 use crate::files;
 use crate::glsl::UserStage;
 use crate::scene::Bounds;
-use crate::settings::{Comparison, Settings, View, presets};
+use crate::settings::{Comparison, Settings, View};
 use crate::ui::action::{Action, Switch};
-use crate::ui::dialogs::SHADER_ENDINGS;
+use crate::ui::dialogs::{SHADER_ENDINGS, VERTEX_ENDINGS};
 use crate::ui::gate::Code;
 use crate::ui::loading::Arrival;
 use crate::ui::names::ends_in;
@@ -19,7 +20,7 @@ use crate::ui::orbit::{self, Rig};
 use crate::ui::panels::compare;
 use crate::ui::tour::{self, Tour};
 use crate::ui::undo::UndoStep;
-use crate::ui::{top_bar, welcome};
+use crate::ui::{tool_bar, welcome};
 
 pub fn all(app: &mut App, ctx: &Context) {
     for action in std::mem::take(&mut app.actions) {
@@ -35,7 +36,7 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
     match action {
         Action::Ask(dialog) => app.dialogs.ask(ctx, dialog),
         Action::Open(path) if !ends_in(&path, &SHADER_ENDINGS) => open(app, ctx, &path),
-        Action::Open(path) if ends_in(&path, &["vert"]) => {
+        Action::Open(path) if ends_in(&path, &VERTEX_ENDINGS) => {
             open_shader(app, &path, UserStage::Vertex)
         }
         Action::Open(path) | Action::OpenShader(path) => {
@@ -51,14 +52,14 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
         Action::ShowView(view) => settings.view = view,
         Action::NextCount => {
             let higher = app.caps.1.counts().into_iter().find(|&count| count > settings.samples);
-            top_bar::set_count(settings, higher.unwrap_or(1));
+            tool_bar::set_count(settings, higher.unwrap_or(1));
         }
         Action::Toggle(switch) => toggle(app, ctx, switch),
-        Action::Visit(at) => visit(app, ctx, at),
+        Action::Visit(at) => touring::visit(app, ctx, at),
         Action::StepTour(by) => {
             let to = app.tour.at.and_then(|at| at.checked_add_signed(by));
-            if let Some(to) = to.filter(|&to| to < presets::all().len()) {
-                visit(app, ctx, to);
+            if let Some(to) = to.filter(|&to| to < tour::stops().len()) {
+                touring::visit(app, ctx, to);
             }
         }
         Action::Zoom(zoom) => app.viewport.zoom(&mut settings.picture, zoom),
@@ -67,25 +68,38 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
         Action::Pivot(side, pixel) => pivot(app, side, pixel),
         Action::FrameObject(object) => frame_object(app, object),
         Action::Measure(what) => app.measurements.start(what),
-        Action::Export(output) => {
-            let side = app.viewport.pinned_side.unwrap_or(Side::A);
-            app.export.perform(ctx, output, &app.lab, side, &mut app.notices);
+        Action::Save(document) => save::at_once(app, ctx, document),
+        Action::SaveAs(document) => save::ask_for_name(app, ctx, document),
+        Action::SaveTo(document, path) => save::under_name(app, ctx, document, path),
+        Action::Copy(what) => save::copy(app, ctx, what),
+        Action::Read(page) => {
+            app.manual.turn_to(page);
+            app.windows.manual = true;
         }
         Action::Undo => step(app, ctx, -1, "There is nothing to undo."),
         Action::Redo => step(app, ctx, 1, "There is nothing to redo."),
         Action::StartAfresh => start_afresh(app, ctx),
         Action::CloseWelcome => {}
         Action::Escape => escape(app, ctx),
+        Action::Quit if app.export.saving.is_busy() => {
+            app.notices.clear();
+            app.quitting = true;
+        }
         Action::Quit => app.quit = true,
     }
 }
 
 fn leaves_the_welcome(action: &Action) -> bool {
-    use Action::{CloseWelcome, Open, OpenShader, ShowView, Toggle};
-    use Switch::{Compare, SidePanels, Tour};
+    use Action::{CloseWelcome, Open, OpenShader, ShowView, Toggle, Visit};
+    use Switch::{Compare, Objects, SidePanels, Tour};
     matches!(
         action,
-        CloseWelcome | Open(_) | OpenShader(_) | ShowView(_) | Toggle(Tour | Compare | SidePanels)
+        CloseWelcome
+            | Open(_)
+            | OpenShader(_)
+            | ShowView(_)
+            | Visit(_)
+            | Toggle(Tour | Compare | Objects | SidePanels)
     )
 }
 
@@ -93,38 +107,37 @@ fn toggle(app: &mut App, ctx: &Context, switch: Switch) {
     let settings = &mut app.lab.settings;
     let flag = match switch {
         Switch::Compare => return compare::toggle(settings, &app.caps.1, app.lab.renderer.scene()),
-        Switch::Tour if app.tour.at.is_some() => return leave_tour(app, ctx),
-        Switch::Tour => {
-            app.tour.begin(settings);
-            return visit(app, ctx, 0);
-        }
+        Switch::Tour if app.tour.at.is_some() => return touring::leave(app, ctx),
+        Switch::Tour => return touring::visit(app, ctx, 0),
         Switch::PostDepth => &mut settings.post_depth,
         Switch::StencilExport => &mut settings.stencil_export,
         Switch::Legend => &mut settings.figure.legend,
         Switch::SidePanels => &mut app.panels_hidden,
         Switch::Play => &mut app.playing,
         Switch::Fly => &mut app.viewport.flying,
-        Switch::Export => &mut app.windows.export,
-        Switch::Objects => &mut app.windows.objects,
+        Switch::Export => &mut app.exporting,
+        Switch::Objects => {
+            app.editor.show_state();
+            app.panels_hidden = false;
+            &mut app.object_list.open
+        }
         Switch::Passes => &mut app.windows.passes,
         Switch::Driver => &mut app.windows.driver,
-        Switch::Help => &mut app.windows.help,
+        Switch::Keys => &mut app.windows.keys,
     };
     *flag ^= true;
 }
 
 fn open(app: &mut App, ctx: &Context, path: &Path) {
     app.notices.clear();
-    let opened = match files::open(path, &app.lab.settings) {
+    let own = touring::own_settings(app);
+    let opened = match files::open(path, &own) {
         Ok(opened) => opened,
         Err(error) => return app.notices.fail(error),
     };
     app.keeper.state.opened(path);
-    app.tour = Tour::default();
     if ends_in(path, &files::MODEL_EXTENSIONS) {
-        if tour::stop_of(&app.lab.settings).is_some() {
-            tour::leave(&mut app.lab.settings);
-        }
+        (app.lab.settings, app.tour) = (own, Tour::default());
         app.lab.load(ctx, opened.settings, Arrival::Scene);
     } else {
         super::locate::arrive(app, ctx, opened);
@@ -132,7 +145,8 @@ fn open(app: &mut App, ctx: &Context, path: &Path) {
 }
 
 fn open_shader(app: &mut App, path: &Path, role: UserStage) {
-    let mut shader = app.lab.settings.shader.clone();
+    let own = touring::own_settings(app);
+    let mut shader = own.shader.clone();
     if role == UserStage::Fragment && shader.file.as_deref() != Some(path) {
         shader.forget_text();
     }
@@ -141,47 +155,12 @@ fn open_shader(app: &mut App, path: &Path, role: UserStage) {
     (*file, *source) = (Some(path.into()), None);
     match files::read_stages(&mut shader) {
         Ok(()) => {
-            (app.lab.settings.shader, app.lab.settings.view) = (shader, View::Shader);
+            app.lab.settings = Settings { shader, view: View::Shader, ..own };
+            (app.tour, app.exporting) = Default::default();
             app.keeper.state.opened(path);
             app.lab.own_shaders.add(path);
         }
         Err(error) => app.notices.fail(error),
-    }
-}
-
-fn visit(app: &mut App, ctx: &Context, at: usize) {
-    let settings = &app.lab.settings;
-    if app.tour.at.is_some() && app.lab.gate.is_typed(&settings.shader) {
-        app.tour.keep_edits(settings);
-    }
-    let stop = tour::settings_at(at, settings);
-    app.notices.clear();
-    app.lab.restore(ctx, stop, &mut app.notices);
-    (app.tour.at, app.playing, app.viewport.flying) = (Some(at), false, false);
-    // What a stop asks the user to try is in the panels.
-    app.panels_hidden = false;
-}
-
-fn leave_tour(app: &mut App, ctx: &Context) {
-    if app.lab.gate.is_typed(&app.lab.settings.shader) {
-        app.tour.keep_edits(&app.lab.settings);
-    }
-    app.tour.at = None;
-    match app.tour.before.clone() {
-        Some(own) => app.lab.restore(ctx, own, &mut app.notices),
-        None => {
-            tour::leave(&mut app.lab.settings);
-            app.lab.cancel_load();
-        }
-    }
-    if let Some(earlier) = app.tour.displaced.take() {
-        app.keeper.set_edits_aside(&earlier, &mut app.notices);
-        let text = "The editor keeps what you typed during the tour.";
-        app.notices.offer(
-            text,
-            "Go back to my earlier shader",
-            Action::SetShader(earlier.shader.into()),
-        );
     }
 }
 
@@ -234,7 +213,7 @@ fn start_afresh(app: &mut App, ctx: &Context) {
     welcome::set_up(&mut fresh);
     app.notices.clear();
     app.lab.restore(ctx, fresh, &mut app.notices);
-    (app.tour, app.windows) = Default::default();
+    (app.tour, app.windows, app.exporting) = Default::default();
     (app.welcoming, app.playing, app.panels_hidden, app.viewport.flying) =
         (true, false, false, false);
     app.notices.done("Started afresh. Ctrl+Z brings your work back.");
@@ -242,7 +221,8 @@ fn start_afresh(app: &mut App, ctx: &Context) {
 
 fn escape(app: &mut App, ctx: &Context) {
     let open = std::mem::take(&mut app.windows) != Windows::default();
-    if open | app.measurements.close() | app.notices.clear()
+    if open | app.measurements.close() | app.notices.clear() | std::mem::take(&mut app.missed_click)
+        || std::mem::take(&mut app.exporting)
         || std::mem::take(&mut app.viewport.flying)
     {
         return;

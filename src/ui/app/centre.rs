@@ -1,4 +1,4 @@
-//! The picture: what the pointer does to it, drawing it, and what lies over it.
+//! The picture: what the pointer does to it, and drawing it.
 
 use std::time::Instant;
 
@@ -7,16 +7,16 @@ use egui::{Rect, Ui};
 use super::remember;
 use super::state::App;
 use crate::render::Detail;
-use crate::ui::{theme, viewport};
+use crate::ui::{room, theme};
 
-pub fn show(app: &mut App, ui: &mut Ui, whole: Rect) {
-    let ctx = ui.ctx().clone();
-    let settings = &mut app.lab.settings;
-    let (auto_size, filled) = viewport::fit(whole, ctx.pixels_per_point(), settings.compare.mode);
-    let area = if settings.size.is_some() { whole } else { filled };
-    app.lab.auto_size = auto_size;
+/// With no `area` it is only drawn, so that settings that fail are still caught.
+pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
+    let (ctx, settings) = (ui.ctx().clone(), &mut app.lab.settings);
+    let window = ctx.content_rect().size();
+    app.lab.auto_size = room::frame_size(window, ctx.pixels_per_point(), settings.compare.mode);
+    (app.viewport.fills, app.viewport.hovered) = (app.tour.at.is_some(), None);
     let mut flown = false;
-    if let Some(shot) = &app.lab.shot {
+    if let (Some(shot), Some(area)) = (&app.lab.shot, area) {
         let scene = app.lab.renderer.scene();
         app.actions.extend(app.viewport.interact(ui, area, settings, shot, scene, &app.brush));
         flown = app.viewport.fly(&ctx, settings, shot);
@@ -52,18 +52,19 @@ pub fn show(app: &mut App, ui: &mut Ui, whole: Rect) {
     changed |= app.inspector.read(&ctx, &app.lab, &app.viewport, shown.picture.pinned);
     app.reading_time = drawn_at.elapsed();
 
-    if let Some(shot) = &app.lab.shot {
+    if let (Some(shot), Some(area)) = (&app.lab.shot, area) {
         app.viewport.paint(ui, area, shot, &shown, &app.brush);
+        if app.lab.is_busy() {
+            app.viewport.mark_busy(ui, area, shown.picture.pinned);
+        }
     }
-    let legend = app.readouts.legends(ui, whole, &mut app.lab.settings);
+    let whole = area.unwrap_or(ctx.content_rect());
     if app.lab.loading.as_ref().is_some_and(|loading| loading.show(ui, whole)) {
         app.lab.cancel_load();
     }
     if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect_stroke(whole, 0, (3.0, theme::ACCENT), egui::StrokeKind::Inside);
     }
-    let above_the_legend = legend.map_or(whole, |legend| whole.with_max_y(legend.top()));
-    app.actions.extend(app.notices.show(ui, above_the_legend));
     // The side panels were laid out before all this.
     if changed {
         ctx.request_repaint();

@@ -5,10 +5,10 @@ use egui::Context;
 use super::state::App;
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
-use crate::ui::shortcuts;
+use crate::ui::shortcuts::{self, Mode};
 
 pub fn take(app: &mut App, ctx: &Context) {
-    app.actions.extend(shortcuts::pressed(ctx, app.viewport.flying));
+    keys(app, ctx);
     animate(app, ctx);
     app.lab.receive(ctx, &mut app.notices);
     let dropped = ctx.input(|input| input.raw.dropped_files.first().cloned());
@@ -24,20 +24,43 @@ pub fn take(app: &mut App, ctx: &Context) {
             app.lab.settings.shader.textures.extend(name.map(|name| (name, path)));
         }
         Some((Dialog::Mask, path)) => app.lab.settings.stencil.mask_file = Some(path),
-        Some((Dialog::ExportFolder, path)) => app.export.folder = path,
+        Some((Dialog::Save(document), path)) => app.actions.push(Action::SaveTo(document, path)),
         Some((Dialog::FigureFont, path)) => app.lab.settings.figure.font = Some(path),
         Some((Dialog::Locate, path)) => app.actions.push(Action::Located(path)),
         None => {}
     }
-    app.actions.extend(app.export.embedding.ask(ctx).map(Action::Export));
+    app.actions.extend(app.export.embedding.ask(ctx));
     if app.shader_files.follow(ctx, &mut app.lab.settings.shader, &mut app.notices) {
         app.lab.redraw();
     }
-    app.export.saving.follow(ctx, &mut app.notices);
+    app.export.saving.follow(&mut app.notices);
+    if !app.exporting {
+        app.export.rest();
+    }
     let disabled = &app.lab.settings.disabled_extensions;
     if *disabled != app.caps.0 {
         app.caps = (disabled.clone(), app.lab.caps().without(disabled));
     }
+}
+
+fn keys(app: &mut App, ctx: &Context) {
+    // Only a stop with the editor has a field to miss.
+    let has_fields = app.tour.at.is_none() || app.is_editing();
+    let writing = app.exporting || app.dialogs.is_open() || app.missed_click && has_fields;
+    if writing && shortcuts::has_text(ctx) && !ctx.text_edit_focused() {
+        app.notices
+            .done("No field has the keyboard. Click one to type, or press Esc for shortcuts.");
+    }
+    let mode = Mode { flying: app.viewport.flying, editing: app.is_editing(), writing };
+    app.actions.extend(shortcuts::pressed(ctx, mode));
+    if ctx.input(|input| input.pointer.any_pressed()) {
+        (app.missed_click, app.click_closes_menu) = (false, egui::Popup::is_any_open(ctx));
+    }
+}
+
+/// To be called when every control has been laid out.
+pub fn note_missed_click(app: &mut App, ctx: &Context) {
+    app.missed_click |= shortcuts::missed_click(ctx) && !app.click_closes_menu;
 }
 
 fn animate(app: &mut App, ctx: &Context) {

@@ -10,7 +10,7 @@ use crate::settings::View;
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
 use crate::ui::names::file_name;
-use crate::ui::tour;
+use crate::ui::tour::{self, Tour};
 
 /// What the command line learnt of the files that it was given.
 #[derive(Default)]
@@ -46,7 +46,9 @@ pub fn arrive(app: &mut App, ctx: &Context, opened: Opened) {
         if !notes.is_empty() {
             app.notices.warn(notes.join("\n"));
         }
-        (app.tour.at, app.playing) = (tour::stop_of(&view), false);
+        let at = tour::stop_of(&view);
+        let before = at.map(|_| super::touring::own_settings(app));
+        (app.tour, app.playing) = (Tour { at, before, held: false }, false);
         app.lab.restore(ctx, view, &mut app.notices);
     }
     if let Some(first) = missing.first() {

@@ -7,9 +7,11 @@ mod input;
 mod layout;
 pub mod locate;
 pub mod remember;
+mod save;
+mod sides;
 mod state;
+mod touring;
 
-pub use layout::{EDITOR_WIDTH, LEFT_WIDTH, RIGHT_WIDTH};
 pub use state::App;
 
 pub fn show(app: &mut App, ui: &mut egui::Ui) {
@@ -19,6 +21,7 @@ pub fn show(app: &mut App, ui: &mut egui::Ui) {
     let area = layout::around_the_picture(app, ui);
     apply::all(app, &ctx);
     centre::show(app, ui, area);
+    input::note_missed_click(app, &ctx);
     remember::keep_up(app, &ctx);
     // What was asked for over the picture waits for the next pass.
     if !app.actions.is_empty() {

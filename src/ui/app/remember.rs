@@ -11,7 +11,7 @@ use egui::Context;
 
 use super::state::App;
 use crate::files::{self, FileError, Opened};
-use crate::settings::{Settings, presets};
+use crate::settings::Settings;
 use crate::ui::action::Action;
 use crate::ui::gate::Code;
 use crate::ui::store::{Remembered, Store};
@@ -61,10 +61,12 @@ pub fn resume(
         }
         _ => {}
     }
-    if let Some(before) = app.keeper.state.before_tour.take() {
+    let is_work =
+        |text: &mut String| Settings::from_toml(text).map_or(true, |own| tour::is_work(&own));
+    if let Some(before) = app.keeper.state.before_tour.take_if(is_work) {
         set_aside(app, &before, "You left your last run during the tour, with work from before it");
     }
-    if let Some(at) = app.tour.at.filter(|&at| presets::all()[at].settings == app.lab.settings) {
+    if let Some(at) = app.tour.at.filter(|&at| *tour::stops()[at].figure() == app.lab.settings) {
         app.lab.settings = tour::settings_at(at, &app.lab.settings);
         app.undo = Undo::new(&app.lab.settings);
     }

@@ -7,7 +7,7 @@ use egui::Context;
 
 use crate::gpu::Caps;
 use crate::render::{Detail, RenderError, Renderer};
-use crate::settings::{Choice, CompareMode, Settings};
+use crate::settings::{Choice, CompareMode, Settings, View};
 use crate::ui::action::{Action, Switch};
 use crate::ui::brush::Brush;
 use crate::ui::dialogs::Dialogs;
@@ -16,27 +16,27 @@ use crate::ui::export::Exporter;
 use crate::ui::inspector::Inspector;
 use crate::ui::keeper::Keeper;
 use crate::ui::lab::{self, Lab};
+use crate::ui::manual::Manual;
 use crate::ui::measure::Measurements;
 use crate::ui::names::scene_name;
 use crate::ui::notices::Notices;
-use crate::ui::object_list::ObjectList;
+use crate::ui::panels::ObjectList;
 use crate::ui::panels::shader::Editor;
 use crate::ui::passes::Passes;
 use crate::ui::quality::Study;
 use crate::ui::readouts::Readouts;
 use crate::ui::shader_files::ShaderFiles;
-use crate::ui::tour::Tour;
+use crate::ui::tour::{Part, Tour, stops};
 use crate::ui::undo::Undo;
 use crate::ui::viewport::Viewport;
 
 /// Which floating windows are open.
 #[derive(Default, PartialEq)]
 pub struct Windows {
-    pub export: bool,
-    pub objects: bool,
     pub passes: bool,
     pub driver: bool,
-    pub help: bool,
+    pub keys: bool,
+    pub manual: bool,
 }
 
 pub struct App {
@@ -49,6 +49,13 @@ pub struct App {
     pub playing: bool,
     /// Whether the picture has the side panels' room too.
     pub panels_hidden: bool,
+    /// Whether the figure's preview and its settings have the picture's place.
+    pub exporting: bool,
+    /// Whether the last click hit no control, so that what is typed next may be meant for a field.
+    pub missed_click: bool,
+    pub(super) click_closes_menu: bool,
+    /// Whether it is waiting for an export, to quit after that.
+    pub quitting: bool,
     pub quit: bool,
     /// What has been asked for, and is not yet applied.
     pub actions: Vec<Action>,
@@ -66,6 +73,7 @@ pub struct App {
     pub(super) brush: Brush,
     pub(super) object_list: ObjectList,
     pub(super) passes: Passes,
+    pub(super) manual: Manual,
     pub(super) driver: DriverPanel,
     pub(super) dialogs: Dialogs,
     /// A view that waits for *Locate*.
@@ -104,6 +112,10 @@ impl App {
             welcoming: false,
             playing: false,
             panels_hidden: false,
+            exporting: false,
+            missed_click: false,
+            click_closes_menu: false,
+            quitting: false,
             quit: false,
             actions: vec![],
             notices,
@@ -117,6 +129,7 @@ impl App {
             brush: Brush::default(),
             object_list: ObjectList::default(),
             passes: Passes::default(),
+            manual: Manual::default(),
             driver: DriverPanel::default(),
             dialogs: Dialogs::default(),
             lost: None,
@@ -147,6 +160,14 @@ impl App {
         }
     }
 
+    /// Whether the shader's editor is in sight.
+    pub fn is_editing(&self) -> bool {
+        let is_offered = |at: usize| stops()[at].shows.contains(&Part::Editor);
+        self.lab.settings.view == View::Shader
+            && !self.exporting
+            && self.tour.at.is_none_or(is_offered)
+    }
+
     pub fn is_on(&self, switch: Switch) -> bool {
         let settings = &self.lab.settings;
         match switch {
@@ -158,11 +179,11 @@ impl App {
             Switch::Play => self.playing,
             Switch::Fly => self.viewport.flying,
             Switch::Tour => self.tour.at.is_some(),
-            Switch::Export => self.windows.export,
-            Switch::Objects => self.windows.objects,
+            Switch::Export => self.exporting,
+            Switch::Objects => self.object_list.open,
             Switch::Passes => self.windows.passes,
             Switch::Driver => self.windows.driver,
-            Switch::Help => self.windows.help,
+            Switch::Keys => self.windows.keys,
         }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use egui::{Button, Context, Key, Modal, RichText, ScrollArea, TextEdit, Ui, vec2};
 
+use crate::ui::names::file_name;
 use crate::ui::{form, theme};
 
 /// What is asked for.
@@ -11,6 +12,8 @@ use crate::ui::{form, theme};
 pub enum Wanted {
     /// The name of a kind of file, and its endings.
     File(&'static str, &'static [&'static str]),
+    /// A name to save under, with one of these endings.
+    NewFile(&'static [&'static str]),
     Folder,
 }
 
@@ -37,16 +40,24 @@ pub struct Browser {
     typed: String,
     all_files: bool,
     problem: Option<String>,
+    /// The file that the user has been told is there already.
+    to_replace: Option<PathBuf>,
 }
 
 impl Browser {
     pub fn new(title: &'static str, wanted: Wanted, folder: &Path) -> Self {
-        let (entries, typed) = Default::default();
+        let (entries, typed, problem, to_replace) = Default::default();
         let folder = folder.to_owned();
         let mut browser =
-            Self { title, wanted, folder, entries, typed, all_files: false, problem: None };
+            Self { title, wanted, folder, entries, typed, all_files: false, problem, to_replace };
         browser.enter(browser.folder.clone());
         browser
+    }
+
+    /// In the folder of `suggested`, with its name typed in.
+    pub fn naming(title: &'static str, wanted: Wanted, suggested: &Path) -> Self {
+        let browser = Self::new(title, wanted, suggested.parent().unwrap_or(suggested));
+        Self { typed: file_name(suggested), ..browser }
     }
 
     pub fn folder(&self) -> &Path {
@@ -109,6 +120,7 @@ impl Browser {
         // With the focus here, no key reaches the lab's shortcuts.
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
+            form::select_all(ui.ctx(), field.id, &self.typed);
         }
         if let Some(problem) = &self.problem {
             form::caution(ui, problem);
@@ -117,12 +129,17 @@ impl Browser {
             let typed = self.typed_path();
             let confirmed = match self.wanted {
                 Wanted::File(..) => ui.add_enabled(typed.is_some(), Button::new("Open")),
+                Wanted::NewFile(_) => {
+                    let replaces = typed.is_some() && typed == self.to_replace;
+                    let name = if replaces { "Replace" } else { "Save" };
+                    ui.add_enabled(typed.is_some(), Button::new(name))
+                }
                 Wanted::Folder => ui.button("Choose this folder"),
             };
             if ui.button("Cancel").clicked() {
                 return Some(Outcome::Cancelled);
             }
-            if let Wanted::File(_, endings) = self.wanted {
+            if let Wanted::File(_, endings) | Wanted::NewFile(endings) = self.wanted {
                 let all = ui.checkbox(&mut self.all_files, "All files");
                 if all.on_hover_text(format!("Not only .{}", endings.join(", ."))).changed() {
                     self.enter(self.folder.clone());
@@ -130,7 +147,7 @@ impl Browser {
             }
             match (confirmed.clicked() || entered, self.wanted) {
                 (false, _) => None,
-                (true, Wanted::File(..)) => self.follow(typed?),
+                (true, Wanted::File(..) | Wanted::NewFile(_)) => self.follow(typed?),
                 (true, Wanted::Folder) => {
                     let folder = typed.unwrap_or_else(|| self.folder.clone());
                     self.enter(folder).then(|| Outcome::Chosen(self.folder.clone()))
@@ -155,10 +172,21 @@ impl Browser {
 
     /// Chooses a file, or goes into a folder.
     fn follow(&mut self, path: PathBuf) -> Option<Outcome> {
-        if path.is_file() {
-            return Some(Outcome::Chosen(path));
+        match self.wanted {
+            Wanted::NewFile(_) if path.is_dir() => {
+                let name =
+                    Some(self.typed.clone()).filter(|_| self.typed_path() != Some(path.clone()));
+                self.enter(path);
+                self.typed = name.unwrap_or_default();
+            }
+            Wanted::NewFile(_) if path.exists() && self.to_replace.as_ref() != Some(&path) => {
+                self.problem = Some(format!("There is a {} already.", file_name(&path)));
+                (self.typed, self.to_replace) = (path.display().to_string(), Some(path));
+            }
+            Wanted::NewFile(_) => return Some(Outcome::Chosen(path)),
+            _ if path.is_file() => return Some(Outcome::Chosen(path)),
+            _ => drop(self.enter(path)),
         }
-        self.enter(path);
         None
     }
 
@@ -182,9 +210,9 @@ impl Browser {
         let (name, is_file) = (path.file_name()?.to_string_lossy(), !path.is_dir());
         let ending = path.extension().unwrap_or_default();
         let fits = match self.wanted {
-            Wanted::File(..) if self.all_files => true,
+            Wanted::File(..) | Wanted::NewFile(_) if self.all_files => true,
             _ if name.starts_with('.') => false,
-            Wanted::File(_, endings) if is_file => {
+            Wanted::File(_, endings) | Wanted::NewFile(endings) if is_file => {
                 endings.iter().any(|own| ending.eq_ignore_ascii_case(own))
             }
             _ => !is_file,
@@ -254,6 +282,15 @@ mod tests {
         for text in ["inner/a b.GLB", &format!("\"{}\"", file.display()), &address] {
             assert_eq!(enter(&mut dialog, text).as_ref(), Some(&file), "{text}");
         }
+    }
+
+    #[test]
+    fn a_new_name_is_taken_at_once_and_that_of_a_file_only_after_a_warning() {
+        let (mut dialog, folder) = browse(Wanted::NewFile(&["txt"]));
+        assert_eq!(enter(&mut dialog, "new.txt"), Some(folder.path().join("new.txt")));
+        assert_eq!(enter(&mut dialog, "inner/notes.txt"), None);
+        click(&mut dialog, "Replace");
+        assert_eq!(dialog.state().1, Some(folder.path().join("inner/notes.txt")));
     }
 
     #[test]

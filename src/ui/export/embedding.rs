@@ -2,16 +2,23 @@
 
 use egui::{Context, Ui};
 
-use crate::figure::FileKind;
 use crate::files::{self, Embed};
 use crate::settings::{Settings, View};
-use crate::ui::action::Output;
+use crate::ui::action::Action;
+
+/// How much of the settings an export carries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    Nothing,
+    ItsPicture,
+    TheWholeView,
+}
 
 #[derive(Default)]
 pub struct Embedding {
     ticked: bool,
     /// The export that waits for an answer.
-    asked: Option<Output>,
+    asked: Option<Action>,
     /// It holds for that one export.
     answer: Option<bool>,
 }
@@ -31,19 +38,15 @@ impl Embedding {
         }
     }
 
-    /// `None` if the user must be asked first.
-    pub fn decide(&mut self, output: Output, settings: &Settings) -> Option<Embed> {
-        let is_whole_view = matches!(output, Output::Settings | Output::Command);
-        let is_at_stake = match output {
-            Output::Picture(kind) | Output::Animation(kind) => {
-                kind != FileKind::Gif && shows_shader(settings)
-            }
-            _ => is_whole_view,
-        } && files::has_unsaved_text(settings);
+    /// `None` if the user must be asked first. Once they answer, the export is asked for `again`.
+    pub fn decide(&mut self, again: Action, holds: Holds, settings: &Settings) -> Option<Embed> {
+        let is_whole_view = holds == Holds::TheWholeView;
+        let is_at_stake = (is_whole_view || holds == Holds::ItsPicture && shows_shader(settings))
+            && files::has_unsaved_text(settings);
         let is_ticked = self.ticked && shows_shader(settings);
         match self.answer.take().or((is_ticked || !is_at_stake).then_some(is_ticked)) {
             None => {
-                self.asked = Some(output);
+                self.asked = Some(again);
                 None
             }
             Some(false) => Some(Embed::Nothing),
@@ -53,8 +56,8 @@ impl Embedding {
     }
 
     /// Shows the question if there is one, and gives the export to try again once it is answered.
-    pub fn ask(&mut self, ctx: &Context) -> Option<Output> {
-        let output = self.asked?;
+    pub fn ask(&mut self, ctx: &Context) -> Option<Action> {
+        let output = self.asked.clone()?;
         let question = egui::Modal::new(egui::Id::unique("embedding")).show(ctx, |ui| {
             ui.set_width(340.0);
             ui.strong("Your shader's text is in no file");

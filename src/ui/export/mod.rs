@@ -1,4 +1,4 @@
-//! Saving and copying: pictures, figures, a pixel's SVG, animations, settings and the command.
+//! Making a figure or an animation: its settings, its preview, and the jobs that save it.
 
 mod embedding;
 pub mod panel;
@@ -8,4 +8,6 @@ mod saving;
 mod state;
 mod tools;
 
+pub use embedding::Holds;
+pub use saving::{Outcome, Target, saved};
 pub use state::Exporter;

@@ -1,89 +1,73 @@
-//! The export window: what goes into a picture on the left, and a preview of it on the right.
+//! What goes into a figure on the left, and on the right a preview of the very file.
 
 use egui::{
-    Align2, Button, Color32, DragValue, FontId, Pos2, Rect, Sense, TextEdit, Ui, Vec2, vec2,
+    Align2, Button, Color32, DragValue, FontId, Panel, Pos2, Rect, Sense, TextEdit, Ui, Vec2, vec2,
 };
 
 use super::parts;
 use super::state::Exporter;
 use super::tools::Tool;
-use crate::figure::FileKind::{Gif, Pdf, Png, Svg};
-use crate::settings::{Choice, Figure, Style};
-use crate::ui::action::Output;
-use crate::ui::dialogs::Dialog;
+use crate::figure::FileKind::{Pdf, Png, Svg};
+use crate::settings::{Choice, Figure, Ground, Style};
+use crate::ui::action::{Action, Copied, Switch};
+use crate::ui::dialogs::{Dialog, Document};
 use crate::ui::lab::Lab;
-use crate::ui::{form, theme};
+use crate::ui::{form, panels, theme};
 
-const FORM_WIDTH: f32 = 318.0;
-/// What lies above and below the preview.
-const AROUND: f32 = 170.0;
-const SWEEPS: [&str; 5] =
-    ["camera.yaw=0..360", "time=0..6", "compare.wipe=0..1", "post_depth=off,on", "samples=1,4"];
+const FORM_WIDTH: f32 = 340.0;
+const SWEEPS: [(&str, &str); 5] = [
+    ("A whole turn of the camera", "camera.yaw=0..360"),
+    ("Time", "time=0..6"),
+    ("Wipe", "compare.wipe=0..1"),
+    ("Post-depth coverage", "post_depth=off,on"),
+    ("Samples", "samples=1,4"),
+];
 
-/// What the panel asks of the window.
-pub enum Wish {
-    Make(Output),
-    Ask(Dialog),
-}
-
-pub fn show(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab) -> Option<Wish> {
-    let room = ui.ctx().content_rect().size() - vec2(FORM_WIDTH + 340.0, AROUND + 150.0);
-    let (room, mut wish) = (room.clamp(vec2(460.0, 240.0), vec2(920.0, 680.0)), None);
+pub fn show(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, actions: &mut Vec<Action>) {
     export.preview.follow(ui.ctx(), lab, export.saving.screenshot);
-    ui.horizontal_top(|ui| {
-        let column = egui::Layout::top_down(egui::Align::Min);
-        ui.allocate_ui_with_layout(vec2(FORM_WIDTH, room.y + AROUND), column, |ui| {
-            form::scrolling(ui, "export", |ui| contents(ui, export, lab, &mut wish));
-        });
-        ui.vertical(|ui| {
-            ui.set_width(room.x);
-            tools(ui, export, &mut lab.settings.figure);
-            preview(ui, export, room, &mut lab.settings.figure);
-            outputs(ui, export, lab, &mut wish);
-        });
+    let form = Panel::left("figure").frame(theme::panel(8, 8)).exact_size(FORM_WIDTH);
+    form.resizable(false).show(ui, |ui| {
+        form::scrolling(ui, "export", |ui| contents(ui, export, lab, actions));
     });
-    wish
+    let figure = &mut lab.settings.figure;
+    let row = Panel::bottom("outputs").frame(theme::panel(8, 6)).resizable(false);
+    row.show(ui, |ui| ui.horizontal(|ui| outputs(ui, export, figure, actions)));
+    let room = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap().shrink(8.0));
+    let ui = &mut ui.new_child(room);
+    tools(ui, export, figure);
+    preview(ui, export, ui.available_size() - vec2(0.0, 20.0), figure);
 }
 
-fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, wish: &mut Option<Wish>) {
-    let (frame, most, counts) =
-        (lab.shown().size.unwrap_or_default(), lab.caps().limits.size, lab.caps().counts());
-    let settings = &mut lab.settings;
+fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, actions: &mut Vec<Action>) {
+    let frame = lab.shown().size.unwrap_or_default();
+    let (settings, caps) = (&mut lab.settings, lab.renderer.gpu().caps());
     let style = form::switch(ui, settings.figure.style);
     settings.figure.style = style;
-    form::sentence(ui, style.about());
-    form::row(ui, "Frame size", |ui| {
-        let mut size = export.size.unwrap_or(frame);
-        if form::size(ui, &mut size, most) {
-            export.size = Some(size);
-        }
-        if ui.add(Button::new("As shown").selected(export.size.is_none())).clicked() {
-            export.size = export.size.xor(Some(size));
-        }
-    });
-    if export.size.is_some_and(|size| size != frame) {
-        form::sentence(ui, "The preview keeps the size on screen.");
-    }
-    if style != Style::Bare {
-        let slider = egui::Slider::new(&mut settings.figure.scale, 1..=64).logarithmic(true);
-        form::slide(ui, "Magnified", slider);
-    }
+    panels::frame_size(ui, settings, lab.auto_size, caps, lab.renderer.scene());
     if style != Style::Window {
         parts::crop(ui, &mut settings.figure, frame);
     }
-    ui.separator();
+    if style != Style::Bare {
+        let slider = egui::Slider::new(&mut settings.figure.scale, 1..=64).logarithmic(true);
+        form::slide(ui, "Magnified", slider).on_hover_text("The side of each pixel of the frame");
+    }
+    export.embedding.tick(ui, settings);
     if style == Style::Figure {
-        form::section(ui, "Text", |ui| {
-            if parts::text(ui, &mut settings.figure) {
-                *wish = Some(Wish::Ask(Dialog::FigureFont));
+        parts::width(ui, &mut settings.figure.width_mm);
+        parts::words(ui, &mut settings.figure);
+        ui.separator();
+        form::folded(ui, "Ground, font and legend", false, |ui| {
+            if parts::look(ui, &mut settings.figure) {
+                actions.push(Action::Ask(Dialog::FigureFont));
             }
         });
-        form::section(ui, "Insets", |ui| parts::insets(ui, settings, frame));
+        form::folded(ui, "Insets", true, |ui| parts::insets(ui, settings, frame));
     }
     if style != Style::Window {
-        form::section(ui, "Grid", |ui| parts::grid(ui, &mut settings.figure.grid, &counts));
+        let grid = &mut settings.figure.grid;
+        form::folded(ui, "Grid", !grid.is_empty(), |ui| parts::grid(ui, grid, &caps.counts()));
     }
-    form::section(ui, "Animation", |ui| {
+    form::folded(ui, "Animation", false, |ui| {
         form::row(ui, "Animate", |ui| {
             if let Some(idea) = parts::ideas_menu(ui, &SWEEPS) {
                 export.sweep = idea;
@@ -95,11 +79,10 @@ fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, wish: &mut Option
             let delay = DragValue::new(&mut export.delay_ms).range(10..=10_000).suffix(" ms each");
             ui.add(delay).accessible_name("Delay");
         });
-        let row = [
-            ("Save animated PNG", Output::Animation(Png), None),
-            ("Save GIF", Output::Animation(Gif), None),
-        ];
-        buttons(ui, &row, wish);
+        let save = form::wide(ui, Button::new("Save the animation as…"));
+        if save.on_hover_text("A name that ends in .gif or .png").clicked() {
+            actions.push(Action::SaveAs(Document::Animation));
+        }
     });
 }
 
@@ -138,6 +121,9 @@ fn preview(ui: &mut Ui, export: &mut Exporter, room: Vec2, figure: &mut Figure) 
         Some(Ok((texture, still))) => {
             let unit = area.width() / still.points.x;
             let all = Rect::from_min_size(Pos2::ZERO, Vec2::ONE);
+            if figure.transparent && figure.style == Style::Figure {
+                chequer(&painter, area, figure.ground);
+            }
             painter.image(texture.id(), area, all, Color32::WHITE);
             export.tiles = still.tiles.iter().map(|tile| tile.moved(area.min, unit)).collect();
             export.drafting.show(&painter, &response, &export.tiles, unit, figure);
@@ -166,45 +152,40 @@ fn preview(ui: &mut Ui, export: &mut Exporter, room: Vec2, figure: &mut Figure) 
     ui.add(egui::Label::new(remarks).truncate());
 }
 
-fn outputs(ui: &mut Ui, export: &mut Exporter, lab: &Lab, wish: &mut Option<Wish>) {
-    let no_pin = lab.settings.picture.pinned.is_none().then_some("Click a pixel to pin it first.");
-    let no_vectors = (lab.settings.figure.style == Style::Window)
-        .then_some("The whole window is only ever pixels.");
-    let pictures = [
-        ("Save PNG", Output::Picture(Png), None),
-        ("Save SVG", Output::Picture(Svg), no_vectors),
-        ("Save PDF", Output::Picture(Pdf), no_vectors),
-        ("Copy picture", Output::Clipboard, None),
-    ];
-    buttons(ui, &pictures, wish);
-    let others = [
-        ("Save settings", Output::Settings, None),
-        ("Copy command", Output::Command, None),
-        ("Pixel as SVG", Output::Pixel, no_pin),
-    ];
-    buttons(ui, &others, wish);
-    export.embedding.tick(ui, &lab.settings);
-    let folder = |ui: &mut Ui| ui.weak(format!("In {}", export.folder.display()));
-    let change = |ui: &mut Ui| ui.button("Folder…").clicked();
-    if egui::Sides::new().shrink_left().truncate().show(ui, folder, change).1 {
-        *wish = Some(Wish::Ask(Dialog::ExportFolder));
+fn outputs(ui: &mut Ui, export: &mut Exporter, figure: &Figure, actions: &mut Vec<Action>) {
+    if figure.style == Style::Window {
+        export.kind = Png;
     }
-    form::sentence(
-        ui,
-        "Each file gets a new number. Drop a PNG, SVG, PDF or settings on the window to get this view back.",
-    );
+    for kind in [Png, Svg, Pdf] {
+        let button = Button::selectable(export.kind == kind, kind.name().to_uppercase());
+        let button = ui.add_enabled(kind == Png || figure.style != Style::Window, button);
+        let why_not = "The whole window is only ever pixels.";
+        if button.on_hover_text(kind.about()).on_disabled_hover_text(why_not).clicked() {
+            export.kind = kind;
+        }
+    }
+    if let Some(Ok((_, still))) = &export.preview.made {
+        let [width, height] = still.bitmap.size;
+        ui.weak(format!("{width} × {height}"));
+    }
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        let about = "Drop the file on the window to get this view back.";
+        let save = ui.add(Button::new("Save as…").selected(true)).on_hover_text(about);
+        actions.extend(save.clicked().then_some(Action::SaveAs(Document::Figure)));
+        actions.extend(ui.button("Copy").clicked().then_some(Action::Copy(Copied::Picture)));
+        actions.extend(ui.button("Close").clicked().then_some(Action::Toggle(Switch::Export)));
+    });
 }
 
-/// Each with why it cannot be had, if it cannot.
-fn buttons(ui: &mut Ui, row: &[(&str, Output, Option<&str>)], wish: &mut Option<Wish>) {
-    ui.columns(row.len(), |columns| {
-        for (ui, &(name, output, why_not)) in columns.iter_mut().zip(row) {
-            let button = Button::new(name).selected(output == Output::Picture(Png)).truncate();
-            let button =
-                ui.vertical_centered_justified(|ui| ui.add_enabled(why_not.is_none(), button));
-            if button.inner.on_disabled_hover_text(why_not.unwrap_or_default()).clicked() {
-                *wish = Some(Wish::Make(output));
-            }
-        }
-    });
+/// What shows through a transparent figure: squares on which its text can be read.
+fn chequer(painter: &egui::Painter, area: Rect, ground: Ground) {
+    const SIDE: f32 = 16.0;
+    let greys = if ground == Ground::Dark { [34, 50] } else { [255, 228] };
+    let (area, painter) = (area.intersect(painter.clip_rect()), painter.with_clip_rect(area));
+    let [across, down] = [area.width(), area.height()].map(|side| (side / SIDE).ceil() as usize);
+    for (x, y) in (0..down).flat_map(|y| (0..across).map(move |x| (x, y))) {
+        let corner = area.min + vec2(x as f32, y as f32) * SIDE;
+        let square = Rect::from_min_size(corner, Vec2::splat(SIDE));
+        painter.rect_filled(square, 0, Color32::from_gray(greys[(x + y) % 2]));
+    }
 }

@@ -7,8 +7,28 @@ use crate::figure::inset_letter;
 use crate::settings::{Choice, Figure, Inset, Pen, Settings};
 use crate::ui::form;
 
-/// Says whether the user wants to choose a font.
-pub fn text(ui: &mut Ui, figure: &mut Figure) -> bool {
+pub fn width(ui: &mut Ui, width_mm: &mut Option<f32>) {
+    const COLUMN_OF_A_BOOK: f32 = 120.0;
+    form::row(ui, "Print width", |ui| {
+        let mut fixed = width_mm.is_some();
+        let about = "Lays the figure out for print, with type that can be read at that width.";
+        if ui
+            .add(egui::Checkbox::without_text(&mut fixed))
+            .accessible_name("Print width")
+            .on_hover_text(about)
+            .changed()
+        {
+            *width_mm = fixed.then_some(COLUMN_OF_A_BOOK);
+        }
+        if let Some(width) = width_mm {
+            let field =
+                DragValue::new(width).range(Figure::WIDTHS_MM).max_decimals(1).suffix(" mm");
+            ui.add(field.update_while_editing(false)).accessible_name("Millimetres");
+        }
+    });
+}
+
+pub fn words(ui: &mut Ui, figure: &mut Figure) {
     form::row(ui, "Title", |ui| {
         ui.add(TextEdit::singleline(&mut figure.title).desired_width(f32::INFINITY))
     });
@@ -17,7 +37,16 @@ pub fn text(ui: &mut Ui, figure: &mut Figure) -> bool {
         let lines = egui::ScrollArea::vertical().max_height(52.0).min_scrolled_height(52.0);
         lines.show(ui, |ui| ui.add(field.desired_width(f32::INFINITY)));
     });
+}
+
+/// Says whether the user wants to choose a font.
+pub fn look(ui: &mut Ui, figure: &mut Figure) -> bool {
     form::row(ui, "Ground", |ui| figure.ground = form::switch(ui, figure.ground));
+    let about = "No ground is painted. The text still suits a light or a dark one, as chosen.";
+    form::check(ui, "Transparent", &mut figure.transparent, about);
+    let about =
+        "A last line with the frame's size and the driver. What was emulated is always said.";
+    form::check(ui, "Name the driver", &mut figure.footer, about);
     let wants_font = form::row(ui, "Font", |ui| {
         if figure.font.is_some() && remove(ui, "Use the built-in font") {
             figure.font = None;
@@ -74,10 +103,12 @@ pub fn insets(ui: &mut Ui, settings: &mut Settings, frame: [u32; 2]) {
     let added = add.on_disabled_hover_text(why_not).clicked();
     insets.extend(pin.filter(|_| added).map(|at| Inset { at, rows: 0 }));
     if insets != figure.all_insets() {
+        figure.key |= figure.all_insets().is_empty();
         (figure.inset, figure.insets) = (None, insets);
     }
     if !figure.all_insets().is_empty() {
-        form::terse_choice(ui, "Masks", &mut picture.digits);
+        form::choice(ui, "Masks", &mut picture.digits);
+        form::check(ui, "Key", &mut figure.key, "Says what the dots, lines and numbers are.");
     }
 }
 
@@ -105,12 +136,13 @@ pub fn crop(ui: &mut Ui, figure: &mut Figure, [width, height]: [u32; 2]) {
 /// `counts` are the sample counts that the driver has.
 pub fn grid(ui: &mut Ui, grid: &mut Vec<String>, counts: &[u32]) {
     let counts: Vec<_> = counts.iter().map(u32::to_string).collect();
+    let samples = format!("samples={}", counts.join(","));
     let ideas = [
-        &format!("samples={}", counts.join(",")),
-        "post_depth=off,on",
-        "view=shaded,coverage",
-        "raster.shading=per-pixel,per-sample",
-        "resolve.filter=box,tent",
+        ("Samples", &*samples),
+        ("Post-depth coverage", "post_depth=off,on"),
+        ("View", "view=shaded,coverage"),
+        ("Shading", "raster.shading=per-pixel,per-sample"),
+        ("Resolve filter", "resolve.filter=box,tent"),
     ];
     for (k, label) in ["Across", "Down"].into_iter().enumerate().take(grid.len() + 1) {
         let old = grid.get(k).cloned().unwrap_or_default();
@@ -127,9 +159,11 @@ pub fn grid(ui: &mut Ui, grid: &mut Vec<String>, counts: &[u32]) {
     }
 }
 
-pub fn ideas_menu(ui: &mut Ui, ideas: &[&str]) -> Option<String> {
+/// Each idea is a label, and the text that it stands for.
+pub fn ideas_menu(ui: &mut Ui, ideas: &[(&str, &str)]) -> Option<String> {
     let list = |ui: &mut Ui| {
-        ideas.iter().fold(None, |it, &idea| ui.button(idea).clicked().then(|| idea.into()).or(it))
+        let chosen = ideas.iter().filter(|(label, _)| ui.button(*label).clicked()).last();
+        chosen.map(|&(_, text)| text.to_owned())
     };
     ui.menu_button("Ideas", list).inner.flatten()
 }
@@ -146,13 +180,7 @@ pub fn annotation(ui: &mut Ui, drafting: &mut Drafting, figure: &mut Figure) {
     let field = ui.add(field).accessible_name("Annotation text");
     if std::mem::take(&mut drafting.fresh) {
         field.request_focus();
-        let all = egui::text::CCursorRange::two(
-            egui::text::CCursor::new(0),
-            egui::text::CCursor::new(annotation.text.chars().count()),
-        );
-        let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-        state.cursor.set_char_range(Some(all));
-        state.store(ui.ctx(), field.id);
+        form::select_all(ui.ctx(), field.id, &annotation.text);
     }
     let pens =
         egui::ComboBox::from_id_salt("pen").width(70.0).selected_text(annotation.color.name());

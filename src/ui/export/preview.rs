@@ -68,7 +68,7 @@ impl Preview {
         Rect::from_min_size((well.rect.center() + (shift - Vec2::splat(0.5)) * size).round(), size)
     }
 
-    /// At the frame's size on screen, in which insets and annotations are counted.
+    /// Keeps up with the settings that an export would have.
     pub fn follow(&mut self, ctx: &Context, lab: &Lab, screenshot: Screenshot) {
         let mut settings = lab.shown();
         settings.figure.annotations.clear();

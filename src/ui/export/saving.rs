@@ -4,21 +4,48 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use egui::{Align2, Context, vec2};
+use egui::{Context, ProgressBar, Ui};
 
-use crate::figure::{self, Export, FileKind, Screenshot};
+use crate::figure::{self, Export, Screenshot};
 use crate::files::{self, png::Bitmap};
 use crate::job::{Reporter, Running};
-use crate::render::{self, Renderer};
-use crate::settings::{Choice, Settings};
+use crate::render::Renderer;
+use crate::settings::Settings;
 use crate::ui::lab::Lab;
 use crate::ui::notices::Notices;
-use crate::ui::{progress, theme};
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// Where a file goes.
+pub enum Target {
+    /// Under the next free number in this folder, with this ending.
+    Numbered(PathBuf, &'static str),
+    Named(PathBuf),
+}
+
+impl Target {
+    /// Its name, or one like it.
+    fn example(&self) -> PathBuf {
+        match self {
+            Self::Numbered(folder, ending) => folder.join("samplescope-000").with_extension(ending),
+            Self::Named(path) => path.clone(),
+        }
+    }
+
+    pub fn ending(&self) -> String {
+        self.example().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Outcome<PathBuf> {
+        Ok(match self {
+            Self::Numbered(folder, ending) => files::write_new(&folder, ending, bytes)?,
+            Self::Named(path) => files::write_state(&path, bytes).map(|()| path)?,
+        })
+    }
+}
+
 enum Made {
-    File(PathBuf, FileKind, Vec<u8>),
+    File(Target, Vec<u8>),
     Copy(Bitmap),
 }
 
@@ -35,17 +62,24 @@ impl Saving {
         Self { screenshot, jobs: vec![], clipboard: None }
     }
 
-    pub fn save(&mut self, ctx: &Context, lab: &Lab, export: Export, folder: &Path) -> Outcome<()> {
+    pub fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub fn save(
+        &mut self,
+        ctx: &Context,
+        lab: &Lab,
+        export: Export,
+        target: Target,
+    ) -> Outcome<()> {
         export.steps()?;
-        files::check_writable(&folder.join("samplescope-000").with_extension(export.kind.name()))?;
-        let (screenshot, folder) = (self.screenshot, folder.to_owned());
-        self.jobs.push(lab.start(
-            ctx,
-            move |on: &Rc<Renderer>, to: &Reporter| -> render::Result<_> {
-                let (bytes, notes) = export.run(on, to, screenshot)?;
-                Ok((Made::File(folder, export.kind, bytes), notes))
-            },
-        ));
+        files::check_writable(&target.example())?;
+        let screenshot = self.screenshot;
+        self.jobs.push(lab.start(ctx, move |on: &Rc<Renderer>, to: &Reporter| {
+            let made = export.run(on, to, screenshot);
+            made.map(|(bytes, notes)| (Made::File(target, bytes), notes))
+        }));
         Ok(())
     }
 
@@ -57,8 +91,8 @@ impl Saving {
         }));
     }
 
-    /// Takes in what is ready, and shows how far the rest is.
-    pub fn follow(&mut self, ctx: &Context, notices: &mut Notices) {
+    /// Takes in what is ready.
+    pub fn follow(&mut self, notices: &mut Notices) {
         while let Some(outcome) = self.jobs.first_mut().and_then(Running::poll) {
             self.jobs.remove(0);
             match outcome
@@ -70,23 +104,20 @@ impl Saving {
                 Err(error) => notices.fail(error),
             }
         }
+    }
+
+    /// In the status bar: how far the oldest job is, and a button that cancels it.
+    pub fn show(&mut self, ui: &mut Ui, notices: &mut Notices) {
         let Some(job) = self.jobs.first() else { return };
-        let card = |ui: &mut egui::Ui| {
-            ui.set_width(240.0);
-            ui.label(match self.jobs.len() {
-                1 => "Exporting".into(),
-                count => format!("Exporting, with {} more to come", count - 1),
-            });
-            progress::show(ui, job)
-        };
-        let area = egui::Area::new(egui::Id::unique("exporting")).order(egui::Order::Foreground);
-        let area = area.anchor(Align2::LEFT_BOTTOM, vec2(6.0, -32.0));
-        if area
-            .show(ctx, |ui| {
-                theme::card().stroke((1.0, theme::ACCENT)).inner_margin(10).show(ui, card).inner
-            })
-            .inner
-        {
+        let cancelled = ui.small_button("Cancel").clicked();
+        let bar = ProgressBar::new(job.headway.fraction.unwrap_or(0.0));
+        ui.add(bar.desired_width(110.0).desired_height(6.0));
+        ui.small(match self.jobs.len() - 1 {
+            0 => format!("Exporting: {}", job.headway.doing),
+            more => format!("Exporting, with {more} more to come"),
+        });
+        ui.separator();
+        if cancelled {
             self.jobs.remove(0);
             notices.done("Cancelled; nothing was saved.");
         }
@@ -94,9 +125,7 @@ impl Saving {
 
     fn deliver(&mut self, made: Made) -> Outcome<String> {
         match made {
-            Made::File(folder, kind, bytes) => {
-                Ok(saved(files::write_new(&folder, kind.name(), &bytes)?))
-            }
+            Made::File(target, bytes) => Ok(saved(&target.write(&bytes)?)),
             Made::Copy(Bitmap { size, rgba }) => {
                 let [width, height] = size.map(|side| side as usize);
                 let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
@@ -108,6 +137,6 @@ impl Saving {
     }
 }
 
-pub fn saved(path: PathBuf) -> String {
+pub fn saved(path: &Path) -> String {
     format!("Saved {}", path.display())
 }

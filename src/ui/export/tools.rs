@@ -108,6 +108,7 @@ impl Drafting {
             Tool::Label => AnnotationKind::Label,
             Tool::Crop => return Some(Grip::Crop),
             Tool::Inset if figure.all_insets().len() < Figure::MOST_INSETS => {
+                figure.key |= figure.all_insets().is_empty();
                 figure.insets.push(Inset::default());
                 return Some(Grip::Inset(figure.all_insets().len() - 1));
             }

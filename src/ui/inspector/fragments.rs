@@ -1,158 +1,199 @@
-//! A card for each fragment of a pixel: its four masks, its losses, and the reference's opinion.
+//! A card for each fragment of a pixel. In a comparison, it has the fragment as each side does.
 
-use egui::{Color32, Label, RichText, Sense, Ui, vec2};
+use egui::{RichText, Sense, Ui, vec2};
 
-use crate::figure::fragment_color;
+use super::masks::{self, OnSide};
+use crate::figure::Tints;
 use crate::inspect::{Fragment, History, Prediction, Reason, hex};
-use crate::render::Feature;
 use crate::settings::Choice;
-use crate::ui::{dots, form, theme};
+use crate::ui::{form, theme};
 
-/// Those that give the pixel its colour come first, and the rest are folded away. Says which
-/// card the pointer is on.
-pub fn show(ui: &mut Ui, history: &History) -> Option<usize> {
-    let count = history.fragments.len() + history.fragments_left_out;
-    let heading = match count {
-        0 => "No fragment covers this pixel.".into(),
-        1 => "1 fragment. Bit 0 is on the right.".into(),
-        _ => format!("{count} fragments, owners first. Bit 0 is on the right."),
+/// One fragment, on every side.
+struct Card<'a> {
+    /// As the first side that has it does.
+    fragment: &'a Fragment,
+    /// In that side's draw order, from 0.
+    place: usize,
+    sides: Vec<OnSide<'a>>,
+}
+
+/// Those that give the pixel its colour, the largest first, and then the others.
+fn cards(sides: &[History]) -> (Vec<Card<'_>>, Vec<Card<'_>>) {
+    let mut cards: Vec<Card> = vec![];
+    for (side, history) in sides.iter().enumerate() {
+        for (place, fragment) in history.fragments.iter().enumerate() {
+            let awaits = |card: &Card| {
+                card.fragment.triangle == fragment.triangle && card.sides[side].1.is_none()
+            };
+            let at = cards.iter().position(awaits).unwrap_or_else(|| {
+                cards.push(Card {
+                    fragment,
+                    place,
+                    sides: sides.iter().map(|it| (it, None)).collect(),
+                });
+                cards.len() - 1
+            });
+            cards[at].sides[side].1 = Some(fragment);
+        }
+    }
+    let (mut seen, unseen): (Vec<_>, Vec<_>) = cards.into_iter().partition(Card::is_seen);
+    seen.sort_by_key(|card| std::cmp::Reverse(card.fragment.owned_mask.count_ones()));
+    (seen, unseen)
+}
+
+/// Hidden fragments are folded away. Says which triangle's card the pointer is on.
+pub fn show(ui: &mut Ui, sides: &[History], tints: &Tints) -> Option<u32> {
+    let ((seen, unseen), mut hovered) = (cards(sides), None);
+    let mut show = |ui: &mut Ui, cards: &[Card]| {
+        for card in cards.iter().filter(|card| card.show(ui, tints, true)) {
+            hovered = Some(card.fragment.triangle);
+        }
     };
-    form::sentence(ui, &heading);
-    let (mut seen, unseen): (Vec<_>, Vec<_>) = (0..history.fragments.len()).partition(|&index| {
-        let fragment = &history.fragments[index];
-        fragment.owned_mask != 0 || fragment.blended && fragment.written_mask != 0
-    });
-    seen.sort_by_key(|&index| std::cmp::Reverse(history.fragments[index].owned_mask.count_ones()));
-    let mut hovered = cards(ui, history, &seen);
+    let disagrees = |card: &Card| card.disagreements().next().is_some();
+    // First, since the card that it is about may be scrolled out of sight.
+    if seen.iter().chain(&unseen).any(disagrees) {
+        ui.colored_label(theme::ERROR, "The CPU reference disagrees with the driver.");
+    }
+    heading(ui, seen.first().or(unseen.first()));
+    show(ui, &seen);
     if !unseen.is_empty() {
-        let disagrees = |&index: &usize| matches!(history.opinion.predictions.get(index), Some(Some(p)) if p.disagreeing_mask != 0);
-        let fold = egui::CollapsingHeader::new(format!("{} hidden or discarded", unseen.len()));
         // There is nothing for them to bury, or one of them is news.
-        let open = (seen.is_empty() || unseen.iter().any(disagrees)).then_some(true);
-        let fold = fold.id_salt(("unseen", open)).default_open(open.is_some());
-        let inside = fold.show_unindented(ui, |ui| cards(ui, history, &unseen)).body_returned;
-        hovered = hovered.or(inside.flatten());
+        let open = seen.is_empty() || unseen.iter().any(disagrees);
+        let fold = egui::CollapsingHeader::new(format!("{} hidden or discarded", unseen.len()));
+        let fold = fold.id_salt(("unseen", open)).default_open(open);
+        fold.show_unindented(ui, |ui| show(ui, &unseen));
     }
-    if history.fragments_left_out > 0 {
-        form::caution(ui, &format!("{} more do not fit in this list.", history.fragments_left_out));
-    }
-    if let Some(misses) = history.opinion.about_near_misses() {
-        form::sentence(ui, &(misses + " See the grey lines."));
+    if let Some(more @ 1..) = sides.iter().map(|history| history.fragments_left_out).max() {
+        form::caution(ui, &format!("{more} more do not fit in this list."));
     }
     hovered
 }
 
-fn cards(ui: &mut Ui, history: &History, indices: &[usize]) -> Option<usize> {
-    let positions: Vec<_> = history.samples.iter().map(|sample| sample.position).collect();
-    let (samples, emulated) =
-        (positions.len() as u32, history.emulated.contains(&Feature::PostDepth));
-    let mut hovered = None;
-    for &index in indices {
-        let fragment = &history.fragments[index];
-        let card = theme::card().inner_margin(6).show(ui, |ui| {
+/// Only what the shader was given, in the fragments that can be seen.
+pub fn briefly(ui: &mut Ui, sides: &[History], tints: &Tints) {
+    let (seen, _) = cards(sides);
+    heading(ui, seen.first());
+    for card in seen {
+        card.show(ui, tints, false);
+    }
+}
+
+/// The sides' letters over their columns, or that there is no card.
+fn heading(ui: &mut Ui, first: Option<&Card>) {
+    match first.map(|card| &card.sides[..]) {
+        None => form::sentence(ui, "No fragment covers this pixel."),
+        Some(sides @ [_, _]) => {
+            let (_, line) = ui.allocate_space(vec2(ui.available_width(), 10.0));
+            for (name, columns) in [("A", 2.0), ("B", 1.0)] {
+                let at = line.right_center()
+                    - vec2(columns * (masks::cell_width(sides) + 4.0) - 10.0, 0.0);
+                let font = egui::FontId::proportional(12.0);
+                ui.painter().text(at, egui::Align2::CENTER_CENTER, name, font, theme::TEXT);
+            }
+        }
+        Some(_) => {}
+    }
+}
+
+impl Card<'_> {
+    fn fragments(&self) -> impl Iterator<Item = &Fragment> {
+        self.sides.iter().filter_map(|(_, fragment)| *fragment)
+    }
+
+    fn is_seen(&self) -> bool {
+        self.fragments().any(|it| it.owned_mask != 0 || it.blended && it.written_mask != 0)
+    }
+
+    /// Says whether the pointer is on it.
+    fn show(&self, ui: &mut Ui, tints: &Tints, whole: bool) -> bool {
+        let color = tints.of(self.fragment.triangle);
+        let card = theme::card().inner_margin(5).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
             ui.spacing_mut().interact_size.y = 14.0;
-            name(ui, index, fragment, history);
-            masks(ui, fragment, &positions, emulated);
-            ui.label(RichText::new(fragment.about_given(samples)).small());
-            for loss in &fragment.lost {
-                let text = format!("Lost {} to {}", hex(loss.mask, samples), loss.reason.name());
-                ui.label(RichText::new(text).small()).on_hover_text(loss.reason.about());
-            }
-            if let Some(Some(prediction)) = history.opinion.predictions.get(index) {
-                opinion(ui, prediction, samples);
+            self.name(ui, color);
+            masks::show(ui, &self.sides, color, whole);
+            let runs = |it: &Fragment, samples| match it.given_masks.len() {
+                2.. => vec![it.about_given(samples)],
+                _ => vec![],
+            };
+            self.remarks(ui, runs);
+            if whole {
+                self.remarks(ui, losses);
+                for (side, samples, predicted) in self.disagreements() {
+                    disagreement(ui, side, predicted, samples);
+                }
             }
         });
-        hovered = hovered.or(card.response.contains_pointer().then_some(index));
+        card.response.contains_pointer()
     }
-    hovered
-}
 
-fn name(ui: &mut Ui, index: usize, fragment: &Fragment, history: &History) {
-    let Fragment { triangle, object, material, .. } = fragment;
-    ui.horizontal(|ui| {
-        ui.weak(format!("{}.", index + 1)).on_hover_text("Its place in the draw order");
-        let (swatch, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
-        ui.painter().rect_filled(swatch, 2, fragment_color(*triangle));
-        ui.label(format!("triangle {triangle}"));
-        let discarded = fragment.lost.iter().any(|loss| loss.reason == Reason::Discard);
-        let fate = if discarded { "discarded" } else { "hidden" };
+    fn name(&self, ui: &mut Ui, color: egui::Color32) {
+        let Fragment { triangle, object, material, blended, pieces, lost, .. } = self.fragment;
+        let discarded = lost.iter().any(|loss| loss.reason == Reason::Discard);
         let remarks = [
-            (fragment.blended, "blended".to_owned()),
-            (fragment.pieces > 1, format!("{} pieces", fragment.pieces)),
-            (!fragment.blended && fragment.owned_mask == 0, fate.to_owned()),
+            (*blended, "blended".to_owned()),
+            (*pieces > 1, format!("{pieces} pieces")),
+            (!self.is_seen(), if discarded { "discarded" } else { "hidden" }.into()),
         ];
-        for (_, remark) in remarks.into_iter().filter(|(applies, _)| *applies) {
-            form::badge(ui, &remark, theme::DIM);
-        }
-        // The square only tells triangles apart. This is the colour to look for in the picture.
-        let held = history.samples.iter().find(|sample| sample.owner == Some(*triangle));
-        if let Some([r, g, b]) = held.and_then(|sample| sample.color) {
-            let (dot, response) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
-            ui.painter().circle_filled(dot.center(), 5.0, egui::Rgba::from_rgb(r, g, b));
-            response.on_hover_text("The colour that its samples hold");
-        }
-        let object = ui.add(Label::new(RichText::new(object).weak()).truncate());
-        if !material.is_empty() {
-            object.on_hover_text(format!("Material: {material}"));
-        }
-    });
-}
-
-fn masks(ui: &mut Ui, fragment: &Fragment, positions: &[[f32; 2]], emulated: bool) {
-    let masks = [
-        ("raster", fragment.raster_mask, "The samples that the triangle covers"),
-        ("post-depth", fragment.post_depth_mask, "Those that passed the depth and stencil tests"),
-        ("written", fragment.written_mask, "Those that the fragment wrote"),
-        ("owned", fragment.owned_mask, "Those that it still holds at the end"),
-    ];
-    let samples = positions.len() as u32;
-    let digits = |text: String, color: Color32| {
-        let size = if samples > 16 { 10.0 } else { 11.0 };
-        Label::new(RichText::new(text).monospace().size(size).color(color)).extend()
-    };
-    ui.columns(masks.len(), |columns| {
-        for (ui, (name, mask, about)) in columns.iter_mut().zip(masks) {
-            ui.vertical_centered(|ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.add(Label::new(RichText::new(name).small().weak()).extend());
-                dots::mask(ui, positions, mask, fragment_color(fragment.triangle))
-                    .on_hover_text(about);
-                ui.add(digits(hex(mask, samples), theme::TEXT));
-                ui.add(digits(dots::binary_lines(mask, samples), theme::DIM));
-                if emulated && name == "post-depth" {
-                    form::badge(ui, "emulated", theme::WARNING)
-                        .on_hover_text(Feature::PostDepth.about());
-                }
-            });
-        }
-    });
-}
-
-fn opinion(ui: &mut Ui, predicted: &Prediction, samples: u32) {
-    let hex = |mask| hex(mask, samples);
-    let (verdict, color) = match (predicted.disagreeing_mask, predicted.open_mask) {
-        (0, 0) => ("agrees".into(), theme::DIM),
-        (0, open) => (format!("cannot judge {}", hex(open)), theme::DIM),
-        (wrong, _) => (format!("DISAGREES on {}", hex(wrong)), theme::ERROR),
-    };
-    let (raster, post_depth) = (hex(predicted.raster_mask), hex(predicted.post_depth_mask));
-    let text = format!("CPU predicts {raster}, {post_depth}: {verdict}");
-    ui.label(RichText::new(text).small().color(color)).on_hover_text(
-        "The raster and post-depth masks from a reference rasteriser. It does not judge a sample \
-         that is very near an edge, another surface's depth or a clip seam, or that a shader may drop.",
-    );
-}
-
-/// The second opinion in a few words, since a card that disagrees may be scrolled out of sight.
-pub fn verdict(ui: &mut Ui, history: &History) {
-    let mut predictions = history.opinion.predictions.iter().flatten().peekable();
-    if predictions.peek().is_some() {
-        let (text, color) = match predictions.any(|predicted| predicted.disagreeing_mask != 0) {
-            true => ("The CPU reference disagrees", theme::ERROR),
-            false => ("The CPU reference finds no fault", theme::DIM),
+        let badges = |ui: &mut Ui| {
+            let number = RichText::new(format!("#{triangle}")).small().weak();
+            let about = format!("Triangle {triangle}, number {} to be drawn here", self.place + 1);
+            ui.label(number).on_hover_text(about);
+            for (_, remark) in remarks.iter().filter(|(applies, _)| *applies) {
+                form::badge(ui, remark, theme::DIM);
+            }
         };
-        ui.add_space(4.0);
-        ui.vertical_centered(|ui| ui.label(RichText::new(text).small().color(color)));
+        let name = |ui: &mut Ui| {
+            let (swatch, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
+            ui.painter().rect_filled(swatch, 2, color);
+            let name = form::name(ui, if object.is_empty() { "a triangle" } else { object });
+            if !material.is_empty() {
+                name.on_hover_text(format!("Material: {material}"));
+            }
+        };
+        egui::Sides::new().height(16.0).shrink_left().show(ui, name, badges);
     }
+
+    /// The lines that `of` gives for each side: once if both have them, and otherwise by side.
+    fn remarks(&self, ui: &mut Ui, of: fn(&Fragment, u32) -> Vec<String>) {
+        let lines = |(history, it): &OnSide| it.map(|it| of(it, history.samples.len() as u32));
+        let lines: Vec<_> = self.sides.iter().map(|side| lines(side).unwrap_or_default()).collect();
+        for (index, (own, side)) in lines.iter().zip(["A: ", "B: "]).enumerate() {
+            for line in own {
+                match lines.iter().all(|others| others.contains(line)) {
+                    true if index > 0 => {}
+                    true => drop(ui.small(line)),
+                    false => drop(ui.small(format!("{side}{line}"))),
+                }
+            }
+        }
+    }
+
+    /// Each with the name of its side, if there are two, and that side's count.
+    fn disagreements(&self) -> impl Iterator<Item = (&str, u32, &Prediction)> {
+        let names: &[&str] = if self.sides.len() > 1 { &["A: ", "B: "] } else { &[""] };
+        self.sides.iter().zip(names).filter_map(|(&(history, fragment), &name)| {
+            let fragment = fragment?;
+            let index = history.fragments.iter().position(|it| std::ptr::eq(it, fragment))?;
+            let predicted = history.opinion.predictions.get(index)?.as_ref()?;
+            let samples = history.samples.len() as u32;
+            (predicted.disagreeing_mask != 0).then_some((name, samples, predicted))
+        })
+    }
+}
+
+fn losses(fragment: &Fragment, samples: u32) -> Vec<String> {
+    let lost = fragment.lost.iter();
+    lost.map(|loss| format!("Lost {} to {}", hex(loss.mask, samples), loss.reason.name())).collect()
+}
+
+fn disagreement(ui: &mut Ui, side: &str, predicted: &Prediction, samples: u32) {
+    let [raster, post_depth, wrong] =
+        [predicted.raster_mask, predicted.post_depth_mask, predicted.disagreeing_mask]
+            .map(|mask| hex(mask, samples));
+    let text = format!(
+        "{side}The CPU reference predicts raster {raster} and post-depth {post_depth}: it \
+         disagrees on {wrong}."
+    );
+    ui.label(RichText::new(text).small().color(theme::ERROR));
 }

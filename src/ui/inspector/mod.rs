@@ -1,34 +1,77 @@
-//! The pixel inspector: the pinned pixel's history, or else that of the one under the pointer.
+//! The pixel inspector: the pinned pixel's history, or else that of the one under the pointer. In a
+//! comparison it reads both sides.
 
 mod fragments;
+mod masks;
 mod tables;
 
 use std::time::Instant;
 
-use egui::{Button, Context, RichText, Sense, Ui, Vec2};
+use egui::{Context, RichText, Sense, Ui, Vec2};
 
-use super::action::{Action, Output, Zoom};
 use super::lab::Lab;
 use super::pace::Pace;
 use super::viewport::Viewport;
 use super::{form, theme};
-use crate::figure::{Side, pixel_diagram};
+use crate::figure::{Shot, Side, Tints, pixel_diagram};
 use crate::inspect::{self, History};
 use crate::render::{Frame, RenderError};
-use crate::settings::{CompareMode, Settings};
 
 /// A pixel of one side of a comparison.
 type Spot = (Side, [u32; 2]);
 
 #[derive(Default)]
 pub struct Inspector {
-    /// The last pixel read, and the picture that it was read from.
-    history: Option<(u64, Spot, Result<History, RenderError>)>,
+    last: Option<Reading>,
     /// The stencil IDs under the pointer, named.
     ids: Option<(u64, Spot, String)>,
-    /// The fragment whose card the pointer is on.
-    highlighted: Option<usize>,
+    /// The triangle whose card the pointer is on.
+    highlighted: Option<u32>,
     pace: Pace,
+}
+
+struct Reading {
+    /// The picture that it was read from.
+    serial: u64,
+    pixel: [u32; 2],
+    /// One, or A's and then B's.
+    sides: Result<Vec<History>, RenderError>,
+    tints: Tints,
+}
+
+/// A part of the inspector, which the tour shows alone.
+#[derive(Clone, Copy)]
+pub enum Sheet {
+    Masks,
+    Samples,
+    /// List nodes, and entries of the compact G-buffer.
+    Stored,
+}
+
+impl Reading {
+    fn of(shot: &Shot, serial: u64, pixel: [u32; 2]) -> Self {
+        let sides = shot.sides().iter().map(|&side| inspect::pixel(shot.frame(side), pixel));
+        let sides: Result<Vec<_>, _> = sides.collect();
+        let tints = Tints::of_histories(shot.frame(Side::A), sides.as_deref().unwrap_or_default());
+        Self { serial, pixel, sides, tints }
+    }
+
+    fn title(&self) -> RichText {
+        RichText::new(format!("Pixel {}, {}", self.pixel[0], self.pixel[1])).color(theme::ACCENT)
+    }
+
+    /// Each side in turn, under its letter if there are two.
+    fn each_side(&self, ui: &mut Ui, show: fn(&mut Ui, &History, &Tints)) {
+        let sides = self.sides.as_deref().unwrap_or_default();
+        for (history, name) in sides.iter().zip(["A", "B"]) {
+            ui.push_id(name, |ui| {
+                if sides.len() > 1 {
+                    ui.strong(format!("Side {name}"));
+                }
+                show(ui, history, &self.tints);
+            });
+        }
+    }
 }
 
 fn named_ids(frame: &Frame, pixel: [u32; 2]) -> String {
@@ -55,27 +98,37 @@ impl Inspector {
         if let Some(spot @ (side, pixel)) = unnamed {
             self.ids = Some((lab.serial, spot, named_ids(shot.frame(side), pixel)));
         }
-        let last = self.history.as_ref().map(|(serial, spot, _)| (*serial, *spot));
-        let pinned = pinned.map(|pixel| (viewport.pinned_side.unwrap_or(Side::A), pixel));
+        let last = self.last.as_ref().filter(|last| last.serial == lab.serial).map(|it| it.pixel);
         // The last preview stays, to be scrolled through, for as long as its picture does.
-        let kept = last.filter(|(serial, _)| *serial == lab.serial).map(|(_, spot)| spot);
-        let wanted = pinned.or(hovered).or(kept).filter(inside);
-        match wanted.filter(|spot| is_new(spot, last) && self.pace.due(ctx)) {
-            Some(spot @ (side, pixel)) => {
+        let wanted = pinned.or(hovered.map(|(_, pixel)| pixel)).or(last);
+        let wanted = wanted.filter(|&pixel| inside(&(Side::A, pixel)));
+        match wanted.filter(|_| wanted != last && self.pace.due(ctx)) {
+            Some(pixel) => {
                 let began = Instant::now();
-                self.history = Some((lab.serial, spot, inspect::pixel(shot.frame(side), pixel)));
+                self.last = Some(Reading::of(shot, lab.serial, pixel));
                 self.pace.rest(began.elapsed());
                 true
             }
-            None => self.history.take_if(|_| wanted.is_none()).is_some(),
+            None => self.last.take_if(|_| wanted.is_none()).is_some(),
         }
     }
 
-    /// The triangle that holds the most of the pixel last read, in the picture numbered `serial`.
-    pub fn owner(&self, serial: u64) -> Option<u32> {
-        let (.., history) = self.history.as_ref().filter(|(own, ..)| *own == serial)?;
-        let fragments = history.as_ref().ok()?.fragments.iter().filter(|own| own.owned_mask != 0);
-        fragments.max_by_key(|own| own.owned_mask.count_ones()).map(|own| own.triangle)
+    /// The object that holds the most of the pinned pixel, by its place in the scene.
+    pub fn pinned_object(&self, lab: &Lab) -> Option<usize> {
+        let is_current = |last: &&Reading| {
+            last.serial == lab.serial && Some(last.pixel) == lab.settings.picture.pinned
+        };
+        let fragments = &self.last.as_ref().filter(is_current)?.sides.as_ref().ok()?[0].fragments;
+        let owners = fragments.iter().filter(|own| own.owned_mask != 0);
+        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?.triangle;
+        let instance = lab.shot.as_ref()?.frame(Side::A).scene.item_of(owner).instance;
+        Some(lab.renderer.scene().instances.get(instance as usize)?.object as usize)
+    }
+
+    /// As `samplescope inspect` prints it, for each side.
+    pub fn text(&self) -> Option<String> {
+        let sides = self.last.as_ref()?.sides.as_ref().ok()?;
+        Some(sides.iter().map(History::to_string).collect::<Vec<_>>().join("\n"))
     }
 
     pub fn cursor_text(&self, spot @ (_, [x, y]): Spot) -> String {
@@ -83,84 +136,90 @@ impl Inspector {
         format!("x {x}, y {y}{}", ids.map_or("", |(.., ids)| ids))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, settings: &mut Settings, actions: &mut Vec<Action>) {
-        let Some((_, (side, [x, y]), history)) = &self.history else {
-            ui.label(RichText::new("Pixel inspector").size(13.5).color(theme::ACCENT));
-            return form::sentence(
-                ui,
-                "Hover over the picture to see every fragment in a pixel, and what became of each \
-                 of its samples. Click to pin the pixel, then step with the arrow keys.",
-            );
+    pub fn show(&mut self, ui: &mut Ui, pinned: &mut Option<[u32; 2]>) {
+        let Some(reading) = &self.last else {
+            ui.label(RichText::new("Pixel inspector").color(theme::ACCENT));
+            return form::sentence(ui, "Point at a pixel to see what became of its samples.");
         };
-        let side = match settings.compare.mode {
-            CompareMode::Off => String::new(),
-            _ => format!(" of {side:?}"),
+        let state = |ui: &mut Ui| match pinned.is_some() {
+            true => ui.button("Unpin").on_hover_text("The arrow keys step the pin.").clicked(),
+            false => ui.weak("Click to pin it").clicked(),
         };
-        let title = RichText::new(format!("Pixel {x}, {y}{side}")).size(13.5).color(theme::ACCENT);
-        let pinned = &mut settings.picture.pinned;
-        let is_pinned = pinned.is_some();
-        let pin = |ui: &mut Ui| ui.button(if is_pinned { "Unpin" } else { "Pin" }).clicked();
-        if egui::Sides::new().show(ui, |ui| ui.label(title), pin).1 {
-            *pinned = pinned.xor(Some([*x, *y]));
+        if egui::Sides::new().show(ui, |ui| ui.label(reading.title()), state).1 {
+            *pinned = None;
         }
-        let history = match history {
-            Ok(history) => history,
+        let sides = match &reading.sides {
+            Ok(sides) => sides,
             Err(error) => return form::caution(ui, &error.to_string()),
         };
-        ui.horizontal_top(|ui| {
-            let side = (ui.available_width() - 96.0).min(320.0);
-            let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
-            pixel_diagram(&ui.painter_at(rect), rect, history, self.highlighted);
-            ui.vertical_centered_justified(|ui| buttons(ui, history, is_pinned, actions));
-        });
-        self.highlighted = fragments::show(ui, history);
-        tables::show(ui, history);
+        diagrams(ui, sides, &reading.tints, self.highlighted);
+        self.highlighted = fragments::show(ui, sides, &reading.tints);
+        if sides.iter().any(tables::has_stored) {
+            reading.each_side(ui, tables::stored);
+        }
+        form::folded(ui, "Each sample", false, |ui| reading.each_side(ui, tables::details));
+    }
+
+    pub fn show_only(&self, ui: &mut Ui, sheet: Sheet) {
+        ui.separator();
+        let Some(reading) = &self.last else { return form::sentence(ui, "Point at a pixel.") };
+        ui.label(reading.title());
+        match (&reading.sides, sheet) {
+            (Err(error), _) => form::caution(ui, &error.to_string()),
+            (Ok(sides), Sheet::Masks) => fragments::briefly(ui, sides, &reading.tints),
+            (_, Sheet::Samples) => reading.each_side(ui, tables::samples),
+            (_, Sheet::Stored) => reading.each_side(ui, tables::stored),
+        }
     }
 }
 
-fn buttons(ui: &mut Ui, history: &History, pinned: bool, actions: &mut Vec<Action>) {
-    for (name, action) in
-        [("Zoom here", Action::Zoom(Zoom::Samples)), ("Save SVG", Action::Export(Output::Pixel))]
-    {
-        if ui
-            .add_enabled(pinned, Button::new(name))
-            .on_disabled_hover_text("Pin it first.")
-            .clicked()
-        {
-            actions.push(action);
+/// The pixel drawn large, once for each side. In a low window it leaves room for the cards.
+fn diagrams(ui: &mut Ui, sides: &[History], tints: &Tints, highlighted: Option<u32>) {
+    let most = (0.22 * ui.ctx().content_rect().height()).clamp(110.0, 220.0);
+    ui.columns(sides.len(), |columns| {
+        for ((ui, history), name) in columns.iter_mut().zip(sides).zip(["A", "B"]) {
+            let size = Vec2::new(ui.available_width(), most.min(ui.available_width()));
+            let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+            let chosen = history.fragments.iter().position(|it| Some(it.triangle) == highlighted);
+            let painter = ui.painter_at(rect);
+            pixel_diagram(&painter, rect, history, tints, chosen);
+            if sides.len() > 1 {
+                let (corner, font) = (egui::Align2::LEFT_TOP, egui::FontId::proportional(12.0));
+                painter.text(rect.min + Vec2::splat(2.0), corner, name, font, theme::TEXT);
+            }
         }
-    }
-    if ui.button("Copy text").clicked() {
-        ui.ctx().copy_text(history.to_string());
-    }
-    fragments::verdict(ui, history);
+    });
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::render::{Detail, Renderer};
+    use crate::settings::Settings;
 
     /// No test driver has 16x or 32x, so a real history is stretched to those counts.
     #[test]
     fn it_fits_its_panel_at_any_count() {
         let scene = crate::scene::builtin::build("triangles").unwrap();
         let renderer = Renderer::new(crate::gpu::for_test(), scene).unwrap();
-        let mut settings = Settings { size: Some([64, 48]), ..Settings::default() };
+        let settings = Settings { size: Some([64, 48]), ..Settings::default() };
         let frame = renderer.render(&settings, Detail::Samples).unwrap();
-        for count in [16, 32] {
+        for (count, sides) in [(4, 2), (8, 1), (8, 2), (16, 2), (32, 1), (32, 2)] {
             let mut history = inspect::pixel(&frame, [32, 24]).unwrap();
             history.samples = history.samples.iter().cycle().take(count).cloned().collect();
             for sample in &mut history.samples {
                 (sample.owner, sample.stencil) = (Some(1_234_567), Some(255));
             }
             history.fragments[0].raster_mask = u32::MAX >> (32 - count);
-            let history = Some((0, (Side::A, [32, 24]), Ok(history)));
-            let mut inspector = Inspector { history, ..Inspector::default() };
-            let room = crate::ui::app::RIGHT_WIDTH - 24.0;
+            let tints = Tints::of_histories(&frame, std::slice::from_ref(&history));
+            let sides = Ok(vec![history; sides]);
+            let last = Some(Reading { serial: 0, pixel: [32, 24], sides, tints });
+            let mut inspector = Inspector { last, ..Inspector::default() };
+            let room = crate::ui::room::SIDE - 24.0;
             let show = |ui: &mut Ui| {
                 ui.set_max_width(room);
-                inspector.show(ui, &mut settings, &mut vec![]);
+                inspector.show(ui, &mut None);
+                inspector.show_only(ui, Sheet::Samples);
                 assert!(ui.min_rect().width() <= room + 0.5, "{count}x: {:?}", ui.min_rect());
             };
             let harness = egui_kittest::Harness::builder().with_context_setup(theme::apply);

@@ -2,19 +2,29 @@
 
 use egui::{Color32, Grid, Response, Rgba, RichText, Sense, Ui, vec2};
 
-use crate::figure::fragment_color;
+use crate::figure::Tints;
 use crate::inspect::{History, PredictedCount, hex};
 use crate::ui::{dots, form};
 
-pub fn show(ui: &mut Ui, history: &History) {
-    ui.separator();
+pub fn has_stored(history: &History) -> bool {
+    !history.nodes.is_empty() || !history.entries.is_empty()
+}
+
+/// What a technique keeps of the pixel in lists of its own.
+pub fn stored(ui: &mut Ui, history: &History, tints: &Tints) {
     if !history.nodes.is_empty() {
-        form::section(ui, "List nodes, nearest first", |ui| nodes(ui, history));
+        nodes(ui, history, tints);
     }
     if !history.entries.is_empty() {
-        form::section(ui, "Compact G-buffer", |ui| entries(ui, history));
+        entries(ui, history);
     }
-    form::section(ui, "Each sample", |ui| samples(ui, history));
+    if !has_stored(history) {
+        form::sentence(ui, "No list holds anything of this pixel.");
+    }
+}
+
+pub fn details(ui: &mut Ui, history: &History, tints: &Tints) {
+    samples(ui, history, tints);
     for output in &history.outputs {
         let title = format!("Output {}: {} {}", output.location, output.type_name, output.name);
         form::section(ui, &title, |ui| {
@@ -25,8 +35,12 @@ pub fn show(ui: &mut Ui, history: &History) {
     }
     let counts = &history.opinion.other_counts;
     if !counts.is_empty() {
-        form::section(ui, "Predicted at other counts", |ui| other_counts(ui, counts));
+        form::section(ui, "Predicted at other counts", |ui| other_counts(ui, counts, tints));
     }
+    history
+        .opinion
+        .about_near_misses()
+        .inspect(|it| form::sentence(ui, &format!("{it} See the grey lines.")));
     for note in &history.opinion.notes {
         form::sentence(ui, note);
     }
@@ -59,19 +73,18 @@ fn swatch(ui: &mut Ui, color: impl Into<Color32>, text: impl ToString) -> Respon
 }
 
 fn linear(ui: &mut Ui, [r, g, b]: [f32; 3]) {
-    let short = |value: f32| format!("{value:.*}", if value < 9.995 { 2 } else { 0 });
-    let text = [r, g, b].map(|value| short(value).replacen("0.", ".", usize::from(value < 1.0)));
-    swatch(ui, Rgba::from_rgb(r, g, b), text.join(" "))
-        .on_hover_text(format!("Linear {r}, {g}, {b}"));
+    let (rect, swatch) = ui.allocate_exact_size(vec2(30.0, 10.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2, Rgba::from_rgb(r, g, b));
+    swatch.on_hover_text(format!("Linear {r}, {g}, {b}"));
 }
 
-fn samples(ui: &mut Ui, history: &History) {
+pub fn samples(ui: &mut Ui, history: &History, tints: &Tints) {
     table(ui, &["", "triangle", "depth", "stencil", "colour"], |ui| {
         for (index, sample) in history.samples.iter().enumerate() {
             let [x, y] = sample.position;
             cell(ui, index).on_hover_text(format!("At {x}, {y} from the lower left"));
             match sample.owner {
-                Some(owner) => swatch(ui, fragment_color(owner), owner),
+                Some(owner) => swatch(ui, tints.of(owner), owner),
                 None => cell(ui, "-"),
             };
             cell(ui, format!("{:.6}", sample.depth)).on_hover_text(sample.depth.to_string());
@@ -97,11 +110,11 @@ fn entries(ui: &mut Ui, history: &History) {
     });
 }
 
-fn nodes(ui: &mut Ui, history: &History) {
-    table(ui, &["triangle", "mask", "depth", "alpha"], |ui| {
+fn nodes(ui: &mut Ui, history: &History, tints: &Tints) {
+    table(ui, &["list node of", "mask", "depth", "alpha"], |ui| {
         for node in &history.nodes {
             let [r, g, b, alpha] = node.color;
-            swatch(ui, fragment_color(node.triangle), node.triangle);
+            swatch(ui, tints.of(node.triangle), node.triangle);
             cell(ui, hex(node.mask, history.samples.len() as u32));
             cell(ui, format!("{:.6}", node.depth)).on_hover_text(node.depth.to_string());
             let [red, green, blue] = [r, g, b].map(|value| value / alpha.max(1e-3));
@@ -115,14 +128,14 @@ fn nodes(ui: &mut Ui, history: &History) {
     }
 }
 
-fn other_counts(ui: &mut Ui, counts: &[PredictedCount]) {
+fn other_counts(ui: &mut Ui, counts: &[PredictedCount], tints: &Tints) {
     ui.horizontal_wrapped(|ui| {
         for count in counts {
             ui.vertical(|ui| {
                 dots::owners(
                     ui,
                     &count.positions,
-                    count.owners.iter().map(|o| o.map(fragment_color)),
+                    count.owners.iter().map(|o| o.map(|owner| tints.of(owner))),
                 );
                 ui.small(format!("{}x", count.samples));
             });

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use egui::{Context, Grid, Rect, RichText, Sense, Ui, vec2};
 
-use super::action::{Action, Measurement};
+use super::action::Measurement;
 use super::lab::Lab;
 use super::names::scene_name;
 use super::{form, progress, theme};
@@ -15,12 +15,6 @@ use crate::bench::{self, AlphaStep, BenchReport, Effort, Row};
 use crate::job::{Reporter, Running};
 use crate::render::{self, Detail, Renderer};
 use crate::settings::{Choice, Settings};
-
-pub fn button(ui: &mut Ui, what: Measurement, actions: &mut Vec<Action>) {
-    if form::wide(ui, egui::Button::new(what.name())).on_hover_text(what.about()).clicked() {
-        actions.push(Action::Measure(what));
-    }
-}
 
 enum Found {
     Passes(Vec<(String, Duration)>),
@@ -78,7 +72,7 @@ impl Measurements {
         self.0.take().is_some()
     }
 
-    pub fn show(&mut self, ctx: &Context, over: Rect, lab: &Lab) {
+    pub fn show(&mut self, ctx: &Context, over: Rect, bounds: Rect, lab: &Lab) {
         let Some((what, phase)) = &mut self.0 else { return };
         let what = *what;
         if let Phase::Wanted = phase {
@@ -93,22 +87,27 @@ impl Measurements {
         }
         let (mut open, mut cancelled) = (true, false);
         let window = egui::Window::new(what.name()).collapsible(false).resizable(false);
-        window.default_pos(over.min + vec2(14.0, 14.0)).open(&mut open).show(ctx, |ui| {
-            ui.set_max_width(plots::SIZE.x);
-            form::sentence(ui, what.about());
-            match phase {
-                Phase::Wanted => {}
-                Phase::Running(_, job) => {
-                    ui.label("The window shares the GPU: leave the picture still for true times.");
-                    cancelled = progress::show(ui, job);
-                }
-                Phase::Done(settings, found) => {
-                    if results(ui, what, settings, found, lab, over.height() - 150.0) {
-                        *phase = Phase::Wanted;
+        window.default_pos(over.min + vec2(14.0, 14.0)).constrain_to(bounds).open(&mut open).show(
+            ctx,
+            |ui| {
+                ui.set_max_width(plots::SIZE.x);
+                form::sentence(ui, what.about());
+                match phase {
+                    Phase::Wanted => {}
+                    Phase::Running(_, job) => {
+                        ui.label(
+                            "The window shares the GPU: leave the picture still for true times.",
+                        );
+                        cancelled = progress::show(ui, job);
+                    }
+                    Phase::Done(settings, found) => {
+                        if results(ui, what, settings, found, lab, over.height() - 150.0) {
+                            *phase = Phase::Wanted;
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
         self.0.take_if(|_| !open || cancelled);
     }
 }

@@ -1,7 +1,9 @@
 //! What side B of a comparison changes, and how the two sides are shown.
 
-use egui::Ui;
+use egui::containers::menu::MenuButton;
+use egui::{Button, Ui};
 
+use super::labels;
 use crate::gpu::Caps;
 use crate::render::{self, Effect, Reads};
 use crate::scene::Scene;
@@ -53,31 +55,47 @@ fn suggestions(reads: &Reads) -> Vec<(String, Vec<String>)> {
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, reads: &Reads) {
     let compare = &mut settings.compare;
-    form::choice(ui, "Layout", &mut compare.mode);
+    form::choice(ui, "Comparison", &mut compare.mode);
+    let summary: Vec<_> = compare.b.iter().map(|change| labels::of_change(change)).collect();
+    let (summary, before) = (summary.join(", "), compare.b.clone());
+    form::row(ui, "Side B has", |ui| {
+        let name = form::fitted(ui, &summary, ui.available_width() - 16.0);
+        let button = Button::new(name).min_size([ui.available_width(), 0.0].into());
+        let (button, _) = MenuButton::from_button(button).ui(ui, |ui| changes(ui, compare, reads));
+        button.accessible_name("Side B has").on_hover_text(format!("B is A with {summary}"));
+    });
+    forget_labels_if_changed(compare, &before);
+}
+
+fn changes(ui: &mut Ui, compare: &mut Comparison, reads: &Reads) {
+    ui.menu_button("Keep these, and add", |ui| {
+        if let Some(change) = pick(ui, reads) {
+            let key = |text: &str| split_assignment(text).ok().map(|(key, _)| key.to_owned());
+            compare.b.retain(|other| key(other) != key(&change));
+            compare.b.push(change);
+        }
+    });
+    ui.separator();
+    if let Some(change) = pick(ui, reads) {
+        compare.b = vec![change];
+    }
+}
+
+/// Side B's changes as `--set` takes them, for those that the menu does not offer.
+pub fn more(ui: &mut Ui, compare: &mut Comparison) {
     if compare.mode == CompareMode::Wipe {
         form::slide(ui, "Wipe", egui::Slider::new(&mut compare.wipe, 0.0..=1.0).max_decimals(2));
     }
-    let before = compare.b.clone();
-    ui.label("B is A with");
-    let mut place = 0..;
+    let (before, mut place) = (compare.b.clone(), 0..);
     compare.b.retain_mut(|change| ui.push_id(place.next(), |ui| edit(ui, change)).inner);
-    ui.horizontal(|ui| {
-        ui.menu_button("Instead…", |ui| {
-            if let Some(change) = pick(ui, reads) {
-                compare.b = vec![change];
-            }
-        });
-        ui.menu_button("And also…", |ui| {
-            if let Some(change) = pick(ui, reads) {
-                let key = |text: &str| split_assignment(text).ok().map(|(key, _)| key.to_owned());
-                compare.b.retain(|other| key(other) != key(&change));
-                compare.b.push(change);
-            }
-        });
-    });
-    form::sentence(ui, "Any key of the settings file can be typed in, as KEY=VALUE.");
+    let added = ui.name_inputs("Another change", |ui| form::typed(ui, "", "KEY=VALUE, for side B"));
+    compare.b.extend(added);
+    forget_labels_if_changed(compare, &before);
+}
+
+/// Labels from a file would now name the wrong thing.
+fn forget_labels_if_changed(compare: &mut Comparison, before: &[String]) {
     if compare.b != before {
-        // Labels from a file would now name the wrong thing.
         (compare.label_a, compare.label_b) = (None, None);
     }
 }
@@ -97,14 +115,15 @@ fn edit(ui: &mut Ui, change: &mut String) -> bool {
 
 fn pick(ui: &mut Ui, reads: &Reads) -> Option<String> {
     let mut picked = None;
-    for (key, values) in suggestions(reads) {
-        ui.menu_button(&key, |ui| {
-            for value in values {
-                if ui.button(&value).clicked() {
-                    picked = Some(format!("{key}={value}"));
-                }
-            }
-        });
-    }
+    let entries = |ui: &mut Ui| {
+        for (key, values) in suggestions(reads) {
+            ui.menu_button(labels::of(&key), |ui| {
+                let chosen = values.iter().filter(|value| ui.button(*value).clicked()).last();
+                picked = chosen.map(|value| format!("{key}={value}")).or(picked.take());
+            });
+        }
+    };
+    let height = ui.ctx().content_rect().height() - 120.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, entries);
     picked
 }

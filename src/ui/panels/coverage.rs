@@ -5,61 +5,45 @@ use egui::Ui;
 use super::depth_tests;
 use super::offer::Offer;
 use crate::gpu::Extension;
-use crate::settings::{
-    Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading, Tests,
-};
-use crate::ui::action::Measurement;
+use crate::settings::{Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading};
 use crate::ui::{dots, form};
 
-pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-    let standard = offer.caps.positions.get(&settings.samples).cloned().unwrap_or_default();
+pub fn show(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let rules = &mut settings.coverage;
+    form::choice(ui, "Show", &mut rules.show);
+    if rules.show == Heatmap::Bit {
+        form::slider(ui, "Bit", &mut rules.bit, 0..=settings.samples.saturating_sub(1));
+    }
+    depth_tests::show(ui, settings.post_depth, &mut rules.early_tests);
+}
+
+pub fn more(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
+    let standard = offer.caps.positions.get(&settings.samples).cloned().unwrap_or_default();
+    let (rules, compare) = (&mut settings.coverage, &mut settings.compare);
     let positions = match rules.sample_positions.len() == standard.len() {
         true => rules.sample_positions.clone(),
         false => standard,
     };
-    form::section(ui, "Heatmap", |ui| heatmap(ui, rules, settings.samples));
-    form::section(ui, "Depth and stencil tests", |ui| tests(ui, rules, &mut settings.post_depth));
-    form::section(ui, "Shading", |ui| shading(ui, rules));
-    form::section(ui, "Masks", |ui| masks(ui, rules, &positions, &mut settings.compare));
-    form::section(ui, "Cut-out alpha", |ui| {
-        alpha(ui, rules, settings.samples);
-        let pair = [Heatmap::Covered, Heatmap::Surviving];
-        beside(ui, "Incoming mask beside surviving", pair, rules, &mut settings.compare);
-        offer.measure_button(ui, Measurement::AlphaRamp);
-    });
-    form::section(ui, "Sample positions", |ui| sample_positions(ui, rules, positions, offer));
-    let Coverage { show, bit, backdrop, .. } = *rules;
-    let plain = Coverage { show, bit, backdrop, ..Coverage::default() };
-    if ui.add_enabled(*rules != plain, egui::Button::new("Reset the rules")).clicked() {
-        *rules = plain;
-    }
-    ui.separator();
-}
-
-fn heatmap(ui: &mut Ui, rules: &mut Coverage, samples: u32) {
-    form::choice(ui, "Show", &mut rules.show);
-    if rules.show == Heatmap::Bit {
-        form::slider(ui, "Bit", &mut rules.bit, 0..=samples.saturating_sub(1));
-    }
     if !matches!(rules.show, Heatmap::Color | Heatmap::Depth) {
         form::choice(ui, "Backdrop", &mut rules.backdrop);
     }
+    form::folded(ui, "Depth and stencil tests", false, |ui| tests(ui, rules));
+    form::folded(ui, "Shading", false, |ui| shading(ui, rules));
+    form::folded(ui, "Masks", false, |ui| masks(ui, rules, &positions, compare));
+    form::folded(ui, "Cut-out alpha", false, |ui| {
+        alpha(ui, rules, settings.samples);
+        let pair = [Heatmap::Covered, Heatmap::Surviving];
+        beside(ui, "Incoming mask beside surviving", pair, rules, compare);
+    });
+    form::folded(ui, "Sample positions", false, |ui| sample_positions(ui, rules, positions, offer));
+    let Coverage { show, bit, backdrop, .. } = *rules;
+    let plain = Coverage { show, bit, backdrop, ..Coverage::default() };
+    if *rules != plain && ui.button("Reset the rules").clicked() {
+        *rules = plain;
+    }
 }
 
-fn tests(ui: &mut Ui, rules: &mut Coverage, post_depth: &mut bool) {
-    let about = match depth_tests::show(ui, post_depth, &mut rules.early_tests) {
-        Tests::Late => {
-            "The shader runs before the tests: hidden fragments run too, and see all that they cover."
-        }
-        Tests::Early => {
-            "Wholly hidden fragments no longer run, but the others' masks keep their hidden samples."
-        }
-        Tests::PostDepth => {
-            "Samples that fail a test leave the mask: look where surfaces cut through each other."
-        }
-    };
-    form::sentence(ui, about);
+fn tests(ui: &mut Ui, rules: &mut Coverage) {
     form::choice(ui, "Draw order", &mut rules.order);
     form::check(
         ui,
@@ -85,32 +69,32 @@ fn shading(ui: &mut Ui, rules: &mut Coverage) {
 }
 
 fn masks(ui: &mut Ui, rules: &mut Coverage, positions: &[[f32; 2]], compare: &mut Comparison) {
-    optional_mask(ui, "GL_SAMPLE_MASK", &mut rules.sample_mask, positions);
-    form::sentence(
-        ui,
-        "It acts before the shader, so the bits that are off never reach gl_SampleMaskIn.",
-    );
-    optional_mask(ui, "Selective discard", &mut rules.keep, positions);
-    form::sentence(
-        ui,
-        "Writes gl_SampleMask[0] = gl_SampleMaskIn[0] & keep. Under early tests a dropped sample still writes depth.",
-    );
+    let about = "It acts before the shader, so the bits that are off never reach gl_SampleMaskIn.";
+    optional_mask(ui, ["GL_SAMPLE_MASK", about], &mut rules.sample_mask, positions);
+    let about = "Writes gl_SampleMask[0] = gl_SampleMaskIn[0] & keep. Under early tests a dropped \
+                 sample still writes depth.";
+    optional_mask(ui, ["Selective discard", about], &mut rules.keep, positions);
     if rules.keep.is_some() {
         beside(ui, "Colour beside depth", [Heatmap::Color, Heatmap::Depth], rules, compare);
     }
     form::slider(ui, "Coverage", &mut rules.sample_coverage, 0.0..=1.0);
     form::check(
         ui,
-        "Invert it",
+        "Invert the coverage",
         &mut rules.invert_coverage,
         "GL_SAMPLE_COVERAGE keeps this share of the samples before the shader, in a pattern that the driver chooses.",
     );
 }
 
-fn optional_mask(ui: &mut Ui, name: &str, mask: &mut Option<u32>, positions: &[[f32; 2]]) {
+fn optional_mask(
+    ui: &mut Ui,
+    [name, about]: [&str; 2],
+    mask: &mut Option<u32>,
+    positions: &[[f32; 2]],
+) {
     const EVEN_SAMPLES: u32 = 0x5555_5555;
     let mut on = mask.is_some();
-    if ui.checkbox(&mut on, name).changed() {
+    if ui.checkbox(&mut on, name).on_hover_text(about).changed() {
         *mask = on.then_some(EVEN_SAMPLES);
     }
     if let Some(mask) = mask {
@@ -172,7 +156,5 @@ fn sample_positions(
             rules.sample_positions.clear();
         }
     });
-    let about =
-        "Drag the samples into a row, and edges that run along it lose their anti-aliasing.";
-    form::sentence(ui, refusal.unwrap_or(about));
+    refusal.inspect(|why| form::sentence(ui, why));
 }

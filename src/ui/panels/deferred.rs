@@ -5,26 +5,23 @@ use egui::{Slider, Ui};
 use super::offer::Offer;
 use super::resolve;
 use crate::settings::{Deferred, EdgeTest, Lighting, Settings};
-use crate::ui::action::Measurement;
 use crate::ui::form;
 
-pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
+pub fn show(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let deferred = &mut settings.deferred;
-    form::section(ui, "Deferred shading", |ui| {
-        form::choice(ui, "Show", &mut deferred.show);
-        if deferred.method() == deferred.lighting {
-            form::choice(ui, "Lighting", &mut deferred.lighting);
-        } else {
-            form::sentence(ui, "This picture is of the compact G-buffer.");
-        }
-        if deferred.method() != Lighting::Compact {
-            edge_test(ui, deferred, settings.post_depth);
-        }
-        offer.measure_button(ui, Measurement::Tradeoffs);
-        offer.measure_button(ui, Measurement::Memory);
-        offer.measure_button(ui, Measurement::ViewCosts);
-    });
-    resolve::show(ui, &mut settings.resolve, offer);
+    form::choice(ui, "Show", &mut deferred.show);
+    if deferred.method() == deferred.lighting {
+        form::choice(ui, "Lighting", &mut deferred.lighting);
+    } else {
+        form::sentence(ui, "This picture is of the compact G-buffer.");
+    }
+}
+
+pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
+    if settings.deferred.method() != Lighting::Compact {
+        edge_test(ui, &mut settings.deferred, settings.post_depth);
+    }
+    resolve::show(ui, &mut settings.resolve);
 }
 
 fn edge_test(ui: &mut Ui, deferred: &mut Deferred, post_depth: bool) {

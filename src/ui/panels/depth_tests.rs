@@ -1,20 +1,17 @@
-//! Late tests, early tests and post-depth coverage as one switch over two settings.
+//! Early tests, which post-depth coverage implies.
 
-use egui::Ui;
+use egui::{Checkbox, Ui};
 
-use crate::settings::Tests;
-use crate::ui::form;
-
-/// Post-depth coverage implies early tests, so it wins whatever `early` says.
-pub fn show(ui: &mut Ui, post_depth: &mut bool, early: &mut bool) -> Tests {
-    let before = match (*post_depth, *early) {
-        (true, _) => Tests::PostDepth,
-        (false, true) => Tests::Early,
-        (false, false) => Tests::Late,
-    };
-    let after = form::switch(ui, before);
-    if after != before {
-        (*post_depth, *early) = (after == Tests::PostDepth, after == Tests::Early);
+pub fn show(ui: &mut Ui, post_depth: bool, early: &mut bool) {
+    let mut on = *early || post_depth;
+    let about = "The depth and stencil tests run before the shader. Wholly hidden fragments no \
+                 longer run, but the others' masks keep their hidden samples.";
+    let tick = ui.add_enabled(!post_depth, Checkbox::new(&mut on, "Early tests"));
+    if tick
+        .on_hover_text(about)
+        .on_disabled_hover_text("Post-depth coverage implies them.")
+        .changed()
+    {
+        *early = on;
     }
-    after
 }

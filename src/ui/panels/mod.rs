@@ -1,11 +1,14 @@
 //! The left panel: the scene, and only the settings that matter to this view.
 //!
-//! Each view has a file here, named as in the list of views, with a `show` function.
+//! Each view has a file here, named as in the list of views. Its `show` has the few controls that
+//! are always in sight, and its `more` has the rest, which start folded away.
 
 // What the views share.
 pub mod compare;
-mod depth_tests;
+pub mod depth_tests;
+mod labels;
 mod mask_file;
+mod objects;
 mod offer;
 mod remedies;
 mod resolve;
@@ -20,7 +23,9 @@ mod stencil;
 mod transparency;
 mod visibility;
 
+pub use objects::ObjectList;
 pub use offer::Offer;
+pub use scene::frame_size;
 
 use egui::Ui;
 
@@ -30,9 +35,10 @@ use crate::settings::{Choice, CompareMode, Settings, View, views};
 
 macro_rules! dispatch {
     ($($variant:ident in $module:ident = $name:literal: $about:literal,)*) => {
-        fn of_view(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-            match settings.view {
-                $(View::$variant => $module::show(ui, settings, offer),)*
+        /// A view's `show` and `more`.
+        fn of_view(view: View) -> [fn(&mut Ui, &mut Settings, &mut Offer); 2] {
+            match view {
+                $(View::$variant => [$module::show, $module::more],)*
             }
         }
     };
@@ -42,16 +48,44 @@ views!(dispatch);
 pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     let before = settings.clone();
     let reads = render::reads(&before, offer.caps, offer.scene);
+    let ([main, more], comparing) = (of_view(before.view), before.compare.mode != CompareMode::Off);
     scene::picker(ui, settings, offer);
+    ui.push_id(before.view.name(), |ui| main(ui, settings, offer));
+    if comparing {
+        ui.separator();
+        compare::show(ui, settings, &reads);
+    }
     ui.separator();
-    if settings.compare.mode != CompareMode::Off {
-        form::section(ui, "Compare", |ui| compare::show(ui, settings, &reads));
-    }
-    ui.push_id(settings.view.name(), |ui| of_view(ui, settings, offer));
-    remedies::show(ui, settings, &reads);
-    form::section(ui, "Light and frame", |ui| scene::light_and_frame(ui, settings, offer, &reads));
-    if settings.model.is_some() {
-        let in_use = settings.import != Default::default();
-        form::folded(ui, "Import", in_use, |ui| scene::import(ui, &mut settings.import));
-    }
+    form::folded(ui, "More settings", false, |ui| {
+        ui.indent("more", |ui| {
+            if comparing {
+                form::folded(ui, "Comparison", false, |ui| {
+                    compare::more(ui, &mut settings.compare)
+                });
+            }
+            ui.push_id(before.view.name(), |ui| more(ui, settings, offer));
+            remedies::show(ui, settings, &reads);
+        });
+    });
+    contents(ui, settings, offer);
+    form::folded(ui, "Camera, time and light", false, |ui| {
+        scene::cameras(ui, settings, offer);
+        if !offer.scene.clips().is_empty() {
+            scene::clips(ui, settings, offer.scene);
+        }
+        scene::light_and_frame(ui, settings, offer, &reads);
+        if settings.model.is_some() {
+            form::section(ui, "Import", |ui| scene::import(ui, &mut settings.import));
+        }
+    });
+}
+
+/// What the picture is made of.
+fn contents(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
+    let Offer { objects, scene, pinned_object, actions, .. } = offer;
+    let mut open = objects.open;
+    form::folded_by(ui, "Objects", &mut open, |ui| {
+        objects.show(ui, &mut settings.objects, scene, *pinned_object, actions);
+    });
+    objects.open = open;
 }

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use egui::Ui;
-
+use super::objects::ObjectList;
 use crate::gpu::Caps;
 use crate::render::ShaderReport;
 use crate::scene::Scene;
-use crate::ui::action::{Action, Measurement};
+use crate::ui::action::Action;
 use crate::ui::brush::Brush;
 use crate::ui::gate::Gate;
 
@@ -20,16 +19,12 @@ pub struct Offer<'a> {
     pub auto_size: [u32; 2],
     /// The files that were opened, newest first.
     pub recent: &'a [PathBuf],
-    pub flying: bool,
+    /// The object that the pinned pixel shows, by its place in the scene.
+    pub pinned_object: Option<usize>,
+    pub objects: &'a mut ObjectList,
     /// What was found out about the user's shader.
     pub shader: Option<Rc<ShaderReport>>,
     pub brush: &'a mut Brush,
     pub gate: &'a mut Gate,
     pub actions: &'a mut Vec<Action>,
-}
-
-impl Offer<'_> {
-    pub fn measure_button(&mut self, ui: &mut Ui, what: Measurement) {
-        crate::ui::measure::button(ui, what, self.actions);
-    }
 }

@@ -2,19 +2,14 @@
 
 use egui::Ui;
 
-use super::offer::Offer;
 use crate::settings::{Resolve, ResolveFilter};
-use crate::ui::action::Measurement;
 use crate::ui::form;
 
-pub fn show(ui: &mut Ui, resolve: &mut Resolve, offer: &mut Offer) {
+pub fn show(ui: &mut Ui, resolve: &mut Resolve) {
     use ResolveFilter::{Box, Hardware, MaskedBox};
-    form::section(ui, "Resolve", |ui| {
-        form::choice(ui, "Filter", &mut resolve.filter);
-        if !matches!(resolve.filter, Hardware | Box | MaskedBox) {
-            form::slider(ui, "Width", &mut resolve.width, 1.0..=6.0);
-        }
-        form::choice(ui, "Weighting", &mut resolve.weighting);
-        offer.measure_button(ui, Measurement::ResolveErrors);
-    });
+    form::choice(ui, "Resolve filter", &mut resolve.filter);
+    if !matches!(resolve.filter, Hardware | Box | MaskedBox) {
+        form::slider(ui, "Width", &mut resolve.width, 1.0..=6.0);
+    }
+    form::choice(ui, "Weighting", &mut resolve.weighting);
 }

@@ -5,59 +5,37 @@ use egui::{Button, DragValue, Slider, SliderClamping, Ui};
 use super::offer::Offer;
 use crate::figure::grouped;
 use crate::files::MODEL_EXTENSIONS;
+use crate::gpu::Caps;
 use crate::render::Reads;
 use crate::scene::{Scene, builtin};
 use crate::settings::{Animation, Import, MAX_LIGHTS, Settings};
-use crate::ui::action::{Action, Switch};
+use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
 use crate::ui::names::{ends_in, file_name, scene_name};
 use crate::ui::{form, orbit};
 
 pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-    form::row(ui, "Scene", |ui| {
-        form::list(ui, &scene_name(settings), |ui| {
-            own_models(ui, settings, offer);
-            for scene in builtin::ALL {
-                let current = settings.model.is_none() && settings.scene == scene.name;
-                if ui.selectable_label(current, scene.name).on_hover_text(scene.about).clicked() {
-                    offer.actions.push(Action::ShowScene(scene.name));
-                }
-            }
-        });
-    });
-    if offer.scene.cameras.len() > usize::from(settings.model.is_none()) {
-        cameras(ui, settings, offer);
-    }
-    if !offer.scene.clips().is_empty() {
-        clips(ui, settings, offer.scene);
-    }
-    ui.horizontal(|ui| buttons(ui, offer));
     let about = builtin::ALL.iter().find(|scene| scene.name == settings.scene);
-    let about =
-        about.filter(|_| settings.model.is_none()).map(|scene| format!("{}. ", scene.about));
-    let triangles = grouped(offer.scene.triangles());
-    let noun = if offer.scene.triangles() == 1 { "triangle" } else { "triangles" };
-    form::sentence(ui, &format!("{}{triangles} {noun}.", about.unwrap_or_default()));
+    let about = about.filter(|_| settings.model.is_none()).map(|scene| scene.about.to_owned());
+    let (about, triangles) = (about.unwrap_or(scene_name(settings)), offer.scene.triangles());
+    let about = format!("{about}\nTriangles: {}", grouped(triangles));
+    let entries = |ui: &mut Ui| {
+        own_models(ui, settings, offer);
+        for scene in builtin::ALL {
+            let current = settings.model.is_none() && settings.scene == scene.name;
+            if ui.selectable_label(current, scene.name).on_hover_text(scene.about).clicked() {
+                offer.actions.push(Action::ShowScene(scene.name));
+            }
+        }
+        ui.separator();
+        if ui.selectable_label(false, "Open a file…").clicked() {
+            offer.actions.push(Action::Ask(Dialog::Input));
+        }
+    };
+    form::row(ui, "Scene", |ui| form::list(ui, &scene_name(settings), entries))
+        .on_hover_text(about);
     for note in &offer.scene.notes {
         form::caution(ui, &form::capitalised(note));
-    }
-}
-
-fn buttons(ui: &mut Ui, offer: &mut Offer) {
-    let open = "A model, a shader, saved settings, or a PNG that samplescope wrote. You can also \
-                drop it on the window. (Ctrl+O)";
-    let fly = "For interiors: drag to look around, and move with W, A, S, D, Q and E (V)";
-    ui.spacing_mut().item_spacing.x = 3.0;
-    ui.spacing_mut().button_padding.x = 5.0;
-    for (name, about, on, action) in [
-        ("Open…", open, false, Action::Ask(Dialog::Input)),
-        ("Objects", "Search, hide, isolate and frame (O)", false, Action::Toggle(Switch::Objects)),
-        ("Fly", fly, offer.flying, Action::Toggle(Switch::Fly)),
-        ("Reset camera", "Back to where the scene's camera stands (R)", false, Action::ResetCamera),
-    ] {
-        if ui.add(Button::new(name).selected(on)).on_hover_text(about).clicked() {
-            offer.actions.push(action);
-        }
     }
 }
 
@@ -67,7 +45,8 @@ fn own_models(ui: &mut Ui, settings: &Settings, offer: &mut Offer) {
     let models: Vec<_> =
         offer.recent.iter().filter(|path| ends_in(path, &MODEL_EXTENSIONS)).collect();
     for &path in &models {
-        let entry = ui.selectable_label(current.as_ref() == Some(path), file_name(path));
+        let name = form::fitted(ui, &file_name(path), 280.0);
+        let entry = ui.selectable_label(current.as_ref() == Some(path), name);
         if entry.on_hover_text(path.display().to_string()).clicked() {
             offer.actions.push(Action::Open(path.clone()));
         }
@@ -77,8 +56,11 @@ fn own_models(ui: &mut Ui, settings: &Settings, offer: &mut Offer) {
     }
 }
 
-fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
+pub fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
     let cameras = &offer.scene.cameras;
+    if cameras.len() <= usize::from(settings.model.is_none()) {
+        return;
+    }
     let name = |index: usize| match cameras.get(index) {
         Some(camera) if camera.name.is_empty() => format!("camera {}", index + 1),
         Some(camera) => camera.name.clone(),
@@ -98,7 +80,7 @@ fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
 }
 
 /// Which clip plays, and a scrubber over it.
-fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
+pub fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
     let (clips, Animation { clip: wanted, loops }) = (scene.clips(), &mut settings.animation);
     // A name that two clips share, or that is a word of the setting's, cannot choose.
     let entries = clips.iter().enumerate().map(|(index, clip)| {
@@ -165,22 +147,31 @@ pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer, read
         let turn = ui.add(turn.max_decimals(1).suffix("°/s")).accessible_name("Camera turn");
         turn.on_hover_text("How fast the camera turns as time passes");
     });
-    form::row(ui, "Frame", |ui| {
-        let mut size = settings.size.unwrap_or(offer.auto_size);
-        if form::size(ui, &mut size, offer.caps.limits.size) {
-            settings.size.get_or_insert(offer.auto_size);
-            settings.resize(size, offer.scene.aspect_of(settings.camera.index));
-        }
-        let about = "Half the viewport's resolution, so that single pixels can be seen";
-        let auto = ui.add(Button::new("Auto").selected(settings.size.is_none()));
-        if auto.on_hover_text(about).clicked() {
-            settings.size = settings.size.xor(Some(size));
-        }
-    });
-    ui.checkbox(&mut settings.figure.legend, "Show the legend");
+    frame_size(ui, settings, offer.auto_size, offer.caps, offer.scene);
     form::row(ui, "Memory", |ui| {
         let budget = DragValue::new(&mut settings.memory_budget_mib).range(1..=1 << 20).speed(16);
         let budget = ui.add(budget.suffix(" MiB").update_while_editing(false));
         budget.on_hover_text("The most that one frame's targets may take");
+    });
+}
+
+pub fn frame_size(
+    ui: &mut Ui,
+    settings: &mut Settings,
+    auto: [u32; 2],
+    caps: &Caps,
+    scene: &Scene,
+) {
+    form::row(ui, "Frame", |ui| {
+        let mut size = settings.size.unwrap_or(auto);
+        if form::size(ui, &mut size, caps.limits.size) {
+            settings.size.get_or_insert(auto);
+            settings.resize(size, scene.aspect_of(settings.camera.index));
+        }
+        let about = "Half the picture's resolution on screen, so that single pixels can be seen";
+        let automatic = ui.add(Button::new("Auto").selected(settings.size.is_none()));
+        if automatic.on_hover_text(about).clicked() {
+            settings.size = settings.size.xor(Some(size));
+        }
     });
 }

@@ -6,6 +6,8 @@ use super::offer::Offer;
 use super::resolve;
 use crate::settings::Settings;
 
-pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-    resolve::show(ui, &mut settings.resolve, offer);
+pub fn show(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
+    resolve::show(ui, &mut settings.resolve);
 }
+
+pub fn more(_: &mut Ui, _: &mut Settings, _: &mut Offer) {}

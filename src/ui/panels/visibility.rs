@@ -4,12 +4,10 @@ use egui::Ui;
 
 use super::offer::Offer;
 use crate::settings::Settings;
-use crate::ui::action::Measurement;
 use crate::ui::form;
 
-pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-    form::section(ui, "Visibility buffer", |ui| {
-        form::choice(ui, "Show", &mut settings.visibility.show);
-        offer.measure_button(ui, Measurement::ViewCosts);
-    });
+pub fn show(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
+    form::choice(ui, "Show", &mut settings.visibility.show);
 }
+
+pub fn more(_: &mut Ui, _: &mut Settings, _: &mut Offer) {}

@@ -1,4 +1,4 @@
-//! A quality report in the right panel.
+//! A quality report in the left panel.
 
 use egui::{Align, Button, Color32, Grid, Layout, Rect, RichText, Sense, Ui, vec2};
 
@@ -14,10 +14,14 @@ pub fn show(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
     if !report.summary.is_empty() {
         form::section(ui, "Answer", |ui| {
             report.summary.iter().for_each(|sentence| drop(ui.label(sentence)));
-            if ui.button("Copy as Markdown").clicked() {
-                ui.ctx().copy_text(quality::markdown(report));
-            }
         });
+    }
+    form::folded(ui, "Causes and methods", false, |ui| details(ui, report, settings));
+}
+
+fn details(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
+    if !report.summary.is_empty() && ui.button("Copy as Markdown").clicked() {
+        ui.ctx().copy_text(quality::markdown(report));
     }
     form::section(ui, "Causes", |ui| causes(ui, report, &mut settings.quality));
     if !report.results.is_empty() {

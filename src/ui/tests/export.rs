@@ -1,10 +1,12 @@
 //! The Export panel.
 
-use egui::{PointerButton, Pos2, vec2};
+use egui::{Key, PointerButton, Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::Window;
 use crate::settings::{AnnotationKind, Settings, Style};
+use crate::ui::action::Action;
+use crate::ui::dialogs::Document;
 
 /// With the panel open, and saving into the folder.
 fn open(changes: &str) -> (Window, tempfile::TempDir) {
@@ -21,23 +23,27 @@ fn on_preview(window: &mut Window, x: f32, y: f32) -> Pos2 {
 }
 
 #[test]
-fn the_export_window_saves_each_kind_of_file() {
+fn each_kind_of_file_is_saved_under_the_name_that_it_is_given() {
     let (mut window, folder) = open("picture.pinned=[32,24]");
-    let path = |name: &str| folder.path().join(format!("samplescope-{name}"));
+    let path = |name: &str| folder.path().join(name);
     window.app().export.frames = 3;
-    for (buttons, name) in [
-        (["bare", "Save settings"], "001.toml"),
-        (["bare", "Pixel as SVG"], "001.svg"),
-        (["bare", "Save animated PNG"], "001.png"),
-        (["bare", "Save GIF"], "001.gif"),
-        (["figure", "Save PNG"], "002.png"),
-        (["figure", "Save SVG"], "002.svg"),
-        (["figure", "Save PDF"], "001.pdf"),
-        (["window", "Save PNG"], "003.png"),
+    for (style, document, name) in [
+        ("bare", Document::Settings, "001.toml"),
+        ("bare", Document::Pixel, "001.svg"),
+        ("bare", Document::Animation, "001.png"),
+        ("bare", Document::Animation, "001.gif"),
+        ("figure", Document::Figure, "002.png"),
+        ("figure", Document::Figure, "002.svg"),
+        ("figure", Document::Figure, "001.pdf"),
+        ("window", Document::Figure, "003.png"),
     ] {
-        buttons.into_iter().for_each(|button| window.click(button));
+        window.click(style);
+        window.ask(Action::SaveTo(document, path(name)));
         window.until(|_| path(name).exists());
     }
+    window.ask(Action::SaveTo(Document::Figure, path("001.jpg")));
+    window.ask(Action::SaveTo(Document::Figure, path("001")));
+    assert!(window.says("must end in one of .png") && window.says("a 001.png already"));
     let text = |name| String::from_utf8_lossy(&std::fs::read(path(name)).unwrap()).into_owned();
     assert!(text("001.toml").contains("pinned = [32, 24]") && text("001.svg").contains("Pixel 32"));
     assert!(text("002.svg").contains("<image") && text("001.pdf").starts_with("%PDF"));
@@ -55,7 +61,7 @@ fn the_export_window_saves_each_kind_of_file() {
 fn a_cancelled_sweep_saves_nothing() {
     let (mut window, folder) = open("");
     window.app().export.frames = 1000;
-    window.click("Save GIF");
+    window.ask(Action::SaveTo(Document::Animation, folder.path().join("turn.gif")));
     window.click("Cancel");
     window.until(|window| !window.0.state().lab.jobs.busy());
     assert!(!window.says("Exporting") && std::fs::read_dir(folder.path()).unwrap().count() == 0);
@@ -77,7 +83,9 @@ fn the_mouse_places_marks_that_are_saved_with_the_settings() {
     drag("Crop", [4.0, 6.0], [60.0, 46.0]);
     drag("Label", [30.0, 30.0], [30.0, 30.0]);
     window.0.event(egui::Event::Text("an edge".into()));
-    window.click("Save settings");
+    window.settle();
+    window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::S);
+    window.settle();
 
     let path = folder.path().join("samplescope-001.toml");
     let figure = crate::files::open(&path, &Settings::default()).unwrap().settings.figure;
@@ -90,4 +98,63 @@ fn the_mouse_places_marks_that_are_saved_with_the_settings() {
     assert_eq!(figure.style, Style::Figure);
     window.click("Delete");
     assert_eq!(window.settings().figure.annotations.len(), 2);
+}
+
+#[test]
+fn a_typed_frame_size_is_previewed_as_it_is_exported() {
+    let (mut window, folder) = open("figure.style=figure figure.inset=[20,20] figure.scale=6");
+    window.0.get_by_label("Width").click();
+    window.settle();
+    window.types("120");
+    window.press(Key::Enter);
+    let at = on_preview(&mut window, 120.0, 0.0);
+    assert!((at.x - window.app().export.tiles[0].area.right()).abs() < 0.5);
+    let path = folder.path().join("wide.png");
+    window.ask(Action::SaveTo(Document::Figure, path.clone()));
+    window.until(|_| path.exists());
+    let Some(Ok((_, previewed))) = &window.0.state().export.preview.made else { panic!() };
+    assert_eq!(image::image_dimensions(&path).unwrap(), previewed.bitmap.size.into());
+    assert_eq!(
+        crate::files::open(&path, &Settings::default()).unwrap().settings,
+        *window.settings()
+    );
+}
+
+#[test]
+fn typing_after_a_missed_click_is_no_shortcut() {
+    let (mut window, folder) = open("figure.style=figure");
+    let before = window.settings().clone();
+    let title = window.0.get_by_role_and_label(egui::accesskit::Role::TextInput, "Title");
+    let beside_the_field = title.rect().left_center() - vec2(12.0, 0.0);
+    window.drag(PointerButton::Primary, beside_the_field, beside_the_field);
+    window.types("masks at 4 samples");
+    assert!(window.says("No field has the keyboard"));
+    window.click("Close");
+    let in_the_panel = Pos2::new(100.0, 1500.0);
+    window.drag(PointerButton::Primary, in_the_panel, in_the_panel);
+    window.types("masks at 4 samples");
+    assert!(*window.settings() == before && !window.app().export.saving.is_busy());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    window.click("Stencil export");
+    window.types("p");
+    assert!(!window.settings().post_depth, "after a click that hits, keys work again");
+}
+
+#[test]
+fn quitting_waits_for_an_export() {
+    let (mut window, folder) = open("");
+    let ((release, held), ctx) = (std::sync::mpsc::channel::<()>(), window.0.ctx.clone());
+    let (began, under_way) = std::sync::mpsc::channel();
+    let _first = window.app().lab.start(&ctx, move |_, _: &crate::job::Reporter| {
+        began.send(()).unwrap();
+        held.recv()
+    });
+    under_way.recv().unwrap();
+    window.press(Key::F12);
+    window.ask(Action::Quit);
+    assert!(!window.app().quit && window.says("Quit now, without it"));
+    drop(release);
+    window.until(|window| window.0.state().quit);
+    assert!(folder.path().join("samplescope-001.png").exists());
 }

@@ -57,7 +57,7 @@ fn a_dropped_model_replaces_the_scene_and_a_broken_one_does_not() {
 #[test]
 fn settings_that_cannot_be_drawn_fall_back_to_the_last_that_could() {
     let mut window = Window::open("");
-    window.click("Deferred");
+    window.choose("View", "Deferred");
     let working = window.settings().clone();
     window.app().lab.settings.size = Some([16000, 16000]);
     window.settle();

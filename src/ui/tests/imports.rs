@@ -55,9 +55,11 @@ fn imports(of: &Module, code: &str, all: &BTreeMap<Module, String>) -> BTreeSet<
 }
 
 #[test]
-fn no_files_of_the_window_import_each_other_in_a_circle() {
-    let mut all = BTreeMap::new();
-    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui"), &vec!["ui".into()], &mut all);
+fn no_files_of_the_window_or_of_figures_import_each_other_in_a_circle() {
+    let (source, mut all) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), BTreeMap::new());
+    for folder in ["ui", "figure"] {
+        read(&source.join(folder), &vec![folder.into()], &mut all);
+    }
     let mut left: BTreeMap<_, _> =
         all.iter().map(|(module, code)| (module.clone(), imports(module, code, &all))).collect();
     assert!(

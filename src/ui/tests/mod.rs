@@ -3,25 +3,39 @@
 mod export;
 mod files;
 mod imports;
+mod layout;
 mod panels;
 mod picture;
 mod quality;
 mod sharing;
+mod tour;
 mod work;
 
 use std::rc::Rc;
 
 use egui::accesskit::Role;
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
+use super::action::Action;
 use super::app::App;
 use super::theme;
 use crate::figure::Side;
 use crate::render::{Frame, Renderer};
 use crate::settings::Settings;
 
+/// The window's default size, and that of a small laptop.
+const SIZES: [[f32; 2]; 2] = [[1500.0, 860.0], [1000.0, 640.0]];
+
 struct Window(egui_kittest::Harness<'static, App>);
+
+/// The harness leaves a margin that a real window lacks.
+fn without_margins(ui: &mut egui::Ui, app: &mut App) {
+    let whole = ui.ctx().content_rect();
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(whole));
+    ui.set_clip_rect(whole);
+    super::app::show(app, ui);
+}
 
 impl Window {
     /// A few large triangles in a small frame, changed by `KEY=VALUE` words.
@@ -40,8 +54,7 @@ impl Window {
         let app = App::new(renderer, settings, true, crate::ui::screenshot).unwrap();
         let builder =
             egui_kittest::Harness::builder().with_size(size).with_context_setup(theme::apply);
-        let mut window =
-            Self(builder.build_ui_state(|ui, app: &mut App| super::app::show(app, ui), app));
+        let mut window = Self(builder.build_ui_state(without_margins, app));
         window.settle();
         window
     }
@@ -84,6 +97,67 @@ impl Window {
     fn click(&mut self, label: &str) {
         self.0.get_all_by_label(label).last().unwrap().click();
         self.settle();
+    }
+
+    /// Clicks each in turn: down through menus, or through groups that are folded.
+    #[track_caller]
+    fn clicks(&mut self, labels: &[&str]) {
+        for label in labels {
+            // A submenu's label ends in its arrow.
+            let named = |own: String| own.strip_prefix(label).is_some_and(|rest| rest.len() <= 4);
+            let all = self.0.query_all_by(|node| node.label().is_some_and(named));
+            all.last().unwrap_or_else(|| panic!("nothing is called {label}")).click();
+            self.settle();
+        }
+    }
+
+    fn rest(&mut self) {
+        self.settle();
+        self.until(|window| window.0.state().lab.loading.is_none());
+    }
+
+    fn ask(&mut self, action: Action) {
+        self.app().actions.push(action);
+        self.rest();
+    }
+
+    /// As a keyboard sends it: the key, and the text that it types.
+    fn types(&mut self, text: &str) {
+        for letter in text.chars().map(String::from) {
+            egui::Key::from_name(&letter).inspect(|&key| self.0.key_press(key));
+            self.0.event(Event::Text(letter));
+            self.0.step();
+        }
+        self.settle();
+    }
+
+    /// Whether some such text lies wholly inside the window, and so needs no scrolling.
+    fn shows(&self, text: &str) -> bool {
+        let window = self.0.ctx.content_rect();
+        self.0.query_all_by_label_contains(text).any(|node| window.contains_rect(node.rect()))
+    }
+
+    /// The names of all that can be clicked, dragged or typed into. The legend's entries, which are
+    /// as many as the picture has colours, are not among them.
+    fn controls(&self) -> Vec<String> {
+        let (window, shot) = (self.0.ctx.content_rect(), self.0.state().lab.shot.as_ref().unwrap());
+        let entries = shot.legends().iter().flat_map(|legend| &legend.entries);
+        let in_legend = |name: &String| entries.clone().any(|entry| entry.label == *name);
+        use Role::*;
+        #[rustfmt::skip]
+        let roles = [
+            Button, CheckBox, ComboBox, DisclosureTriangle, Link, MultilineTextInput, RadioButton,
+            Slider, SpinButton, TextInput, MenuItem, Tab,
+        ];
+        let all = self.0.query_all_by(move |node| roles.contains(&node.role()));
+        let seen = all.filter(|node| window.intersects(node.rect()));
+        let names = seen.map(|node| node.accesskit_node().label().unwrap_or_default());
+        names.filter(|name| !in_legend(name)).collect()
+    }
+
+    /// Where a pixel of one side is on screen.
+    fn cell(&self, side: Side, pixel: [u32; 2]) -> Rect {
+        self.0.state().viewport.panes[side as usize].placement.cell(pixel)
     }
 
     #[track_caller]

@@ -9,32 +9,18 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use super::Window;
 use crate::gpu::SAMPLE_COUNTS;
 use crate::job::Reporter;
-use crate::settings::{Choice, CompareMode, Heatmap, Lighting, View, presets};
+use crate::settings::{Choice, CompareMode, Heatmap, Lighting, View};
 use crate::ui::action::Measurement;
-use crate::ui::{dots, form, highlight, tour};
-
-#[test]
-fn every_tab_draws_its_view_and_leaves_room_for_it_in_a_small_window() {
-    let mut window = Window::sized([1280.0, 720.0], "picture.pinned=[32,24]");
-    for &view in View::ALL {
-        window.0.get_by_role_and_label(Role::Button, &form::capitalised(view.name())).click();
-        window.settle();
-        assert_eq!(window.frame().settings.view, view);
-        let room = window.picture().size();
-        assert!(room.x >= 500.0 && room.y >= 560.0, "{view:?} has only {room:?}");
-    }
-}
+use crate::ui::{dots, highlight};
 
 #[test]
 fn only_the_drivers_own_counts_can_be_chosen() {
     let mut window = Window::open("");
     let counts = window.app().lab.caps().counts();
     for count in SAMPLE_COUNTS {
-        let label = format!("{count}x");
-        let disabled = window.0.get_by_label(&label).accesskit_node().is_disabled();
-        assert_eq!(!disabled, counts.contains(&count), "{label}");
-        window.click(&label);
-        assert_eq!(window.frame().plan.samples == count, !disabled, "{label}");
+        window.choose("Samples", &format!("{count} sample{}", if count == 1 { "" } else { "s" }));
+        assert_eq!(window.frame().plan.samples == count, counts.contains(&count), "{count}x");
+        window.press(Key::Escape);
     }
 }
 
@@ -52,23 +38,21 @@ fn a_missing_extension_is_marked_and_its_switch_still_works() {
 }
 
 #[test]
-fn one_switch_chooses_late_early_or_post_depth_tests() {
+fn early_tests_can_be_chosen_unless_post_depth_coverage_implies_them() {
     let mut window = Window::open("");
-    for (name, wanted) in
-        [("early", (false, true)), ("late", (false, false)), ("post-depth", (true, false))]
-    {
-        window.click(name);
-        let drawn = &window.frame().settings;
-        assert_eq!((drawn.post_depth, drawn.coverage.early_tests), wanted);
-    }
+    assert!(window.0.get_by_label("Early tests").accesskit_node().is_disabled());
+    window.clicks(&["Post-depth coverage", "Early tests"]);
+    let drawn = &window.frame().settings;
+    assert!(!drawn.post_depth && drawn.coverage.early_tests);
 }
 
 #[test]
 fn clicked_samples_shape_the_real_masks() {
     let mut window = Window::open("");
     window.choose("Show", "mask");
-    assert!(window.says(Heatmap::Mask.about()));
-    window.click("GL_SAMPLE_MASK");
+    window.0.get_by_role_and_label(Role::ComboBox, "Show").hover();
+    window.until(|window| window.says(Heatmap::Mask.about()));
+    window.clicks(&["More settings", "Masks", "GL_SAMPLE_MASK"]);
     window.click("GL_SAMPLE_MASK sample 1");
     window.click("GL_SAMPLE_MASK sample 0");
     let masks = window.frame().dump().unwrap().mask.unwrap().values;
@@ -93,7 +77,7 @@ fn the_brush_paints_its_id_into_the_stencil_buffer_and_can_be_undone() {
     let mut window = Window::open("view=stencil stencil.source=texture");
     let stencil = |window: &Window| window.frame().dump().unwrap().stencil.unwrap();
     let before = stencil(&window);
-    window.click("Brush");
+    window.clicks(&["More settings", "IDs and the brush", "Brush"]);
     let middle = window.picture().center();
     window.drag(PointerButton::Primary, middle - vec2(60.0, 0.0), middle + vec2(60.0, 0.0));
     assert_eq!(window.settings().stencil.strokes.len(), 1);
@@ -119,23 +103,21 @@ fn a_click_in_the_legend_isolates_an_id_and_hovering_names_it() {
 }
 
 #[test]
-fn each_measurement_has_a_button_and_shows_its_results() {
+fn each_measurement_has_an_entry_in_the_menu_and_shows_its_results() {
     let mut window = Window::open("lights=1");
     for &what in Measurement::ALL {
-        let (view, shown) = match what {
-            Measurement::PassTimes => (View::Shaded, "wall-clock ms"),
-            Measurement::Tradeoffs => (View::Deferred, "post-depth-mask"),
-            Measurement::ResolveErrors => (View::Shaded, "RMS error"),
-            Measurement::AlphaRamp => (View::Coverage, "fewest in a pixel"),
-            Measurement::StencilMethods => (View::Stencil, "bit-planes"),
-            Measurement::EarlyStencil => (View::Stencil, "hidden, exported"),
-            Measurement::ViewCosts => (View::Visibility, "shades/pixel"),
-            Measurement::Memory => (View::Deferred, "G-buffer bytes/pixel"),
+        let shown = match what {
+            Measurement::PassTimes => "wall-clock ms",
+            Measurement::Tradeoffs => "post-depth-mask",
+            Measurement::ResolveErrors => "RMS error",
+            Measurement::AlphaRamp => "fewest in a pixel",
+            Measurement::StencilMethods => "bit-planes",
+            Measurement::EarlyStencil => "hidden, exported",
+            Measurement::ViewCosts => "shades/pixel",
+            Measurement::Memory => "G-buffer bytes/pixel",
         };
-        window.app().lab.settings.view = view;
-        window.settle();
         assert!(!window.says(shown), "{what:?}");
-        window.click(what.name());
+        window.clicks(&["Measure", what.name()]);
         window.until(|window| window.says(shown));
         window.press(Key::Escape);
     }
@@ -152,7 +134,7 @@ fn the_window_answers_during_a_measurement_and_cancel_ends_it() {
         held.recv()
     });
     under_way.recv().unwrap();
-    window.click(Measurement::Tradeoffs.name());
+    window.clicks(&["Measure", Measurement::Tradeoffs.name()]);
     window.press(Key::Num4);
     assert!(window.frame().settings.view == View::Stencil && window.says("Waiting for other work"));
     // Its bar is there already, so Cancel will not move when the work begins.
@@ -167,12 +149,9 @@ fn the_window_answers_during_a_measurement_and_cancel_ends_it() {
 fn a_comparison_draws_side_b_with_its_changes() {
     let mut window = Window::open("view=deferred");
     window.press(Key::C);
-    window.choose("Layout", "side-by-side");
+    window.choose("Comparison", "side-by-side");
     assert_eq!(window.settings().compare.mode, CompareMode::SideBySide);
-    window.click("And also…");
-    window.0.get_by_label_contains("deferred.lighting").click();
-    window.settle();
-    window.click("per-pixel");
+    window.clicks(&["Side B has", "Keep these, and add", "Lighting", "per-pixel"]);
     let shot = window.app().lab.shot.as_ref().unwrap();
     let b = &shot.frame(crate::figure::Side::B).settings;
     assert_eq!((b.post_depth, b.deferred.lighting), (false, Lighting::PerPixel));
@@ -186,14 +165,14 @@ fn a_view_offers_only_what_it_reads_and_notes_what_does_nothing() {
     assert!(
         window.says("On side B, coverage.alpha has no effect") && !window.says("coverage.show")
     );
-    window.click("Instead…");
-    assert!(window.says("resolve.filter") && window.says("raster.shading"));
-    assert!(!window.says("coverage.order") && !window.says("stencil_export"));
+    window.clicks(&["Side B has"]);
+    assert!(window.says("Shading"));
+    assert!(!window.says("Draw order") && !window.says("raster."));
     window.press(Key::Escape);
-    window.click("Cut-outs and shading rate");
+    window.clicks(&["More settings", "Cut-outs and shading rate"]);
     window.choose("Cut-outs", "sharpened");
     assert!(window.says("raster.alpha has no effect here: nothing in the scene is cut out"));
-    window.click("Coverage");
+    window.choose("View", "Coverage");
     assert!(!window.says("Cut-outs and shading rate") && !window.says("raster.alpha"));
 }
 
@@ -230,33 +209,9 @@ fn an_object_is_found_hidden_isolated_and_framed() {
 }
 
 #[test]
-fn a_notice_leaves_the_legend_clear() {
-    let mut window = Window::sized([1280.0, 720.0], "");
-    window.app().notices.fail("Bad news");
-    window.settle();
-    let [notice, legend] =
-        ["Bad news", "Samples covered"].map(|text| window.0.get_by_label(text).rect());
-    assert!(notice.bottom() < legend.top(), "{notice:?}, {legend:?}");
-}
-
-#[test]
-fn every_stop_has_one_thing_to_try_and_the_first_shows_its_samples() {
-    for (at, stop) in presets::all().iter().enumerate() {
-        assert!(
-            tour::guide(at).is_some_and(|guide| !guide.to_try.is_empty()),
-            "{} is not in assets/tour.toml",
-            stop.name
-        );
-        assert_eq!(tour::settings_at(at, &stop.settings).validate(), Ok(()));
-    }
-    let mut window = Window::sized([900.0, 540.0], "");
-    window.click("Tour");
-    assert!(window.app().viewport.shows_samples());
-}
-
-#[test]
 fn one_button_shows_incoming_masks_beside_surviving_ones() {
     let mut window = Window::open("coverage.show=mask");
+    window.clicks(&["More settings", "Cut-out alpha"]);
     window.click("Incoming mask beside surviving");
     assert!(window.says("Samples covered") && window.says("Samples surviving"));
     window.click("Incoming mask beside surviving");
@@ -264,20 +219,9 @@ fn one_button_shows_incoming_masks_beside_surviving_ones() {
 }
 
 #[test]
-fn the_tour_steps_forwards_and_back() {
-    let mut window = Window::open("");
-    for (button, stop) in [("Tour", 0), ("Next", 1), ("Back", 0)] {
-        let stop = &tour::settings_at(stop, window.settings());
-        window.click(button);
-        window.until(|window| window.settings() == stop);
-        assert!(window.says(&stop.figure.caption));
-    }
-}
-
-#[test]
 fn show_the_shader_copies_the_main_pass_of_the_listing() {
     let mut window = Window::open("");
-    window.click("Show the shader");
+    window.clicks(&["Display", "Shaders and GL calls…"]);
     window.0.get_by_label("Copy").click();
     window.0.step();
     let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..]
@@ -305,22 +249,12 @@ fn highlighting_keeps_every_character_of_any_text() {
 }
 
 #[test]
-fn leaving_the_tour_gives_back_the_users_own_work() {
-    let mut window = Window::open("stencil.strokes=[{id=9,radius=0.1,points=[[0.5,0.5]]}]");
-    let own = window.settings().clone();
-    window.click("Tour");
-    window.until(|window| window.says(&presets::all()[0].settings.figure.caption));
-    window.click("Tour");
-    window.until(|window| *window.settings() == own);
-}
-
-#[test]
 fn escape_closes_a_menu_before_it_lets_go_of_the_pin() {
     let mut window = Window::open("compare.mode=wipe picture.pinned=[3,4]");
-    window.click("Instead…");
-    assert!(window.says("coverage.order"));
+    window.clicks(&["Side B has"]);
+    assert!(window.says("Draw order"));
     window.press(egui::Key::Escape);
-    assert!(!window.says("coverage.order"));
+    assert!(!window.says("Draw order"));
     assert_eq!(window.settings().picture.pinned, Some([3, 4]));
 }
 
@@ -333,4 +267,56 @@ fn a_panel_keeps_its_width_whatever_it_holds() {
         assert_eq!(panel.response.rect.width(), 200.0);
     };
     egui_kittest::Harness::new_ui(show).run_steps(3);
+}
+
+#[test]
+fn the_menu_of_side_b_calls_each_setting_what_its_control_is_called() {
+    for &view in View::ALL {
+        let changes =
+            "scene=foliage size=[16,12] quality.show=picture compare.mode=wipe post_depth=off";
+        let mut window =
+            Window::sized([1280.0, 4000.0], &format!("{changes} view={}", view.name()));
+        let mut controls = vec![];
+        for tab in if view == View::Shader { &["Inputs", "Scene and state"][..] } else { &["File"] }
+        {
+            window.click(tab);
+            window.press(Key::Escape);
+            window.unfold_all();
+            controls.extend(window.controls());
+        }
+        window.clicks(&["Side B has"]);
+        let entries = window.controls().into_iter().filter(|name| !controls.contains(name));
+        let entries: Vec<_> = entries.filter(|name| !name.starts_with("Keep these")).collect();
+        let has_control =
+            |entry: &&String| controls.iter().any(|own| entry.trim_end_matches([' ', '⏵']) == own);
+        let strangers: Vec<_> = entries.iter().filter(|entry| !has_control(entry)).collect();
+        assert!(strangers.is_empty(), "{view:?}: {strangers:?}");
+    }
+}
+
+impl Window {
+    fn unfold_all(&mut self) {
+        let folded = |node: &egui_kittest::kittest::AccessKitNode| {
+            node.data().is_expanded() == Some(false) && node.role() == Role::DisclosureTriangle
+        };
+        while self.0.query_all_by(folded).next().map(|fold| fold.click()).is_some() {
+            self.settle();
+        }
+    }
+}
+
+#[test]
+fn help_has_the_glossary_and_the_manual_whose_links_lead_to_its_pages() {
+    let mut window = Window::open("");
+    window.clicks(&["Help", "Glossary"]);
+    assert!(window.says("A number from 0 to 255 for each sample"));
+    window.click("The window");
+    window
+        .0
+        .get_all_by_role(Role::Link)
+        .find(|link| link.accesskit_node().label().is_some_and(|it| it == "glossary"))
+        .unwrap()
+        .click();
+    window.settle();
+    assert!(window.says("A number from 0 to 255 for each sample"));
 }

@@ -134,14 +134,12 @@ fn a_click_pins_arrows_step_and_escape_lets_go() {
     window.press(Key::ArrowDown);
     window.until(|window| window.says("Pixel 31, 25"));
     let history = crate::inspect::pixel(window.frame(), [31, 25]).unwrap();
-    let card = |window: &Window, fragment: &Fragment| {
-        window.says(&format!("triangle {}", fragment.triangle))
-    };
+    let card = |window: &Window, fragment: &Fragment| window.says(&fragment.object);
     let hidden = history.fragments.iter().filter(|fragment| fragment.owned_mask == 0).count();
     assert!(history.fragments.iter().all(|own| card(&window, own) == (own.owned_mask != 0)));
     window.click(&format!("{hidden} hidden or discarded"));
     assert!(history.fragments.iter().all(|fragment| card(&window, fragment)));
-    assert!(window.says(&history.fragments[0].about_given(4)));
+    assert!(window.says("gl_SampleMaskIn") && !window.says("CPU"));
     window.press(Key::Z);
     assert!(window.app().viewport.shows_samples());
     window.press(Key::Escape);
@@ -188,7 +186,7 @@ fn time_stands_still_until_play() {
     assert_eq!(window.settings().time, 0.0);
     window.press(Key::Space);
     assert!(window.frame().settings.time > 0.0);
-    window.click("Pause");
+    window.clicks(&["Display", "Play"]);
     let paused = window.settings().time;
     window.settle();
     assert_eq!(window.settings().time, paused);
@@ -196,11 +194,23 @@ fn time_stands_still_until_play() {
 
 #[test]
 fn an_automatic_frame_is_a_whole_number_of_screen_pixels_at_any_scale() {
-    let area = egui::Rect::from_min_size(egui::pos2(278.3, 66.0), vec2(701.0, 633.0));
     for (scale, magnified) in [(1.0, 2.0), (1.25, 3.0), (1.5, 3.0), (2.0, 4.0)] {
-        let ([width, _], filled) =
-            crate::ui::viewport::fit(area, scale, crate::settings::CompareMode::Off);
-        assert!((filled.width() * scale - width as f32 * magnified).abs() < 0.01);
-        assert!((0.0..magnified).contains(&(area.width() - filled.width())));
+        let mut window = Window::sized([1103.0, 641.0], "size=");
+        window.0.set_pixels_per_point(scale);
+        window.settle();
+        let (placement, area) = (window.app().viewport.panes[0].placement, window.picture());
+        assert!((placement.pixel * scale - magnified).abs() < 1e-3, "{placement:?} at {scale}");
+        let spare = window.app().viewport.panes[0].area.size() - placement.rect().size();
+        assert!(spare.min_elem() > -0.01 && spare.max_elem() < magnified, "{area:?}, {spare:?}");
     }
+}
+
+#[test]
+fn a_comparison_shows_both_sides_masks_and_marks_those_that_differ() {
+    let crossing = "size=[320,180] picture.pinned=[139,95]";
+    let mut window = Window::sized(super::SIZES[1], &format!("{crossing} compare.mode=wipe"));
+    window.until(|window| window.shows("0xF, unlike the other side"));
+    window.press(Key::P);
+    window.until(|window| !window.says("unlike the other side"));
+    assert!(window.shows("= raster"), "equal masks share a row");
 }

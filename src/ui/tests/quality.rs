@@ -21,6 +21,7 @@ fn an_estimate_refines_and_a_click_shows_a_material_or_a_method() {
     assert_eq!(window.frame().settings.quality.samples, 256);
     assert!(window.says("Most of the error at 4x is edges") && !window.says("An estimate"));
 
+    window.click("Causes and methods");
     let green = window.0.get_all_by_label_contains("% green").next().unwrap();
     green.click();
     window.settle();
@@ -36,8 +37,8 @@ fn an_estimate_refines_and_a_click_shows_a_material_or_a_method() {
     window.app().lab.settings.quality.show = QualityShow::Error;
     window.app().lab.settings.camera.yaw = 20.0;
     window.0.step();
-    assert_eq!(window.frame().settings.quality.samples, 16);
-    assert!(window.frame().notes.iter().any(|note| note.starts_with("An estimate")));
+    assert_eq!(window.frame().settings.quality.show, QualityShow::Picture, "no truth is awaited");
+    assert!(window.says("Busy"));
     assert_eq!(window.app().lab.shown().quality.samples, 256, "an export has the full truth");
 }
 

@@ -1,7 +1,5 @@
 //! What the window's exports and its saved state hold, and views whose files have moved.
 
-use egui::Key;
-
 use super::Window;
 use super::work::{file, shader};
 use crate::settings::View;
@@ -25,7 +23,7 @@ fn an_export_asks_about_text_that_is_only_in_the_editor() {
         let (mut window, folder) = (Window::open("view=shader"), tempfile::tempdir().unwrap());
         window.app().export.folder = folder.path().into();
         window.type_shader(&shader("0, 1, 0.125"));
-        window.ctrl(Key::S);
+        window.clicks(&["File", "Save the settings"]);
         assert!(text_in(folder.path()).is_empty());
         window.click(answer);
         let text = text_in(folder.path());

@@ -7,11 +7,13 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::Window;
-use crate::settings::{CompareMode, Settings, View, presets};
+use crate::settings::{CompareMode, Settings, View};
 use crate::ui::Opening;
 use crate::ui::action::Action;
 use crate::ui::app::remember;
+use crate::ui::dialogs::Document;
 use crate::ui::store::Store;
+use crate::ui::tour;
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
@@ -39,17 +41,7 @@ impl Window {
         remember::close(self.app());
     }
 
-    fn rest(&mut self) {
-        self.settle();
-        self.until(|window| window.0.state().lab.loading.is_none());
-    }
-
-    pub fn ask(&mut self, action: Action) {
-        self.app().actions.push(action);
-        self.rest();
-    }
-
-    pub fn ctrl(&mut self, key: Key) {
+    fn ctrl(&mut self, key: Key) {
         self.0.key_press_modifiers(Modifiers::COMMAND, key);
         self.rest();
     }
@@ -85,7 +77,7 @@ fn each_gesture_is_one_step_of_undo_and_redo() {
         &|window| window.ask(Action::ShowScene("wires")),
         &|window| window.press(Key::Num4),
         &|window| {
-            window.click("Brush");
+            window.clicks(&["More settings", "IDs and the brush", "Brush"]);
             drag(window);
         },
         &|window| window.ask(Action::ShowView(View::Shader)),
@@ -159,10 +151,7 @@ fn a_first_run_offers_three_ways_in_and_the_next_comes_back_as_it_was_left() {
 
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
     assert_eq!((window.settings().view, &window.settings().model), (View::Coverage, &None));
-    window.click("File");
-    window.0.get_by_label_contains("Recent").click();
-    window.settle();
-    window.click("mine.obj");
+    window.clicks(&["File", "Recent", "mine.obj"]);
     window.until(|window| window.settings().model.is_some());
 }
 
@@ -197,12 +186,11 @@ fn code_that_has_not_run_is_saved_survives_quitting_and_still_waits() {
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
     window.app().export.folder = folder.path().into();
     window.ask(Action::Open(file(&folder, "mine.frag", &shader("1, 0, 0"))));
-    window.click("Run only on Ctrl+Enter");
+    window.clicks(&["Shader…", "Run only on Ctrl+Enter"]);
     let typed = shader("0, 1, 0");
     window.type_shader(&typed);
     assert_eq!(window.middle(), [255, 0, 0, 255]);
-    window.ctrl(Key::S);
-    window.click("Embed the text");
+    window.clicks(&["File", "Save the settings", "Embed the text"]);
     let saved =
         crate::files::open(&folder.path().join("samplescope-001.toml"), &Settings::default());
     assert_eq!(saved.unwrap().settings.shader.source.unwrap(), typed);
@@ -239,18 +227,64 @@ fn saving_the_watched_file_leaves_edits_alone_and_deleting_it_gets_a_notice() {
 }
 
 #[test]
-fn shader_edits_outlast_the_tour_and_so_does_the_shader_from_before_it() {
-    let stop = presets::all().iter().position(|stop| stop.settings.view == View::Shader).unwrap();
-    let mut window = Window::open("view=shader");
+fn the_tour_leaves_the_settings_and_the_shader_as_it_found_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let stop = tour::stops().iter().position(|stop| stop.figure().view == View::Shader).unwrap();
+    let mut window = Window::run_in(folder.path(), Opening::AsGiven);
+    window.ask(Action::ShowView(View::Shader));
+    window.press(Key::P);
     window.type_shader(&shader("1, 0, 0"));
-    window.click("Tour");
+    let own = window.settings().clone();
+    window.clicks(&["Help", "Take the tour"]);
     window.ask(Action::Visit(stop));
     window.type_shader(&shader("0, 1, 0"));
-    window.ask(Action::Visit(stop));
-    window.click("Tour");
-    assert_eq!(window.source(), shader("0, 1, 0"));
-    window.click("Go back to my earlier shader");
-    assert_eq!(window.source(), shader("1, 0, 0"));
+    window.quit();
+
+    let mut window = Window::run_in(folder.path(), Opening::AsItWasLeft);
+    window.type_shader(&shader("0, 0, 1"));
+    window.click("Leave the tour");
+    window.rest();
+    assert_eq!(*window.settings(), own);
+    window.click("Open it");
+    assert_eq!(window.source(), shader("0, 0, 1"));
+}
+
+#[test]
+fn ctrl_s_in_the_editor_saves_the_shader_and_sets_aside_what_its_file_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Window::run_in(&folder.path().join("state"), Opening::AsGiven);
+    let with_returns = |color| shader(color).replace('\n', "\r\n");
+    let path = file(&folder, "mine.frag", &with_returns("1, 0, 0"));
+    window.ask(Action::Open(path.clone()));
+    window.type_shader(&shader("0, 1, 0"));
+    window.ctrl(Key::S);
+    let text = |path: &Path| std::fs::read_to_string(path).unwrap();
+    assert_eq!(text(&path), with_returns("0, 1, 0"));
+    let set_aside = Store(folder.path().join("state")).views_set_aside();
+    assert!(set_aside.iter().any(|view| text(view).contains("vec4(1, 0, 0, 1)")));
+
+    window.ask(Action::SaveTo(Document::Shader, folder.path().join("other")));
+    window.type_shader(&shader("0, 0, 1"));
+    window.ctrl(Key::S);
+    assert_eq!(text(&folder.path().join("other.frag")), shader("0, 0, 1"));
+    assert_eq!(text(&path), with_returns("0, 1, 0"));
+    assert!(window.middle() == [0, 0, 255, 255] && !window.app().notices.has_problem());
+}
+
+/// Written by version 0.1.0, which was quit at a stop of its tour.
+#[test]
+fn the_state_of_the_first_release_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    file(&folder, "state.toml", include_str!("../../../tests/data/window-state-1.toml"));
+    let old = Store(folder.path().into()).read().unwrap();
+    let [view, before] = [old.view, old.before_tour].map(|it| Settings::from_toml(&it.unwrap()));
+    let mut window = Window::run_in(folder.path(), Opening::AsItWasLeft);
+    assert!(*window.settings() == view.unwrap() && !window.app().notices.has_problem());
+    assert!(window.app().keeper.state.recent == old.recent && window.app().lab.gate.on_request);
+    window.click("Leave the tour");
+    window.rest();
+    assert_eq!(*window.settings(), before.unwrap());
+    assert_eq!(window.settings().figure.annotations.len(), 1);
 }
 
 #[test]
@@ -326,7 +360,7 @@ fn typing_still_waits_for_its_run_when_the_other_stage_changes() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::open("");
     window.ask(Action::Open(file(&folder, "mine.frag", &shader("1, 0, 0"))));
-    window.click("Run only on Ctrl+Enter");
+    window.clicks(&["Shader…", "Run only on Ctrl+Enter"]);
     window.type_shader(&shader("0, 1, 0"));
     let vertex = "in vec3 p; uniform mat4 mvp; void main() { gl_Position = mvp * vec4(p, 1); }";
     window.ask(Action::Open(file(&folder, "mine.vert", vertex)));
@@ -341,7 +375,8 @@ const ARROW: &str = "figure.annotations=[{kind='arrow',from=[20,30],to=[90,70]}]
 fn undo_puts_marks_back_where_they_were_in_a_frame_of_another_size() {
     let mut window = Window::sized([1100.0, 600.0], &format!("size= {ARROW}"));
     let (before, size) = (window.settings().clone(), window.frame().plan.size);
-    window.ask(Action::ShowView(View::Shader));
+    window.app().lab.settings.compare.mode = CompareMode::SideBySide;
+    window.settle();
     assert!(window.frame().plan.size != size && window.settings().figure != before.figure);
     window.ctrl(Key::Z);
     assert_eq!(*window.settings(), before);

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     ] {
         let rows = report.bindings.iter().enumerate().filter(|(_, row)| kinds.contains(&row.kind));
         if rows.clone().next().is_some() {
-            form::section(ui, title, |ui| {
+            form::folded(ui, title, true, |ui| {
                 for (index, binding) in rows {
                     ui.push_id(&binding.name, |ui| {
                         row(ui, index, binding, &mut settings.shader, offer)
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     let shader = &mut settings.shader;
     let has_macros = !(report.switches.is_empty() && shader.defines.is_empty());
     form::folded(ui, "Macros", has_macros, |ui| macros(ui, &mut shader.defines, &report));
-    form::section(ui, "Files", |ui| files(ui, shader, offer));
+    form::folded(ui, "Files", false, |ui| files(ui, shader, offer));
     form::check(
         ui,
         "Guess uniforms by name",
@@ -98,7 +98,7 @@ fn row(ui: &mut Ui, index: usize, binding: &Binding, shader: &mut UserShader, of
                 if ui.selectable_label(false, "Open an image…").clicked() {
                     offer.actions.push(Action::Ask(Dialog::Texture(index)));
                 }
-            })
+            });
         }
     }
 }

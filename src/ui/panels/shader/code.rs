@@ -9,9 +9,6 @@ use crate::ui::names::file_name;
 use crate::ui::panels::Offer;
 use crate::ui::{editor, form, theme};
 
-const ANYTHING: &str = "Declare any inputs, uniforms and samplers: each is given a value by its \
-    name, which the Inputs tab lists.";
-
 fn text_of(shader: &UserShader, is_vertex: bool) -> &str {
     let text = if is_vertex { &shader.vertex_source } else { &shader.source };
     text.as_deref().unwrap_or(EXAMPLES[0].source)
@@ -60,24 +57,17 @@ fn verdict(
         for remark in offer.shader.iter().flat_map(|report| &report.remarks) {
             form::sentence(ui, remark);
         }
-        match if is_vertex { &shader.vertex_file } else { &shader.file }.as_deref().map(file_name) {
-            Some(name) => form::sentence(
-                ui,
-                &format!("Saving {name} reloads it. Edits here do not change it."),
-            ),
-            None => form::sentence(ui, ANYTHING),
-        }
     }
-    ui.horizontal(|ui| {
-        let waiting = offer.gate.is_waiting(shader);
-        if ui.add_enabled(waiting, egui::Button::new("Run").selected(waiting)).clicked() {
-            offer.gate.run();
-        }
-        if ui.button("Copy").clicked() {
-            ui.ctx().copy_text(text_of(shader, is_vertex).to_owned());
-        }
-        ui.checkbox(&mut offer.gate.on_request, "Run only on Ctrl+Enter");
-    });
+    let file = if is_vertex { &shader.vertex_file } else { &shader.file };
+    let name = |ui: &mut Ui| match file {
+        Some(file) => form::name(ui, &file_name(file)),
+        None => ui.weak("In no file yet"),
+    };
+    let waits = offer.gate.is_waiting(shader);
+    let run = |ui: &mut Ui| waits && ui.add(egui::Button::new("Run").selected(true)).clicked();
+    if egui::Sides::new().shrink_left().show(ui, name, run).1 {
+        offer.gate.run();
+    }
 }
 
 /// The line of `file` that a message is about.

@@ -6,7 +6,8 @@ mod state;
 
 #[cfg(test)]
 pub use code::line_in;
-pub use state::show;
+pub use code::show as code;
+pub use state::{more, show};
 
 use egui::Ui;
 
@@ -14,7 +15,7 @@ use super::offer::Offer;
 use crate::render::EXAMPLES;
 use crate::settings::{Settings, UserShader};
 use crate::ui::action::Action;
-use crate::ui::dialogs::Dialog;
+use crate::ui::dialogs::{Dialog, Document};
 use crate::ui::form;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -32,13 +33,23 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// The place of the stage that is being edited among the shader's stages.
+    pub fn stage(&self) -> usize {
+        usize::from(self.tab == Tab::Vertex)
+    }
+
+    /// Brings up the tab that has the scene's settings.
+    pub fn show_state(&mut self) {
+        self.tab = Tab::State;
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
         settings: &mut Settings,
         offer: &mut Offer,
         error: Option<&str>,
-        whole_panel: fn(&mut Ui, &mut Settings, &mut Offer),
+        whole_panel: impl FnOnce(&mut Ui, &mut Settings, &mut Offer),
     ) {
         let has_vertex = settings.shader.vertex_source.is_some();
         if self.tab == Tab::Vertex && !has_vertex {
@@ -49,10 +60,11 @@ impl Editor {
             if has_vertex {
                 ui.selectable_value(&mut self.tab, Tab::Vertex, "Vertex");
             }
-            ui.selectable_value(&mut self.tab, Tab::Bindings, "Inputs");
+            ui.selectable_value(&mut self.tab, Tab::Bindings, "Inputs").on_hover_text(
+                "Declare any inputs, uniforms and samplers: each is given a value by its name.",
+            );
             ui.selectable_value(&mut self.tab, Tab::State, "Scene and state");
-            ui.separator();
-            sources(ui, &mut settings.shader, offer);
+            ui.menu_button("Shader…", |ui| menu(ui, &mut settings.shader, offer));
         });
         ui.separator();
         match self.tab {
@@ -69,10 +81,16 @@ impl Editor {
     }
 }
 
-fn sources(ui: &mut Ui, shader: &mut UserShader, offer: &mut Offer) {
-    if ui.button("Open…").on_hover_text("A GLSL file, reloaded each time it is saved").clicked() {
-        offer.actions.push(Action::Ask(Dialog::Shader));
+fn menu(ui: &mut Ui, shader: &mut UserShader, offer: &mut Offer) {
+    for (name, about, action) in [
+        ("Open…", "A GLSL file, reloaded each time it is saved", Action::Ask(Dialog::Shader)),
+        ("Save", "To its own file (Ctrl+S)", Action::Save(Document::Shader)),
+        ("Save as…", "Under another name (Ctrl+Shift+S)", Action::SaveAs(Document::Shader)),
+    ] {
+        offer.actions.extend(ui.button(name).on_hover_text(about).clicked().then_some(action));
     }
+    let about = "For writing a loop, since a shader that never ends can hang the GPU.";
+    form::check(ui, "Run only on Ctrl+Enter", &mut offer.gate.on_request, about);
     ui.menu_button("Examples", |ui| {
         for example in EXAMPLES {
             let is_shown = shader.source.as_deref().unwrap_or(EXAMPLES[0].source) == example.source;

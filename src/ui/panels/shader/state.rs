@@ -7,7 +7,7 @@ use crate::ui::form;
 use crate::ui::panels::Offer;
 
 pub fn picture(ui: &mut Ui, shader: &mut UserShader, offer: &Offer) {
-    form::terse_choice(ui, "Show", &mut shader.show);
+    form::choice(ui, "Show", &mut shader.show);
     let outputs = offer.shader.as_ref().map_or(&[][..], |report| &report.outputs);
     if outputs.len() < 2 && shader.output.is_none() {
         return;
@@ -29,24 +29,27 @@ pub fn picture(ui: &mut Ui, shader: &mut UserShader, offer: &Offer) {
 }
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
+    picture(ui, &mut settings.shader, offer);
+    form::choice(ui, "Geometry", &mut settings.shader.geometry);
+}
+
+pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let (shader, plain) = (&mut settings.shader, UserShader::default());
-    form::section(ui, "Draw", |ui| {
-        picture(ui, shader, offer);
-        form::choice(ui, "Geometry", &mut shader.geometry);
-        form::terse_choice(ui, "Culling", &mut shader.cull);
-        form::terse_choice(ui, "Blending", &mut shader.blend);
+    form::folded(ui, "Drawing", false, |ui| {
+        form::choice(ui, "Culling", &mut shader.cull);
+        form::choice(ui, "Blending", &mut shader.blend);
         ui.checkbox(&mut shader.float32, "32-bit target");
         form::check(
             ui,
-            "Follow the top bar's switches",
+            "Follow the toolbar's switches",
             &mut shader.switches,
             "They then override the shader's text, so that Compare shows it with and without post-depth coverage.",
         );
     });
-    form::section(ui, "Depth", |ui| {
+    form::folded(ui, "Depth", false, |ui| {
         ui.checkbox(&mut shader.depth_test, "Depth test");
         if shader.depth_test {
-            form::terse_choice(ui, "Passes if", &mut shader.depth_compare);
+            form::choice(ui, "Passes if", &mut shader.depth_compare);
             ui.checkbox(&mut shader.depth_write, "Depth writes");
         }
         let mut depth = shader.cleared_depth();
@@ -62,7 +65,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     form::folded(ui, "Samples", in_use, |ui| {
         form::check(
             ui,
-            "Use these rules",
+            "Use the sample rules",
             &mut shader.sample_rules,
             "The coverage view shares them.",
         );
@@ -73,15 +76,15 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
 }
 
 fn stencil(ui: &mut Ui, shader: &mut UserShader) {
-    form::terse_choice(ui, "Test", &mut shader.stencil_compare);
-    form::slider(ui, "Reference", &mut shader.reference, 0..=255);
-    form::sentence(ui, "The fixed reference, for a shader that exports none.");
-    form::terse_choice(ui, "On pass", &mut shader.operation);
+    form::choice(ui, "Stencil test", &mut shader.stencil_compare);
+    form::slide(ui, "Reference", egui::Slider::new(&mut shader.reference, 0..=255))
+        .on_hover_text("The fixed reference, for a shader that exports none.");
+    form::choice(ui, "On pass", &mut shader.operation);
     if shader.depth_test {
-        form::terse_choice(ui, "Depth fails", &mut shader.on_depth_fail);
+        form::choice(ui, "Depth fails", &mut shader.on_depth_fail);
     }
     if shader.stencil_compare != Compare::Always {
-        form::terse_choice(ui, "On fail", &mut shader.on_fail);
+        form::choice(ui, "On fail", &mut shader.on_fail);
         form::byte(ui, "Read mask", &mut shader.read_mask);
     }
     form::byte(ui, "Write mask", &mut shader.write_mask);
@@ -93,7 +96,7 @@ fn samples(ui: &mut Ui, rules: &mut Coverage, count: u32) {
     if ui.checkbox(&mut covers, "Alpha-to-coverage").changed() {
         rules.alpha = if covers { AlphaRule::ToCoverage } else { AlphaRule::Test };
     }
-    form::terse_choice(ui, "Invocations", &mut rules.shading);
+    form::choice(ui, "Invocations", &mut rules.shading);
     if rules.shading == Shading::MinRate {
         form::slider(ui, "Rate", &mut rules.rate, 0.0..=1.0);
     }

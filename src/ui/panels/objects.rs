@@ -1,14 +1,15 @@
 //! The scene's objects: search, hide, isolate, and bring one into view.
 
-use egui::{Button, Checkbox, Label, ScrollArea, Sides, TextEdit, Ui};
+use egui::{Button, Checkbox, ScrollArea, Sides, TextEdit, Ui};
 
-use super::action::Action;
-use super::form;
 use crate::scene::Scene;
 use crate::settings::objects::{Objects, enter, entry_for};
+use crate::ui::action::Action;
+use crate::ui::form;
 
 #[derive(Default)]
 pub struct ObjectList {
+    pub open: bool,
     search: String,
 }
 
@@ -43,23 +44,21 @@ impl ObjectList {
         if Sides::new().show(ui, |ui| ui.weak(count), all).1 {
             *objects = Objects::default();
         }
-        ui.separator();
         let mut line = |ui: &mut Ui, place: usize| {
             actions.extend(row(ui, objects, names, place, shown[place]))
         };
-        match pinned.filter(|&place| place < names.len()) {
-            Some(place) => {
-                form::sentence(ui, "Under the pin");
-                line(ui, place);
-            }
-            None => form::sentence(ui, "Click a pixel to find its object."),
+        if let Some(place) = pinned.filter(|&place| place < names.len()) {
+            form::sentence(ui, "Under the pin");
+            line(ui, place);
+            ui.separator();
         }
-        ui.separator();
         if found.is_empty() {
             form::sentence(ui, "No object has that in its name.");
         }
-        let (list, height) =
-            (ScrollArea::vertical().auto_shrink(false), ui.spacing().interact_size.y);
+        let (list, height) = (
+            ScrollArea::vertical().max_height(240.0).min_scrolled_height(240.0),
+            ui.spacing().interact_size.y,
+        );
         let list = list.content_margin(egui::Margin { right: 8, ..egui::Margin::ZERO });
         list.show_rows(ui, height, found.len(), |ui, rows| {
             found[rows].iter().for_each(|&place| line(ui, place))
@@ -78,7 +77,7 @@ fn row(
     let alone = objects.only.len() == 1 && objects.only[0] == entry_for(place, names);
     let left = |ui: &mut Ui| {
         ui.add(Checkbox::without_text(&mut on)).accessible_name(format!("Draw {name}"));
-        ui.add(Label::new(&name).truncate());
+        form::name(ui, &name);
     };
     let right = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
