@@ -1,10 +1,11 @@
 //! Exact MSAA deferred shading with no multisampled G-buffer. `shaders/techniques/compact.glsl` has
-//! the idea. This writes a PNG, and fails unless it matches lighting every sample.
+//! the idea. As in an engine, the colour is in half floats and no frame waits for the GPU. This
+//! writes a PNG, and fails unless it matches lighting every sample in full floats.
 //!
 //!     cargo run --example compact_deferred -- compact.png
 #![allow(unsafe_code)]
 
-use glow::{HasContext, Program, Texture};
+use glow::{Framebuffer, HasContext, Program, Texture};
 use glutin::api::egl;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, Version};
@@ -15,13 +16,17 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const WIDTH: i32 = 640;
 const HEIGHT: i32 = 360;
 const SAMPLES: i32 = 4;
+const LISTS: usize = SAMPLES as usize;
 const EXTENSION: &str = "#extension GL_ARB_post_depth_coverage : require\n";
 const CORE: &str = include_str!("../shaders/techniques/compact.glsl");
 
 /// The camera, the G-buffer's entry and the lighting: what a renderer has of its own.
 const RENDERER: &str = "
 const vec2 ZOOM = vec2(3.0 * SIZE.y / SIZE.x, 3.0);
-vec3 sky(ivec2 pixel) { return mix(vec3(0.4, 0.5, 0.6), vec3(0.1, 0.2, 0.5), pixel.y / SIZE.y); }
+vec3 sky(ivec2 pixel) {
+    float sun = 2000.0 * step(distance(vec2(pixel), 0.5 * SIZE), 24.0); // behind the spheres
+    return mix(vec3(0.4, 0.5, 0.6), vec3(0.1, 0.2, 0.5), pixel.y / SIZE.y) + sun;
+}
 // Lighting may depend on the pixel but never on the sample, so the view depth is stored too.
 uvec4 pack_entry(uint mask, float depth, vec3 normal, vec3 albedo) {
     return uvec4(mask, floatBitsToUint(depth), packSnorm4x8(normalize(normal).xyzz), packUnorm4x8(albedo.rgbb));
@@ -75,25 +80,37 @@ void main() {
 const LIGHT_FIRST: &str = "
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(rgba32ui, binding = 0) readonly uniform uimage2D uFirst;
-layout(rgba32f, binding = 1) writeonly uniform image2D uColor;
+layout(rgba16f, binding = 1) writeonly uniform image2D uColor;
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     uvec4 entry = imageLoad(uFirst, pixel);
     vec3 lit = entry.x != 0u ? light(entry, pixel) : vec3(0.0);
-    imageStore(uColor, pixel, vec4(first_color(lit, sky(pixel), entry.x, SAMPLES), 1.0));
+    imageStore(uColor, pixel, part_of(lit, entry.x, SAMPLES));
 }";
 
 const LIGHT_LIST: &str = "
 layout(local_size_x = 64) in;
 layout(location = 40) uniform int uList;
-layout(rgba32f, binding = 1) uniform image2D uColor;
+layout(rgba16f, binding = 1) uniform image2D uColor;
 void main() {
-    if (gl_GlobalInvocationID.x >= counts[uList]) return;
+    if (gl_GlobalInvocationID.x >= min(counts[uList], uStarts[uList + 1] - uStarts[uList])) return;
     Extra extra = extras[uStarts[uList] + gl_GlobalInvocationID.x];
     uvec4 entry = uvec4(extra.entry[0], extra.entry[1], extra.entry[2], extra.entry[3]);
     ivec2 pixel = unpack_place(extra.place);
-    vec3 color = add_extra(imageLoad(uColor, pixel).rgb, light(entry, pixel), sky(pixel), entry.x, SAMPLES);
-    imageStore(uColor, pixel, vec4(color, 1.0));
+    imageStore(uColor, pixel, imageLoad(uColor, pixel) + part_of(light(entry, pixel), entry.x, SAMPLES));
+}";
+
+const FINISH: &str = "
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 1) uniform sampler2DMS uDepth;
+layout(rgba16f, binding = 1) uniform image2D uColor;
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    vec4 sum = imageLoad(uColor, pixel);
+    if (sum.a == 1.0) return;
+    uint covered = 0u;
+    for (int s = 0; s < SAMPLES; s++) covered |= uint(texelFetch(uDepth, pixel, s).x < 1.0) << s;
+    imageStore(uColor, pixel, vec4(finish(sum, sky(pixel), covered, SAMPLES), 1.0));
 }";
 
 const STORE_SAMPLES: &str = "
@@ -103,7 +120,7 @@ void main() { oEntry = pack_entry(1u, vDepth, vNormal, vAlbedo); }";
 const LIGHT_SAMPLES: &str = "
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) uniform usampler2DMS uGBuffer;
-layout(rgba32f, binding = 1) writeonly uniform image2D uColor;
+layout(rgba32f, binding = 2) writeonly uniform image2D uColor;
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     vec3 sum = vec3(0.0);
@@ -127,24 +144,30 @@ fn main() -> Result {
         let compute = |text| program(&gl, &common, &[(glow::COMPUTE_SHADER, text)]);
         let draw = || gl.draw_arrays_instanced(glow::TRIANGLES, 0, 6 * 32 * 16, 25);
         let (prepass, store) = (geometry("void main() {}")?, geometry(STORE)?);
-        let (first, color) = (texture(&gl, glow::RGBA32UI, 1)?, texture(&gl, glow::RGBA32F, 1)?);
+        let (light_first, light_list) = (compute(LIGHT_FIRST)?, compute(LIGHT_LIST)?);
+        let finish = compute(FINISH)?;
+        let (first, color) = (texture(&gl, glow::RGBA32UI, 1)?, texture(&gl, glow::RGBA16F, 1)?);
         let depth = texture(&gl, glow::DEPTH24_STENCIL8, SAMPLES)?;
+        let (to_first, to_depth) =
+            (target(&gl, Some(first), None)?, target(&gl, None, Some(depth))?);
+        let (lists, late_counts) = (gl.create_buffer()?, gl.create_buffer()?);
         gl.bind_image_texture(0, Some(first), 0, false, 0, glow::READ_WRITE, glow::RGBA32UI);
-        gl.bind_image_texture(1, Some(color), 0, false, 0, glow::READ_WRITE, glow::RGBA32F);
-        gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, 0, Some(gl.create_buffer()?));
+        gl.bind_image_texture(1, Some(color), 0, false, 0, glow::READ_WRITE, glow::RGBA16F);
+        gl.bind_texture_unit(1, Some(depth));
+        gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, 0, Some(lists));
+        gl.bind_buffer(glow::COPY_WRITE_BUFFER, Some(late_counts));
+        gl.buffer_data_size(glow::COPY_WRITE_BUFFER, 4 * SAMPLES, glow::STREAM_READ);
         gl.enable(glow::DEPTH_TEST);
         gl.enable(glow::CULL_FACE);
 
-        // A renderer would keep the lists' sizes from frame to frame. These start with no room.
-        let (mut starts, mut counts) = ([0u32; SAMPLES as usize + 1], [0u32; SAMPLES as usize]);
-        let list_bytes = loop {
-            let zeros = vec![0; 4 * counts.len() + 20 * (starts[counts.len()] as usize + 1)];
-            gl.buffer_data_u8_slice(glow::SHADER_STORAGE_BUFFER, &zeros, glow::DYNAMIC_COPY);
-            draw_to(&gl, Some(first), None)?;
+        let tiles = [WIDTH, HEIGHT].map(|side| (side as u32).div_ceil(8));
+        let frame = |starts: &[u32]| {
+            gl.buffer_sub_data_u8_slice(glow::SHADER_STORAGE_BUFFER, 0, &[0; 4 * LISTS]);
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(to_first));
             gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]);
 
             // 1. Depth alone.
-            draw_to(&gl, None, Some(depth))?;
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(to_depth));
             gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, 1.0, 0);
             gl.use_program(Some(prepass));
             draw();
@@ -155,68 +178,98 @@ fn main() -> Result {
             gl.stencil_func(glow::EQUAL, 0, 0xFF);
             gl.stencil_op(glow::KEEP, glow::KEEP, glow::INCR);
             gl.use_program(Some(store));
-            gl.uniform_1_u32_slice(Some(&glow::NativeUniformLocation(0)), &starts);
+            gl.uniform_1_u32_slice(Some(&glow::NativeUniformLocation(0)), starts);
             draw();
             gl.depth_func(glow::LESS);
             gl.disable(glow::STENCIL_TEST);
             let stores = glow::SHADER_IMAGE_ACCESS_BARRIER_BIT | glow::SHADER_STORAGE_BARRIER_BIT;
-            gl.memory_barrier(
-                stores | glow::BUFFER_UPDATE_BARRIER_BIT | glow::FRAMEBUFFER_BARRIER_BIT,
-            );
+            gl.memory_barrier(stores);
 
-            // A full list has dropped fragments, so it grows and the frame is drawn again.
-            gl.get_buffer_sub_data(
-                glow::SHADER_STORAGE_BUFFER,
-                0,
-                bytemuck::cast_slice_mut(&mut counts),
-            );
-            if (0..counts.len()).all(|k| starts[k] + counts[k] <= starts[k + 1]) {
-                break zeros.len();
+            // 3. The first fragments.
+            gl.use_program(Some(light_first));
+            gl.dispatch_compute(tiles[0], tiles[1], 1);
+
+            // 4. The others, list by list. A dispatch covers the list's room, so no count is read.
+            gl.use_program(Some(light_list));
+            gl.uniform_1_u32_slice(Some(&glow::NativeUniformLocation(0)), starts);
+            for list in 1..LISTS {
+                gl.memory_barrier(glow::SHADER_IMAGE_ACCESS_BARRIER_BIT);
+                gl.uniform_1_i32(Some(&glow::NativeUniformLocation(40)), list as i32);
+                gl.dispatch_compute((starts[list + 1] - starts[list]).div_ceil(64), 1, 1);
             }
-            (0..counts.len()).for_each(|k| starts[k + 1] = starts[k] + counts[k] + counts[k] / 8);
+
+            // 5. The sky.
+            gl.memory_barrier(glow::SHADER_IMAGE_ACCESS_BARRIER_BIT);
+            gl.use_program(Some(finish));
+            gl.dispatch_compute(tiles[0], tiles[1], 1);
+            let updates = glow::BUFFER_UPDATE_BARRIER_BIT | glow::TEXTURE_UPDATE_BARRIER_BIT;
+            gl.memory_barrier(stores | updates | glow::FRAMEBUFFER_BARRIER_BIT);
         };
 
-        // 3. The first fragments.
-        let tiles = [WIDTH, HEIGHT].map(|side| (side as u32).div_ceil(8));
-        gl.use_program(Some(compute(LIGHT_FIRST)?));
-        gl.dispatch_compute(tiles[0], tiles[1], 1);
-
-        // 4. The others, list by list.
-        gl.use_program(Some(compute(LIGHT_LIST)?));
-        gl.uniform_1_u32_slice(Some(&glow::NativeUniformLocation(0)), &starts);
-        for list in 1..SAMPLES {
-            gl.memory_barrier(glow::SHADER_IMAGE_ACCESS_BARRIER_BIT);
-            gl.uniform_1_i32(Some(&glow::NativeUniformLocation(40)), list);
-            gl.dispatch_compute(counts[list as usize].div_ceil(64), 1, 1);
+        // The counts of one frame size the lists of later ones, whenever the GPU has them ready. An
+        // engine would start with ample room. These start with none, to show a frame that overflows.
+        let (mut starts, mut counts) = ([0u32; LISTS + 1], [0u32; LISTS]);
+        let (mut starved, mut list_bytes) = (None, 0);
+        while list_bytes == 0 || (0..LISTS).any(|k| starts[k] + counts[k] > starts[k + 1]) {
+            (0..LISTS).for_each(|k| starts[k + 1] = starts[k] + counts[k] + counts[k] / 8);
+            list_bytes = 4 * SAMPLES + 20 * (starts[LISTS] as i32 + 1);
+            gl.buffer_data_size(glow::SHADER_STORAGE_BUFFER, list_bytes, glow::DYNAMIC_COPY);
+            frame(&starts);
+            let (from, to) = (glow::SHADER_STORAGE_BUFFER, glow::COPY_WRITE_BUFFER);
+            gl.copy_buffer_sub_data(from, to, 0, 0, 4 * SAMPLES);
+            let copied = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0)?;
+            while gl.client_wait_sync(copied, glow::SYNC_FLUSH_COMMANDS_BIT, 0)
+                == glow::TIMEOUT_EXPIRED
+            {
+                frame(&starts);
+            }
+            gl.delete_sync(copied);
+            gl.get_buffer_sub_data(to, 0, bytemuck::cast_slice_mut(&mut counts));
+            // Only for the check below.
+            starved.get_or_insert_with(|| read(&gl, color));
         }
-        gl.memory_barrier(glow::TEXTURE_UPDATE_BARRIER_BIT | glow::SHADER_IMAGE_ACCESS_BARRIER_BIT);
         let picture = read(&gl, color);
 
         // The slow, obvious way: a multisampled G-buffer, with every sample lit.
-        let gbuffer = texture(&gl, glow::RGBA32UI, SAMPLES)?;
-        draw_to(&gl, Some(gbuffer), Some(depth))?;
+        let (gbuffer, full) =
+            (texture(&gl, glow::RGBA32UI, SAMPLES)?, texture(&gl, glow::RGBA32F, 1)?);
+        target(&gl, Some(gbuffer), Some(depth))?;
         gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]);
         gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, 1.0, 0);
         gl.use_program(Some(geometry(STORE_SAMPLES)?));
         draw();
-        draw_to(&gl, None, Some(depth))?;
+        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(to_depth));
         gl.bind_texture_unit(0, Some(gbuffer));
+        gl.bind_image_texture(2, Some(full), 0, false, 0, glow::WRITE_ONLY, glow::RGBA32F);
         gl.use_program(Some(compute(LIGHT_SAMPLES)?));
         gl.dispatch_compute(tiles[0], tiles[1], 1);
         gl.memory_barrier(glow::TEXTURE_UPDATE_BARRIER_BIT);
-        let reference = read(&gl, color);
+        let reference = read(&gl, full);
         assert_eq!(gl.get_error(), glow::NO_ERROR);
 
         let path = std::env::args().nth(1).unwrap_or("compact_deferred.png".into());
-        image::save_buffer(&path, &picture, WIDTH as u32, HEIGHT as u32, image::ColorType::Rgb8)?;
-        let differs = |(a, b): &(&[u8], &[u8])| (0..3).any(|c| a[c].abs_diff(b[c]) > 1);
-        let wrong = picture.chunks(3).zip(reference.chunks(3)).filter(differs).count();
+        let srgb =
+            |x: f32| if x < 0.0031308 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };
+        let rows = picture.chunks(3 * WIDTH as usize).rev();
+        let bytes: Vec<_> = rows.flatten().map(|&x| (255.0 * srgb(x)).round() as u8).collect();
+        image::save_buffer(&path, &bytes, WIDTH as u32, HEIGHT as u32, image::ColorType::Rgb8)?;
+
+        // Each of a pixel's five stores can lose a thousandth.
+        let agrees =
+            |(a, b): &(&[f32], &[f32])| (0..3).all(|c| (a[c] - b[c]).abs() <= 0.005 * b[c]);
+        let wrong_in =
+            |it: &[f32]| it.chunks(3).zip(reference.chunks(3)).filter(|p| !agrees(p)).count();
+        let (wrong, rough) = (wrong_in(&picture), wrong_in(&starved.unwrap_or_default()));
+        let (dropped, slow_bytes) = (counts.iter().sum::<u32>() as usize, 16 * SAMPLES);
         let bytes = 16.0 + list_bytes as f32 / (WIDTH * HEIGHT) as f32;
         println!(
-            "{path}: {wrong} wrong pixels, from {bytes:.1} bytes a pixel in place of {}",
-            16 * SAMPLES
+            "{path}: {wrong} wrong pixels, from {bytes:.1} bytes a pixel in place of {slow_bytes}"
         );
-        if wrong == 0 { Ok(()) } else { Err("it differs from lighting every sample".into()) }
+        println!(
+            "With no room in the lists: {rough} wrong pixels, from {dropped} dropped fragments"
+        );
+        let is_right = wrong == 0 && rough <= dropped;
+        if is_right { Ok(()) } else { Err("it differs from lighting every sample".into()) }
     }
 }
 
@@ -260,19 +313,24 @@ unsafe fn texture(gl: &glow::Context, format: u32, samples: i32) -> Result<Textu
 }
 
 /// Makes and binds a framebuffer.
-unsafe fn draw_to(gl: &glow::Context, color: Option<Texture>, depth: Option<Texture>) -> Result {
+unsafe fn target(
+    gl: &glow::Context,
+    color: Option<Texture>,
+    depth: Option<Texture>,
+) -> Result<Framebuffer> {
     // SAFETY: the caller's context is current.
     unsafe {
-        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer()?));
+        let framebuffer = gl.create_framebuffer()?;
+        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
         gl.framebuffer_texture(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, color, 0);
         gl.framebuffer_texture(glow::FRAMEBUFFER, glow::DEPTH_STENCIL_ATTACHMENT, depth, 0);
         gl.viewport(0, 0, WIDTH, HEIGHT);
+        Ok(framebuffer)
     }
-    Ok(())
 }
 
-/// A picture in linear colour, as sRGB bytes from the top row down.
-unsafe fn read(gl: &glow::Context, picture: Texture) -> Vec<u8> {
+/// A picture's linear red, green and blue, from the bottom row up.
+unsafe fn read(gl: &glow::Context, picture: Texture) -> Vec<f32> {
     let mut floats = vec![0f32; (3 * WIDTH * HEIGHT) as usize];
     let into = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut floats)));
     // SAFETY: the caller's context is current, and `floats` has room for the whole texture.
@@ -280,9 +338,7 @@ unsafe fn read(gl: &glow::Context, picture: Texture) -> Vec<u8> {
         gl.bind_texture(glow::TEXTURE_2D, Some(picture));
         gl.get_tex_image(glow::TEXTURE_2D, 0, glow::RGB, glow::FLOAT, into);
     }
-    let encode = |x: f32| if x < 0.0031308 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };
-    let rows = floats.chunks(3 * WIDTH as usize).rev();
-    rows.flatten().map(|&x| (255.0 * encode(x)).round() as u8).collect()
+    floats
 }
 
 /// OpenGL 4.5 with no window, on the first EGL device. It is current while the context lives.

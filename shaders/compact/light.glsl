@@ -3,6 +3,18 @@
 #include "deferred/gbuffer.glsl"
 #include "techniques/compact.glsl"
 
+// The lab's target has 32-bit floats, so it can do without the core's last step. The background
+// stands in for all that the first fragment does not cover...
+vec3 first_color(vec3 lit, vec3 background, uint mask, int samples) {
+    float share = share_of(mask, samples);
+    return lit * share + background * (1.0 - share);
+}
+
+// ...and each later fragment takes its own samples back from it.
+vec3 add_extra(vec3 color, vec3 lit, vec3 background, uint mask, int samples) {
+    return max(color + (lit - background) * share_of(mask, samples), 0.0);
+}
+
 #ifdef CHANNEL
 #include "deferred/channels.glsl"
 

@@ -7,11 +7,13 @@
 //   2. Draw again with GL_EQUAL and post-depth coverage. Test the stencil for 0 and increment it,
 //      so that only the first of coplanar fragments has a sample. Store each fragment's surface
 //      and mask in list_of(mask). Helper invocations store nothing.
-//   3. Light list 0, with first_color(). It is a plain image, cleared to a mask of 0.
-//   4. Light lists 1, 2, ... in turn, with add_extra() and an image barrier before each.
+//   3. Light list 0, a plain image cleared to a mask of 0, and store each pixel's part_of().
+//   4. Light lists 1, 2, ... in turn, with an image barrier before each, and add their part_of().
+//   5. Put the background behind, with finish(). This can be the start of your tone mapping.
 //
 // A list has at most one entry for a pixel. So step 4 needs no atomics, links or sorting, and adds
-// a pixel's fragments in the same order however they were appended.
+// a pixel's fragments in the same order however they were appended. Nothing is ever subtracted, so
+// a target of half floats is enough.
 //
 // Kerzner and Salvi's "Streaming G-Buffer Compression for Multi-Sample Anti-Aliasing" (2014) saves
 // the same memory by merging fragments, with some loss. This merges none, and pays with a pre-pass.
@@ -34,15 +36,17 @@ float share_of(uint mask, int samples) {
     return float(bitCount(mask)) / float(samples);
 }
 
-// The background stands in for all that the first fragment does not cover...
-vec3 first_color(vec3 lit, vec3 background, uint mask, int samples) {
-    float share = share_of(mask, samples);
-    return lit * share + background * (1.0 - share);
+// What a fragment adds to its pixel. Alpha sums the share of the samples that have been lit.
+vec4 part_of(vec3 lit, uint mask, int samples) {
+    return vec4(lit, 1.0) * share_of(mask, samples);
 }
 
-// ...and each later fragment takes its own samples back from it.
-vec3 add_extra(vec3 color, vec3 lit, vec3 background, uint mask, int samples) {
-    return max(color + (lit - background) * share_of(mask, samples), 0.0);
+// `covered` has the samples whose depth is not the cleared one. If a full list has dropped some of
+// them, the fragments that are left stand in: the pixel loses anti-aliasing, but gets no hole.
+vec3 finish(vec4 sum, vec3 background, uint covered, int samples) {
+    if (sum.a == 0.0) return background;
+    float share = share_of(covered, samples);
+    return sum.rgb * (share / sum.a) + background * (1.0 - share);
 }
 
 // Cut-outs cannot use step 2's stencil test: it runs early, so a fragment would take its samples
