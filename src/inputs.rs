@@ -1,14 +1,15 @@
 //! The files that this run has read, so that no output takes the place of one.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-fn recorded() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    READ.lock().unwrap_or_else(PoisonError::into_inner)
+/// For each file, whether it was really read.
+fn recorded() -> MutexGuard<'static, BTreeMap<PathBuf, bool>> {
+    static FILES: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
+    FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The way to open any file that a user, or a user's file, names.
@@ -16,9 +17,9 @@ pub fn open(path: &Path) -> std::io::Result<File> {
     File::open(path).inspect(|_| record(path))
 }
 
-/// For a file that is read in some other way, or later.
+/// For a file that is read in some other way.
 pub fn record(path: &Path) {
-    recorded().insert(identity(path));
+    recorded().insert(identity(path), true);
     LISTED.with_borrow_mut(|list| list.iter_mut().for_each(|list| list.push(path.to_owned())));
 }
 
@@ -33,7 +34,16 @@ pub fn read_during<T>(work: impl FnOnce() -> T) -> (T, Vec<PathBuf>) {
 }
 
 pub fn was_read(path: &Path) -> bool {
-    recorded().contains(&identity(path))
+    recorded().get(&identity(path)) == Some(&true)
+}
+
+/// For a file that an input names, whether or not it comes to be read.
+pub fn spare(path: &Path) {
+    recorded().entry(identity(path)).or_default();
+}
+
+pub fn is_spared(path: &Path) -> bool {
+    recorded().contains_key(&identity(path))
 }
 
 /// The same for every name of one file, which need not exist yet.

@@ -91,7 +91,7 @@ pub fn run(args: CheckArgs, device: DeviceArgs) -> Result<ExitCode> {
     if let Some(job) = &args.worker {
         return work(job);
     }
-    args.against.iter().chain(&args.side_by_side).for_each(|path| crate::inputs::record(path));
+    args.against.iter().chain(&args.side_by_side).for_each(|path| crate::inputs::spare(path));
     files::check_all(&args.output())?;
     let text = if args.list_gpus {
         list_gpus(args.format)?

@@ -182,7 +182,7 @@ fn outputs(args: &RenderArgs, kind: FileKind, pictures: &[Settings]) -> Result<O
     }
     let sides_b: Vec<_> = pictures.iter().take(1).flat_map(Settings::side_b).flatten().collect();
     for path in pictures.iter().chain(&sides_b).flat_map(files::named_by) {
-        inputs::record(&path);
+        inputs::spare(&path);
     }
     let force = args.force;
     let picture = args.out.as_ref().map(|path| force.output(path, kind.into()));

@@ -19,7 +19,7 @@ use crate::files::png::{self, Bitmap};
 use crate::files::{Embed, FileError, Kind, Sharing, gif, stamp};
 use crate::job::Reporter;
 use crate::render::{Detail, RenderError, Renderer, Result};
-use crate::settings::{Settings, Style, View, choice};
+use crate::settings::{Settings, Style, choice};
 
 choice! {
     FileKind {
@@ -208,9 +208,6 @@ pub fn still(
     let mut notes = notes_of(&Frames::render(renderer, settings, Detail::Bare)?);
     if !settings.figure.grid.is_empty() || settings.figure.crop.is_some() {
         notes.push("a picture of the window has no grid and no crop".into());
-    }
-    if settings.view == View::Shader && settings.shader.source.is_some() {
-        notes.push("a picture of the window shows the editor, with the shader's text".into());
     }
     Ok(Still::plain(screenshot(renderer, settings)?, notes))
 }

@@ -28,7 +28,7 @@ pub use paths::{
     PATH_KEYS, at_home, for_each_path, from_home, named_by, with_bare_names, with_paths_from_home,
     without_folders,
 };
-pub use save::{Embed, SavedView, Sharing, Used, by_name, has_unsaved_text, kept_text};
+pub use save::{Embed, SavedView, Sharing, Used, by_name, for_show, has_unsaved_text, kept_text};
 pub use shader::{add_includes, read_found_stages, read_stages, reread_includes};
 pub use side_b::read_side_b;
 #[cfg(test)]

@@ -33,7 +33,7 @@ impl Output {
     fn check(&self) -> Result<()> {
         let Self { path, kind, force } = self;
         let old = path.metadata().ok().filter(|old| old.is_file() && path != "-");
-        if old.is_some() && inputs::was_read(path) {
+        if old.is_some() && inputs::is_spared(path) {
             return Err(FileError::writing(path, "it is one of the files that are being read"));
         }
         check_writable(path)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::open::HASHES;
-use super::paths::{for_each_path, named_by, with_absolute_paths};
+use super::paths::{for_each_path, named_by, with_absolute_paths, with_bare_names};
 use super::relative::{Base, spelt};
 use super::shader::text_on_disk;
 use super::{FileError, MAX_VIEW_BYTES, OwnShaders, Result, examples, hash, side_b};
@@ -55,6 +55,22 @@ pub fn kept_text(settings: &Settings, own: &OwnShaders) -> Result<String> {
         shader.includes.retain(|it| own.may_hold(Some(&it.file), &it.text));
     })?;
     with_absolute_paths(&kept).to_toml().map_err(|error| FileError(error.0))
+}
+
+/// For the panels in a picture of the window: with no folder, and none of the user's shader text.
+pub fn for_show(settings: &Settings) -> Result<Settings> {
+    // The panels give a model by its name, and would load it again under another path.
+    let mut shown = Settings { model: settings.model.clone(), ..with_bare_names(settings) };
+    for_each_side(&mut shown, |shader, is_b| {
+        let whose = if is_b { "Side B's" } else { "The shader's" };
+        for text in shader.stages().into_iter().filter_map(|(_, text)| text.as_mut()) {
+            if examples::name_of(text).is_none() {
+                *text = format!("// {whose} text is left out of exports.");
+            }
+        }
+        shader.includes.clear();
+    })?;
+    Ok(shown)
 }
 
 /// Whether a stage's text is in no file, so that an export must hold it or lack it.

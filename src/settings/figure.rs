@@ -225,9 +225,7 @@ impl Settings {
             if let Some(text_key) = text_key.map(|start| format!("{start}source"))
                 && !self.compare.b.iter().any(|other| other.starts_with(&text_key))
             {
-                return Err(refused(format!(
-                    "that file was not read, and there is no `{text_key}`"
-                )));
+                return Err(refused("that file was not found, or has not been read".into()));
             }
             b.set(key, text).map_err(|error| refused(error.0))?;
         }

@@ -31,6 +31,8 @@ pub struct Lab {
     pub jobs: Jobs,
     pub gate: Gate,
     pub own_shaders: files::OwnShaders,
+    /// In a picture of the window: what is drawn, whatever the panels are given to show.
+    pub fixed: Option<Settings>,
     /// The frame's size while the settings name none.
     pub auto_size: [u32; 2],
     /// The frame that the settings' marks were placed in, if it is not that of the last picture.
@@ -67,6 +69,7 @@ impl Lab {
             settings,
             gate,
             own_shaders: Default::default(),
+            fixed: None,
             model_watch: None,
             jobs: Jobs::new(SameGpu::new(renderer.gpu(), None)),
             renderer,
@@ -103,6 +106,9 @@ impl Lab {
 
     /// The settings of the picture on screen: with its size, and a shader that compiles.
     pub fn shown(&self) -> Settings {
+        if let Some(fixed) = &self.fixed {
+            return fixed.clone();
+        }
         let mut shown = self.settings.clone();
         let size = *shown.size.get_or_insert(self.auto_size);
         let inside = |pixel: [u32; 2]| [0, 1].map(|k| pixel[k].min(size[k].saturating_sub(1)));

@@ -32,6 +32,10 @@ pub fn screenshot(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap
     )?;
     // Drawn first, so that a failure is an error rather than a message in the picture.
     app.prepare(&ctx)?;
+    app.lab.fixed = Some(app.lab.shown());
+    app.lab.settings = crate::files::for_show(&app.lab.settings)?;
+    app.lab.gate.admit(&app.lab.settings.shader);
+    app.undo = super::undo::Undo::new(&app.lab.settings);
     Canvas::new(renderer.gpu(), ctx)?.paint([window.x as u32, window.y as u32], density, |ui| {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
         app::show(&mut app, ui);

@@ -92,6 +92,31 @@ fn no_export_holds_a_path_or_shader_text() {
     }
 }
 
+#[test]
+fn a_picture_of_the_window_shows_no_folder_and_none_of_the_shaders_text() {
+    let [one, other] = ["one", "other"].map(|word| {
+        let sandbox = Sandbox::new();
+        for name in ["a", "b"] {
+            let text = format!("// {word}\nout vec4 c; void main() {{ c = vec4(1, 0, 1, 1); }}");
+            sandbox.write(&format!("{word}/{name}.frag"), text);
+        }
+        let sides = format!("--fragment-shader {word}/a.frag --compare shader.file={word}/b.frag");
+        sandbox.ok(&format!("render --scene solids {sides} {SMALL} --style window -o a.png"));
+        sandbox.image("a.png")
+    });
+    assert!(one == other && one.pixels().any(|pixel| pixel.0 == [255, 0, 255]));
+}
+
+#[test]
+fn a_file_that_a_view_names_and_does_not_use_is_not_even_hashed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pin.txt", "1234");
+    let named = "stencil.mask_file = 'pin.txt'\nshader.file = 'pin.txt'";
+    sandbox.write("sent.toml", format!("scene = 'solids'\n{named}"));
+    sandbox.ok(&format!("render sent.toml {SMALL} -o a.png"));
+    assert!(!sandbox.all_text("a.png").contains("[files]"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_in_the_home_folder_is_named_from_the_tilde() {

@@ -34,6 +34,7 @@ pub fn beside(file: &Path, name: &str) -> Outcome<PathBuf> {
     let folder = file.parent().unwrap_or(Path::new(""));
     let exact = folder.join(&name);
     if exact.exists() {
+        crate::inputs::spare(&exact);
         return Ok(exact);
     }
     Ok(Path::new(&name).components().try_fold(folder.to_owned(), in_any_case).unwrap_or(exact))
