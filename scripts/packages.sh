@@ -7,8 +7,9 @@ RUN_PACKAGES=(
     libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0
     libwayland-client0 libwayland-egl1
 )
-# The tests open a real window on a virtual display and click in it, and build C reproducers.
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool libegl-dev libgl-dev)
+# The tests open a real window on a virtual display and click in it, build C programs, and capture real ones.
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" xvfb xdotool libegl-dev libgl-dev
+    libgles2 apitrace glmark2-x11 glmark2-es2-x11 mesa-utils)
 # To build for Windows and run that.
 WINDOWS_PACKAGES=(wine wine64 gcc-mingw-w64-x86-64-win32 llvm)
 

@@ -50,6 +50,9 @@ functions! { []
     glEnablei(key: u32, index: u32);
     glDisablei(key: u32, index: u32);
     glPixelStorei(key: u32, value: u32);
+    glScissor(x: u32, y: u32, width: u32, height: u32);
+    glColorMask(red: u8, green: u8, blue: u8, alpha: u8);
+    glClearBufferfv(buffer: u32, index: u32, value: &[f32; 4]);
     glMemoryBarrier(bits: u32);
     glDispatchCompute(x: u32, y: u32, z: u32);
 

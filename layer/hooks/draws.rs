@@ -44,13 +44,20 @@ hooks! {
         draw(NAME, GL_POLYGON, Some(1), call)
     }
 
-    glDrawPixels glCopyPixels glBitmap glAccum glEvalMesh1 glEvalMesh2 glDrawMeshTasksNV
-    glDrawMeshTasksIndirectNV glMultiDrawMeshTasksIndirectNV glDrawMeshTasksEXT
-    glDrawMeshTasksIndirectEXT glMultiDrawMeshTasksIndirectEXT
-    (a, b, c, d, e, w: f64, x: f64, y: f64, z: f64) |call| {
-        // A bitmap with no width only moves the raster position.
-        let draws = NAME != "glBitmap" || a as u32 != 0;
-        if !lists::start(if draws { Piece::Opaque(NAME) } else { Piece::State }) && draws {
+    glDrawPixels (width: u32, height: u32, a, b, c) |call| {
+        pixels(NAME, width.max(height), call)
+    }
+    glCopyPixels (x, y, width: u32, height: u32, kind) |call| {
+        pixels(NAME, width.max(height), call)
+    }
+    glBitmap (width: u32, height: u32, x: f32, y: f32, across: f32, up: f32, bits) |call| {
+        let offset = if width == 0 { 0 } else { x.abs().max(y.abs()).ceil() as u32 };
+        pixels(NAME, width.max(height).saturating_add(offset), call)
+    }
+    glAccum glEvalMesh1 glEvalMesh2 glDrawMeshTasksNV glDrawMeshTasksIndirectNV
+    glMultiDrawMeshTasksIndirectNV glDrawMeshTasksEXT glDrawMeshTasksIndirectEXT
+    glMultiDrawMeshTasksIndirectEXT (a, b, c, d, e, value: f64) |call| {
+        if !lists::start(Piece::Opaque(NAME)) {
             control::record(|recorder| recorder.opaque(NAME));
         }
         call()
@@ -118,6 +125,15 @@ hooks! {
 fn draw(name: &'static str, mode: u32, instances: Option<u32>, call: impl Fn()) {
     if !lists::start(Piece::Draw(mode)) {
         control::record(|recorder| recorder.draw(&Call { name, mode, instances, run: &call }));
+    }
+    call();
+}
+
+/// With no reach, it only moves the raster position.
+fn pixels(name: &'static str, reach: u32, call: impl Fn()) {
+    if !lists::start(if reach > 0 { Piece::Pixels(name, reach) } else { Piece::State }) && reach > 0
+    {
+        control::record(|recorder| recorder.pixels(name, reach, &call));
     }
     call();
 }

@@ -1,7 +1,7 @@
 //! `glBegin` and display lists, whose vertices no getter tells.
 //!
-//! A draw is recorded by making it twice, so during a capture `glBegin` to `glEnd` is compiled into
-//! a list. The program's own lists mix draws with changes of state, so each is compiled as pieces,
+//! A draw is recorded by making it twice, so during a capture what follows `glBegin` is compiled
+//! into a list. The program's own lists mix draws with changes of state, so each is compiled as pieces,
 //! hidden lists that it calls in turn. During a capture the layer calls them itself.
 
 use std::cell::Cell;
@@ -21,11 +21,15 @@ pub enum Piece {
     /// Of one kind of primitive. Between them, only matrices and what vertices carry may change.
     Draw(u32),
     Clear(u32),
+    /// The call, and how far from the raster position it reaches.
+    Pixels(&'static str, u32),
     /// A call that draws, and is not carried.
     Opaque(&'static str),
     /// Of other lists, with whether `GL_LIST_BASE` is added to their names.
     Calls(Vec<u32>, bool),
 }
+
+const LARGEST_GLYPH: u32 = 96;
 
 /// Each with its hidden list.
 type Pieces = Vec<(Piece, u32)>;
@@ -58,19 +62,25 @@ hooks! {
         } else if control::armed() && context::current().is_some() && !INSIDE.replace(true) {
             let list = hidden_list();
             WRAPPED.set(Some((mode, list)));
-            gl::glNewList(list, GL_COMPILE);
             COMPILERS.fetch_add(1, Relaxed);
+            // Only the vertices go into it: drivers split a list's own quads in another way.
+            return gl::glNewList(list, GL_COMPILE);
         }
         call()
     }
     glEnd () |call| {
-        call();
-        if COMPILERS.load(Relaxed) > 0 && INSIDE.take() && let Some((mode, list)) = WRAPPED.take() {
-            COMPILERS.fetch_sub(1, Relaxed);
-            gl::glEndList();
-            run(&Piece::Draw(mode), list, "glBegin", 0);
-            free(list);
-        }
+        let was_inside = COMPILERS.load(Relaxed) > 0 && INSIDE.take();
+        let Some((mode, list)) = was_inside.then(|| WRAPPED.take()).flatten() else { return call() };
+        COMPILERS.fetch_sub(1, Relaxed);
+        gl::glEndList();
+        let draw = || {
+            gl::glBegin(mode);
+            gl::glCallList(list);
+            call();
+        };
+        record_draw("glBegin", mode, &draw);
+        draw();
+        free(list);
     }
 
     glNewList (list: u32, mode: u32) |call| {
@@ -125,7 +135,7 @@ hooks! {
     glViewport glScissor glTexEnvf glTexEnvi glTexEnvfv glTexEnviv glTexGeni glTexGenf
     glTexParameteri glTexParameterf glFogf glFogi glFogfv glLightModeli glLightModelf
     glLightModelfv glColorMaterial glClipPlane glPushAttrib glPopAttrib glPushMatrix glPopMatrix
-    glMatrixMode glListBase (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
+    glMatrixMode glListBase glPixelZoom glRasterPos2f glRasterPos2i glRasterPos3f (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
         start(Piece::State);
         call()
     }
@@ -171,7 +181,7 @@ impl Compiling {
     fn end_piece(&self) {
         gl::glEndList();
         if let Some((piece, hidden)) = self.pieces.last().filter(|_| self.executes) {
-            run(piece, *hidden, "glCallList", 0);
+            run(piece, *hidden, 0);
         }
     }
 }
@@ -196,21 +206,21 @@ fn calls(piece: impl Fn() -> Piece, call: impl Fn()) {
         // What follows needs a piece of its own, since this one is never called during a capture.
         start(Piece::State);
     } else if control::armed() && !INSIDE.get() && context::current().is_some() {
-        run(&piece(), 0, "glCallList", 0);
+        run(&piece(), 0, 0);
     } else {
         call();
     }
 }
 
 /// Records a piece, and makes its calls.
-fn run(piece: &Piece, hidden: u32, name: &'static str, depth: u32) {
+fn run(piece: &Piece, hidden: u32, depth: u32) {
     match piece {
         Piece::State => {}
-        &Piece::Draw(mode) => control::record(|recorder| {
-            let run = &|| rehearse(hidden);
-            recorder.draw(&Call { name, mode, instances: None, run })
-        }),
+        &Piece::Draw(mode) => record_draw("glCallList", mode, &|| gl::glCallList(hidden)),
         &Piece::Clear(mask) => control::record(|r| r.clear(ClearValues::current(mask))),
+        &Piece::Pixels(name, reach) => {
+            control::record(|r| r.pixels(name, reach, &|| gl::glCallList(hidden)))
+        }
         Piece::Opaque(name) => control::record(|recorder| recorder.opaque(name)),
         Piece::Calls(lists, based) => {
             let base = if *based { gl::int(GL_LIST_BASE) } else { 0 };
@@ -226,16 +236,20 @@ fn run(piece: &Piece, hidden: u32, name: &'static str, depth: u32) {
 fn run_list(list: u32, depth: u32) {
     let pieces = lock(&LISTS).get(&(context::group().unwrap_or(0), list)).cloned();
     match pieces {
-        Some(all) => {
-            all.iter().for_each(|(piece, hidden)| run(piece, *hidden, "glCallList", depth))
-        }
+        Some(all) => all.iter().for_each(|(piece, hidden)| run(piece, *hidden, depth)),
         None if gl::glIsList(list) == 0 => {}
-        None => run(&Piece::Opaque("a list that the driver made"), list, "glCallList", depth),
+        // Only `glXUseXFont` makes lists behind the layer's back, each of one glyph.
+        None => run(&Piece::Pixels("glBitmap", LARGEST_GLYPH), list, depth),
     }
 }
 
-/// Calls a piece that draws, and undoes what else it does.
-fn rehearse(hidden: u32) {
+fn record_draw(name: &'static str, mode: u32, draw: &dyn Fn()) {
+    let run = &|| rehearse(draw);
+    control::record(|recorder| recorder.draw(&Call { name, mode, instances: None, run }));
+}
+
+/// Draws, and undoes what else that does.
+fn rehearse(draw: &dyn Fn()) {
     let matrix = gl::floats(match gl::int(GL_MATRIX_MODE) {
         GL_PROJECTION => GL_PROJECTION_MATRIX,
         GL_TEXTURE => GL_TEXTURE_MATRIX,
@@ -244,7 +258,7 @@ fn rehearse(hidden: u32) {
     gl::glPushAttrib(GL_CURRENT_BIT | GL_LIGHTING_BIT);
     // A push and a pop keep what the driver knows of the matrix, and so how it rounds.
     let pushed = gl::checked(gl::glPushMatrix).is_ok();
-    gl::glCallList(hidden);
+    draw();
     if pushed {
         gl::glPopMatrix()
     } else {

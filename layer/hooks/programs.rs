@@ -1,7 +1,7 @@
 //! Keeps the sources of linked programs, since programs detach and delete their shaders.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::lists::{self, Piece};
@@ -24,6 +24,8 @@ static LINKED: Mutex<BTreeMap<(Group, u32), Arc<Linked>>> = Mutex::new(BTreeMap:
 /// Programs that were deleted while in use. The driver would destroy such a one as soon as the
 /// layer used a program of its own, so it is deleted only once it is out of use.
 static RETIRED: Mutex<Vec<(Group, u32)>> = Mutex::new(Vec::new());
+/// So that `glUseProgram` takes no lock.
+static ANY_RETIRED: AtomicBool = AtomicBool::new(false);
 
 hooks! {
     glLinkProgram glLinkProgramARB (program: u32) |call| {
@@ -61,6 +63,7 @@ hooks! {
                 if !retired.contains(&(group, program)) {
                     retired.push((group, program));
                 }
+                ANY_RETIRED.store(true, Relaxed);
             }
             Some(group) => {
                 lock(&RETIRED).retain(|&other| other != (group, program));
@@ -76,7 +79,9 @@ hooks! {
     glUseProgram glUseProgramObjectARB (program) |call| {
         lists::start(Piece::State);
         call();
-        delete_retired();
+        if ANY_RETIRED.load(Relaxed) && !lists::is_busy() {
+            delete_retired();
+        }
     }
 }
 
@@ -92,12 +97,9 @@ pub fn linked(group: Group, program: u32) -> Option<Arc<Linked>> {
     lock(&LINKED).get(&(group, program)).cloned()
 }
 
-#[inline]
+#[cold]
 fn delete_retired() {
     let mut retired = lock(&RETIRED);
-    if retired.is_empty() || lists::is_busy() {
-        return;
-    }
     let Some(current) = context::group() else { return };
     let in_use = gl::int(GL_CURRENT_PROGRAM);
     for key in retired.extract_if(.., |&mut (group, program)| group == current && program != in_use)
@@ -105,4 +107,5 @@ fn delete_retired() {
         lock(&LINKED).remove(&key);
         gl::glDeleteProgram(key.1);
     }
+    ANY_RETIRED.store(!retired.is_empty(), Relaxed);
 }

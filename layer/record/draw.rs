@@ -56,7 +56,7 @@ impl Recorder {
     }
 
     /// `carry` fills in what it can. Its inner error says why that is not all.
-    fn add_draw(
+    pub(super) fn add_draw(
         &mut self,
         call: &str,
         carry: impl FnOnce(&mut Self, &mut Draw, &mut State) -> Partly<()>,

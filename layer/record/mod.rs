@@ -8,6 +8,7 @@ mod fixed;
 mod images;
 mod inputs;
 mod passes;
+mod pixels;
 mod prepare;
 mod read;
 mod spool;

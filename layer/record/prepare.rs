@@ -114,6 +114,16 @@ fn varyings(alone: u32) -> Vec<Variable> {
     named.collect()
 }
 
+/// A block's member is listed as `Block.member` only by a stage that names its instance.
+fn find_output(listed: &[Variable], name: &str) -> Option<Variable> {
+    let is_member =
+        |long: &str, short| long.split_once('.').is_some_and(|(_, member)| member == short);
+    let exact = listed.iter().find(|output| output.name == name);
+    let found = exact
+        .or_else(|| listed.iter().find(|o| is_member(&o.name, name) || is_member(name, &o.name)))?;
+    Some(Variable { name: found.name.replace("gl_PerVertex.", ""), ..found.clone() })
+}
+
 fn interface(alone: u32, program: u32) -> Result<Interface> {
     let key = GL_ACTIVE_SUBROUTINE_UNIFORMS;
     if gl::answer(|count| gl::glGetProgramStageiv(alone, GL_FRAGMENT_SHADER, key, count)) > 0 {
@@ -156,6 +166,9 @@ impl Recorder {
         let signature = Signature { serials, generated, needs };
         let key = (self.group, signature);
         if !self.programs.contains_key(&key) {
+            // Nothing can be linked for feedback while the program's own feedback is active.
+            let feedback = gl::Object::feedback();
+            let _own = gl::together([gl::own_programs(), gl::bind_feedback(feedback.name)]);
             let prepared = self.prepare(stages, &key.1).map(Arc::new);
             self.programs.insert(key.clone(), prepared);
         }
@@ -180,12 +193,14 @@ impl Recorder {
         });
 
         // Where the driver will not list them, the text tells which built-in outputs there are.
-        let listed = inspect(&vertex, |alone| program::variables(alone, GL_PROGRAM_OUTPUT)).ok();
+        let last_stage =
+            STAGES.into_iter().rfind(|&stage| vertex.iter().any(|own| own.stage == stage));
+        let last: Vec<_> =
+            vertex.iter().copied().filter(|own| Some(own.stage) == last_stage).collect();
+        let listed = inspect(&last, |alone| program::variables(alone, GL_PROGRAM_OUTPUT)).ok();
         let output = |name: &str, kind, length| match &listed {
-            Some(listed) => (listed.iter())
-                .find(|output| output.name.trim_start_matches("gl_PerVertex.") == name)
-                .map(|output| variable(name, output.kind, output.length)),
-            None => (!name.starts_with("gl_") || mentions(&vertex, name))
+            Some(listed) => find_output(listed, name),
+            None => (!name.starts_with("gl_") || mentions(&last, name))
                 .then(|| variable(name, kind, length)),
         };
         if ["gl_Layer", "gl_ViewportIndex"].iter().any(|name| output(name, GL_INT, None).is_some())

@@ -210,11 +210,15 @@ fn swizzle(target: u32, storage: Option<Storage>, api: Api) -> [Swizzle; 4] {
 fn nothing(target: u32) -> Image {
     let format = Format::holding(Texel::Unorm8, 4).expect("RGBA8 is listed");
     let is_cube = [GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY].contains(&target);
+    plain_image(target, format, [1, 1, if is_cube { 6 } else { 1 }])
+}
+
+pub fn plain_image(target: u32, format: Format, size: [u32; 3]) -> Image {
     Image {
         name: String::new(),
         target: choice(target),
         format: format.internal,
-        size: [1, 1, if is_cube { 6 } else { 1 }],
+        size,
         levels: 1,
         samples: 1,
         sample_positions: vec![],

@@ -260,6 +260,17 @@ impl Session {
         })
     }
 
+    /// Ends the program, with every process that it has started.
+    pub fn stop(&mut self) {
+        self.family().into_iter().for_each(|process| processes::end(process, false));
+        let start = Instant::now();
+        while start.elapsed() < GRACE && !self.family().is_empty() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self.family().into_iter().for_each(|process| processes::end(process, true));
+        self.status = self.status.or_else(|| self.child.wait().ok());
+    }
+
     fn family(&self) -> Vec<u32> {
         let root = self.status.is_none().then(|| self.child.id());
         processes::family(root, &self.folder.path().join(LAYER_NAME))
@@ -268,12 +279,6 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.family().into_iter().for_each(|process| processes::end(process, false));
-        let start = Instant::now();
-        while start.elapsed() < GRACE && !self.family().is_empty() {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        self.family().into_iter().for_each(|process| processes::end(process, true));
-        let _ = self.child.wait();
+        self.stop();
     }
 }

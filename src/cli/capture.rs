@@ -134,6 +134,9 @@ pub fn run(args: &CaptureArgs, device: DeviceArgs) -> Result<ExitCode> {
                 continue;
             }
             Ok(Progress::Captured(capture, number)) => {
+                if !by_enter && !args.keep_running {
+                    session.stop();
+                }
                 if let Some(asked) = args.frame.filter(|&asked| asked != number) {
                     output::note(format_args!(
                         "frame {asked} drew nothing, so this is frame {number}"
