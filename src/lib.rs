@@ -4,14 +4,12 @@
 //! program and nothing else.
 
 mod bench;
-#[allow(dead_code, unused_imports)] // Until the replay uses it.
 mod capture;
 mod check;
 mod cli;
 mod figure;
 mod files;
 mod glsl;
-#[allow(dead_code, unused_imports)] // Until the replay uses it.
 mod gpu;
 mod inputs;
 mod inspect;

@@ -6,6 +6,7 @@
 mod check;
 mod container;
 pub mod formats;
+pub mod flow;
 pub mod frame;
 mod limits;
 mod processes;

@@ -4,6 +4,7 @@ mod bench;
 mod capture;
 mod check;
 mod completions;
+mod draws;
 mod failure;
 mod gallery;
 
@@ -69,6 +70,8 @@ enum Command {
     Render(render::RenderArgs),
     /// List every fragment that touched one pixel, and what became of its samples
     Inspect(inspect::InspectArgs),
+    /// List the passes and draws of a captured frame, and hold each pass against the program's pixels
+    Draws(draws::DrawsArgs),
     /// Print the GL calls and the shaders that draw a picture, to take into your own renderer
     Passes(passes::PassesArgs),
     /// Time the techniques against each other [default: 64 lights on the spheres scene]
@@ -152,6 +155,7 @@ fn dispatch(Cli { command, device, window, fresh }: Cli) -> Result<ExitCode> {
         Command::Capture(args) => capture::run(&args, device),
         Command::Render(args) => render::run(&args, device),
         Command::Inspect(args) => inspect::run(&args, device),
+        Command::Draws(args) => draws::run(&args, device),
         Command::Passes(args) => passes::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Quality(args) => quality::run(&args, device),

@@ -18,7 +18,7 @@ use crate::settings::{
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Settings", args_override_self = true)]
 pub struct SettingsArgs {
-    /// A model (.gltf, .glb, .obj, .stl, .ply), a settings file (.toml) or an exported figure
+    /// A model (.gltf, .glb, .obj, .stl, .ply), a captured frame (.frame), a settings file (.toml) or an exported figure
     #[arg(value_hint = ValueHint::FilePath, help_heading = None::<&str>)]
     pub input: Option<PathBuf>,
     /// A stop on the tour
@@ -54,6 +54,15 @@ pub struct SettingsArgs {
     /// Point lights, placed to suit the scene
     #[arg(long, value_name = "N")]
     lights: Option<u32>,
+    /// The pass of a captured frame that is explained and changed [default: the scene's]
+    #[arg(long, value_name = "N")]
+    pass: Option<u32>,
+    /// Show what a captured program presented, drawn again through its later passes
+    #[arg(long = "final")]
+    presented: bool,
+    /// The captured draws that changes apply to, such as 2,14-20 [default: all of the pass's]
+    #[arg(long, value_name = "LIST")]
+    draws: Option<String>,
     /// Act as if the driver lacked an extension; may be repeated
     #[arg(long, value_name = "NAME")]
     disable_extension: Vec<String>,
@@ -106,16 +115,38 @@ impl SettingsArgs {
         self.shader.apply(&mut settings)?;
         let stages = settings.shader.clone();
         self.apply_flags(&mut settings);
-        let scene = self.apply_size(&mut settings)?;
+        let mut scene = self.apply_size(&mut settings)?;
         self.apply_compare(&mut settings.compare)?;
         self.apply_set(&mut settings)?;
         files::for_each_path(&mut settings, |path| *path = files::at_home(path));
+        self.adopt_captured(&mut settings, &mut scene)?;
         shader::read(&mut settings, stages, &opened.missing())?;
         settings.validate()?;
         settings.side_b()?;
         let (own_shaders, notes) = (self.own_shaders(&opened, &settings), opened.notes(&settings));
         notes.iter().for_each(output::note);
         Ok(Resolved { settings, scene, own_shaders, notes })
+    }
+
+    /// Gives a captured pass its own size and count, unless others were typed or saved with it.
+    fn adopt_captured(&self, settings: &mut Settings, scene: &mut LazyScene) -> Result<()> {
+        let is_set = |wanted| self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted);
+        let is_typed = files::names_a_frame(&Settings { model: self.input.clone(), ..Settings::default() });
+        let is_other_pass = self.pass.is_some() || is_set("capture.pass");
+        let is_new = is_typed || is_other_pass || settings.size.is_none();
+        if !files::names_a_frame(settings) || !is_new && !self.presented {
+            return Ok(());
+        }
+        let capture = scene.get(settings)?.capture.clone();
+        if let Some((size, samples)) = capture.and_then(|own| files::as_captured(settings, &own)) {
+            if self.size.is_none() && !is_set("size") {
+                settings.size = Some(size);
+            }
+            if (is_typed || is_other_pass) && self.samples.is_none() && !is_set("samples") {
+                settings.samples = samples;
+            }
+        }
+        Ok(())
     }
 
     /// Those that were typed, and those that INPUT's maker had.
@@ -147,6 +178,9 @@ impl SettingsArgs {
             (self.lighting.is_some(), "deferred.lighting"),
             (self.oit.is_some(), "transparency.method"),
             (self.lights.is_some(), "lights"),
+            (self.pass.is_some(), "capture.pass"),
+            (self.presented, "capture.presented"),
+            (self.draws.is_some(), "capture.draws"),
         ];
         let set = self.set.iter().flat_map(|text| split_assignment(text)).map(|(key, _)| key);
         flags
@@ -173,6 +207,9 @@ impl SettingsArgs {
         put(&mut settings.deferred.lighting, self.lighting);
         put(&mut settings.transparency.method, self.oit);
         put(&mut settings.lights, self.lights);
+        settings.capture.pass = self.pass.or(settings.capture.pass);
+        settings.capture.presented |= self.presented;
+        self.draws.iter().for_each(|draws| settings.capture.draws.clone_from(draws));
         settings.disabled_extensions.extend_from_slice(&self.disable_extension);
     }
 

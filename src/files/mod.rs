@@ -1,6 +1,7 @@
 //! Opening and saving users' files, for the command line and the window alike.
 
 mod examples;
+mod frame;
 pub mod gif;
 mod hash;
 mod interrupt;
@@ -19,6 +20,7 @@ pub mod stamp;
 mod write;
 
 pub use crate::scene::MODEL_EXTENSIONS;
+pub use frame::{as_captured, names_a_frame};
 pub use interrupt::Hold;
 pub use kind::Kind;
 pub use open::{Opened, open};
@@ -73,6 +75,7 @@ pub fn load_scene(settings: &Settings, progress: &dyn Fn(Progress)) -> Result<Sc
              --set model=PATH, or put it beside them",
             path.display()
         ))),
+        Some(path) if names_a_frame(settings) => frame::load(path),
         Some(path) => {
             let (scene, files) = inputs::read_during(|| load(path, &settings.import, progress));
             scene

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::frame::FRAME_EXTENSION;
 use super::paths::{at_home, for_each_path, named_by};
 use super::shader::{read_found_stages, text_on_disk};
 use super::side_b::{self, read_side_b};
@@ -35,16 +36,20 @@ pub fn open(path: &Path, current: &Settings) -> Result<Opened> {
         "toml" => read_at_most(path, MAX_VIEW_BYTES)?,
         "png" | "apng" => png::read_settings(path)?.into_bytes(),
         "svg" | "pdf" => stamp::read_settings(path)?,
-        model if MODEL_EXTENSIONS.contains(&model) => {
+        model if MODEL_EXTENSIONS.contains(&model) || model == FRAME_EXTENSION => {
             let mut settings = current.clone();
             settings.forget_scene();
             (settings.model, settings.import) = (Some(path.to_owned()), Import::default());
+            if model == FRAME_EXTENSION {
+                // On a captured frame, each of these would be a change.
+                (settings.raster, settings.materials, settings.shader) = Default::default();
+            }
             return Ok(Opened { settings, ..Opened::default() });
         }
         _ if is(Kind::Png) => png::read_settings(path)?.into_bytes(),
         _ if is(Kind::Svg) || is(Kind::Pdf) => stamp::read_settings(path)?,
         other => {
-            let kinds = "samplescope opens .gltf, .glb, .obj, .stl, .ply, .toml and its own .png, .svg and .pdf files";
+            let kinds = "samplescope opens .gltf, .glb, .obj, .stl, .ply, .frame, .toml and its own .png, .svg and .pdf files";
             let kinds = &advice(other).unwrap_or(kinds.into());
             let missing = path.metadata().err().map(|error| format!("{error}; "));
             return Err(FileError::reading(path, missing.unwrap_or_default() + kinds));

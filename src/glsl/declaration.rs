@@ -7,7 +7,7 @@ use super::lex::{Token, tokens_of};
 
 const QUALIFIERS: &str = "const in out inout attribute varying uniform buffer shared flat smooth \
     noperspective centroid sample patch invariant precise coherent volatile restrict readonly \
-    writeonly";
+    writeonly lowp mediump highp";
 
 /// Whether `word` is one of the words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {

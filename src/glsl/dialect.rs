@@ -59,7 +59,6 @@ pub fn translate(
     role: UserStage,
     is_ours: impl Fn(&str) -> bool,
 ) -> Vec<Token> {
-    let tokens = without_precision(&tokens);
     let functions = split(&tokens).into_iter().filter(Declaration::is_function);
     let defined: HashSet<String> = functions.flat_map(|function| function.globals()).collect();
     let translate = |(at, token): (usize, &Token)| {
@@ -98,7 +97,7 @@ pub fn translate(
 }
 
 /// Precision has no meaning on the desktop, whose compilers refuse it for some types.
-fn without_precision(tokens: &[Token]) -> Vec<Token> {
+pub fn without_precision(tokens: &[Token]) -> Vec<Token> {
     let is_level = |token: &Token| ["lowp", "mediump", "highp"].contains(&&*token.text);
     let (mut kept, mut rest) = (vec![], tokens);
     while let Some(token) = rest.split_off_first() {

@@ -139,6 +139,7 @@ fn mangled_shaders_never_panic() {
     let (mut random, mut accepted) = (fastrand::Rng::with_seed(4), 0);
     let (advertised, constants) = Default::default();
     let target = Destination {
+        keeps_precision: false,
         renderer: "",
         advertised: &advertised,
         is_ours: &|_| false,

@@ -18,6 +18,8 @@ pub struct Destination<'a> {
     pub is_ours: &'a dyn Fn(&str) -> bool,
     /// Values for specialisation constants, by name.
     pub constants: &'a BTreeMap<String, String>,
+    /// For a text that is to be compiled as GLSL ES.
+    pub keeps_precision: bool,
 }
 
 #[derive(Clone)]
@@ -66,6 +68,9 @@ impl Unit {
         }
 
         let mut tokens = vulkan::translate(&std::mem::take(&mut text.tokens), &mut remarks);
+        if !target.keeps_precision {
+            tokens = dialect::without_precision(&tokens);
+        }
         tokens = dialect::translate(tokens, role, target.is_ours);
         if role == UserStage::Fragment {
             for token in tokens.iter_mut().filter(|t| t.is("gl_Color") || t.is("gl_SecondaryColor"))
@@ -134,6 +139,12 @@ impl Unit {
         self.declarations.iter().any(|Declaration(tokens)| {
             (0..tokens.len()).any(|at| tokens[at].is(name) && written(tokens, at))
         })
+    }
+
+    /// Whether it has a counter, or a storage block that is not `readonly` and that it assigns to.
+    pub fn may_write_buffers(&self) -> bool {
+        let mut writable = self.variables("buffer").filter(|block| !block.has("readonly"));
+        self.mentions("atomic_uint") || writable.any(|block| block.globals().iter().any(|name| self.writes(name)))
     }
 
     /// Runs `start` first in `main`, and `finish` wherever it returns. It is not wrapped in another

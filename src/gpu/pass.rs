@@ -188,12 +188,11 @@ pub enum Work {
     /// One triangle over the whole target. It is clipped, so it may have a seam, but it touches
     /// each sample once.
     Fullscreen,
-    /// One `glDrawArrays` for each range of vertices. With no array, the shader has only
-    /// `gl_VertexID`.
+    /// Primitives from this range of vertices. With no array, the shader has only `gl_VertexID`.
     Arrays {
         primitive: Primitive,
         vertices: Option<VertexArray>,
-        ranges: Vec<Range<u32>>,
+        range: Range<u32>,
     },
     /// Indexed primitives, one `glMultiDrawElementsIndirect` a batch.
     Batches {
@@ -314,14 +313,9 @@ impl Pass {
 }
 
 impl Work {
-    pub fn arrays(primitive: Primitive, vertices: Option<VertexArray>, range: Range<u32>) -> Self {
-        Self::Arrays { primitive, vertices, ranges: vec![range] }
-    }
-
     pub fn draw_calls(&self) -> u32 {
         match self {
-            Self::Fullscreen => 1,
-            Self::Arrays { ranges, .. } => ranges.len() as u32,
+            Self::Fullscreen | Self::Arrays { .. } => 1,
             Self::Batches { batches, .. } => batches.len() as u32,
             _ => 0,
         }

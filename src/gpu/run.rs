@@ -299,8 +299,8 @@ impl Gpu {
             match &pass.work {
                 Work::Nothing | Work::Resolve(_) | Work::Blit(_) | Work::Assemble { .. } => {}
                 Work::Fullscreen => draw(Primitive::Triangles, None, &(0..3)),
-                Work::Arrays { primitive, vertices, ranges } => {
-                    ranges.iter().for_each(|range| draw(*primitive, vertices.as_ref(), range))
+                Work::Arrays { primitive, vertices, range } => {
+                    draw(*primitive, vertices.as_ref(), range)
                 }
                 Work::Batches { vertices, commands, batches } => {
                     gl.bind_vertex_array(Some(vertices.raw()));

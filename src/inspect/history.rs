@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::inputs::Inputs;
 use super::notation::hex;
 use super::opinion::Opinion;
 use crate::gpu::State;
-use crate::render::{Entry, Feature, Node, OutputValues};
+use crate::render::{Entry, Exact, Feature, Node, OutputValues};
 use crate::settings::choice;
 
 /// The fragments that are listed. Any more are counted.
@@ -14,11 +15,13 @@ pub const MOST_FRAGMENTS: usize = 256;
 choice! {
     /// Why a fragment does not hold a sample that it covered.
     Reason {
+        Scissor = "scissor": "Outside the scissor box.",
         SampleMask = "sample-mask": "Cleared by GL_SAMPLE_MASK, GL_SAMPLE_COVERAGE or gl_SampleMask.",
         Discard = "discard": "The shader discarded the fragment.",
         AlphaToCoverage = "alpha-to-coverage": "Cleared by alpha-to-coverage.",
         Stencil = "stencil": "Failed the stencil test.",
         Depth = "depth": "Failed the depth test.",
+        ColorMask = "color-mask": "Passed the tests, but glColorMask kept its colour out.",
         Overdraw = "overdraw": "Written, and then drawn over by a later fragment.",
     }
 }
@@ -31,11 +34,13 @@ pub struct Loss {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fragment {
-    /// Its index in the scene.
+    /// Its index in the scene, or among all the primitives of a captured frame.
     pub triangle: u32,
     pub object: String,
     pub material: String,
-    /// Glass is blended over what is there, and so takes no sample from another fragment.
+    /// In a captured frame.
+    pub draw: Option<u32>,
+    /// It is blended over what is there, and so takes no sample from another fragment.
     pub blended: bool,
     pub raster_mask: u32,
     pub post_depth_mask: u32,
@@ -47,6 +52,10 @@ pub struct Fragment {
     pub lost: Vec<Loss>,
     /// How many fragments the driver made of the triangle here: two on a clip seam.
     pub pieces: u32,
+    #[serde(flatten)]
+    pub inputs: Inputs,
+    /// What the user's shader gave output 0, before any blending.
+    pub color: Option<Vec<Exact>>,
     /// The triangle as a polygon, in pixels from the frame's top left.
     #[serde(skip)]
     pub outline: Vec<[f32; 2]>,

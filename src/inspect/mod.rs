@@ -4,6 +4,7 @@
 //! passes are replayed into scratch targets, scissored to the pixels in question.
 
 mod history;
+mod inputs;
 mod notation;
 mod opinion;
 mod outline;

@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use super::outline::has_unknown;
 use super::prediction::{Predicted, Script};
 use super::{Fragment, MOST_FRAGMENTS, hex};
 use crate::gpu::SAMPLE_COUNTS;
 use crate::reference::{Bits, DEPTH_TOLERANCE, standard_positions};
-use crate::render::{Frame, Unknown};
+use crate::render::{Frame, Replay, Unknown};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Opinion {
@@ -67,13 +66,20 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
         notes: vec![why.into()],
         ..Opinion::default()
     };
-    if has_unknown(frame, Unknown::Positions) {
+    if frame.scene.scene.capture.is_some() {
+        return Opinion { predictions: vec![None; fragments.len()], ..Opinion::default() };
+    }
+    let has = |unknown| {
+        let mut passes = frame.steps.iter().map(|step| &step.replay);
+        passes.any(|replay| matches!(replay, Replay::Solid(pass) if pass.unknown == Some(unknown)))
+    };
+    if has(Unknown::Positions) {
         return none(
             "These fragments follow your vertex shader. The CPU reference cannot know its \
              positions, so there are no outlines and no prediction.",
         );
     }
-    if has_unknown(frame, Unknown::State) {
+    if has(Unknown::State) {
         return none(
             "The CPU reference makes no prediction under this culling, clear depth or tested export.",
         );

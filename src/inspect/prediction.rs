@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec4};
 
-use super::outline::{crosses, items_near, outline};
+use super::outline::{crosses, outline};
 use super::{Fragment, Reason};
 use crate::gpu::{DepthTest, Rect};
 use crate::reference::{
     self, Bits, Dropped, Pixel, Rules, SampleGrid, StencilRule, Timing, Triangle,
 };
-use crate::render::{Draws, Frame, GeometryPass, RasterRules, Replay, Unknown, cutoff};
+use crate::render::{Frame, GeometryPass, RasterRules, Replay, Role, Unknown, cutoff};
 use crate::scene::Material;
 use crate::settings::{StencilPattern, Tests};
 
@@ -32,13 +32,6 @@ enum Event {
     Clear(u8),
     Pattern(StencilPattern),
     Draw(Draw),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Prepass,
-    Solid,
-    Glass,
 }
 
 struct Draw {
@@ -78,6 +71,7 @@ impl<'a> Script<'a> {
         for step in &frame.steps {
             match &step.replay {
                 Replay::No => {}
+                Replay::SetUp | Replay::Other(..) => return None,
                 &Replay::Clear(stencil) => script.events.push(Event::Clear(stencil)),
                 &Replay::Pattern(pattern) => script.events.push(Event::Pattern(pattern)),
                 Replay::Prepass(pass) => script.add_draws(pass, Role::Prepass)?,
@@ -89,7 +83,7 @@ impl<'a> Script<'a> {
     }
 
     fn add_draws(&mut self, pass: &GeometryPass, role: Role) -> Option<()> {
-        for near in self.search(&pass.draws)? {
+        for near in self.search(pass)? {
             let cutout = cutoff(near.material).is_some();
             if pass.cutouts_only && !cutout {
                 continue;
@@ -162,9 +156,9 @@ impl<'a> Script<'a> {
     }
 
     /// In draw order.
-    fn search(&self, draws: &Draws) -> Option<Vec<Near<'a>>> {
+    fn search(&self, pass: &GeometryPass) -> Option<Vec<Near<'a>>> {
         let (frame, grid) = (self.frame, self.grid(&[]));
-        let (scene, items) = (&frame.scene.scene, items_near(frame, &draws.items, self.rect));
+        let (scene, items) = (&frame.scene.scene, pass.items_near(frame, self.rect));
         if items.iter().map(|item| item.triangles.len()).sum::<usize>() > MOST_SEARCHED {
             return None;
         }

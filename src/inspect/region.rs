@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::outline::{items_near, outline};
-use super::replay::{Mark, Scratch};
-use crate::gpu::{Pass, Rect, Samples};
-use crate::render::{Frame, Replay, Result};
+use super::outline::outline;
+use super::replay::Scratch;
+use crate::gpu::{Rect, Samples};
+use crate::render::{Frame, Result};
 
 pub struct Region {
     /// From the frame's top left, and inside the frame.
@@ -32,7 +32,7 @@ pub fn region(frame: &Frame, rect: Rect) -> Result<Region> {
     };
     let from_below = rect.flipped(height);
 
-    let marks = final_marks(&Scratch::new(frame, from_below)?)?;
+    let marks = Scratch::new(frame, from_below)?.final_marks()?;
     let owners = marks.clone().map(|[owner, _]| owner.checked_sub(1));
     let mut outlines = BTreeMap::new();
     for &owner in owners.values.iter().flatten() {
@@ -41,23 +41,4 @@ pub fn region(frame: &Frame, rect: Rect) -> Result<Region> {
     let masks =
         frame.masks(from_below)?.unwrap_or_else(|| marks.map(|[_, mask]| mask & frame.full_mask()));
     Ok(Region { rect, owners, masks, colors: frame.sample_colors(from_below)?, outlines })
-}
-
-/// Replays every solid surface that comes near.
-pub(super) fn final_marks(scratch: &Scratch) -> Result<Samples<Mark>> {
-    let frame = scratch.frame;
-    for step in &frame.steps {
-        match &step.replay {
-            Replay::No | Replay::Glass(_) => {}
-            Replay::Clear(_) | Replay::Pattern(_) | Replay::Prepass(_) => {
-                scratch.set_up(&step.pass)?
-            }
-            Replay::Solid(geometry) => {
-                let near = items_near(frame, &geometry.draws.items, scratch.rect);
-                let work = geometry.work(&*frame.scene.draws(&frame.gpu, near)?);
-                scratch.mark(Pass { work, ..step.pass.clone() }, 0)?;
-            }
-        }
-    }
-    scratch.marks()
 }

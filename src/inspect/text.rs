@@ -28,8 +28,11 @@ impl History {
 
     fn fragment(&self, f: &mut fmt::Formatter, index: usize, fragment: &Fragment) -> fmt::Result {
         write!(f, "\n{:>2}. triangle {}", index + 1, fragment.triangle)?;
-        if !fragment.object.is_empty() {
-            write!(f, " of {:?}", fragment.object)?;
+        match (fragment.draw.map(|draw| format!("draw {draw}")), &fragment.object) {
+            (Some(draw), name) if draw == *name => write!(f, " of {draw}")?,
+            (Some(draw), name) => write!(f, " of {draw}, {name:?}")?,
+            (None, name) if !name.is_empty() => write!(f, " of {name:?}")?,
+            _ => {}
         }
         if fragment.blended {
             write!(f, ", blended")?;
@@ -47,6 +50,13 @@ impl History {
             self.mask_row(f, "lost", loss.mask, loss.reason.name())?;
         }
         writeln!(f, "    {}", fragment.about_given(self.samples.len() as u32))?;
+        for (name, value, range, strays) in fragment.inputs.rows() {
+            let verdict = if strays { "OUTSIDE" } else { "within" };
+            writeln!(f, "    in {} = {value}, {verdict} its corners' {range}", terminal_text(name))?;
+        }
+        if let Some(color) = &fragment.color {
+            writeln!(f, "    out {}", super::inputs::spelled(color))?;
+        }
         let Some(Some(predicted)) = self.opinion.predictions.get(index) else { return Ok(()) };
         let hex = |mask| hex(mask, self.samples.len() as u32);
         write!(

@@ -1,6 +1,7 @@
 //! From settings and a scene to a [`Frame`]. Imports go from `views` to `stages` to `frame` to
 //! `scene`, and never back.
 
+mod captured;
 mod error;
 mod frame;
 mod idle;
@@ -13,21 +14,22 @@ mod stages;
 pub mod tests;
 mod views;
 
+pub use captured::Fidelity;
 pub use error::{RenderError, Result};
 pub use frame::palette::{distinct, step as ramp_step};
 pub use frame::{
-    Detail, Dump, Frame, GeometryPass, Legend, LegendEntry, RasterRules, Replay, Stage, Stats,
+    CornerValues, Drawing, Role, side_planes, Detail, Dump, Frame, GeometryPass, Legend, LegendEntry, RasterRules, Replay, Stage, Stats,
     Step, Unknown, differing_pixels,
 };
 pub use idle::{Idle, idle};
 pub use judge::{Judge, Judged};
 pub use plan::{Feature, Plan, count_refusal, snap_position};
 pub use reads::{Effect, Reads};
-pub use scene::{Draws, Item, cutoff};
+pub use scene::cutoff;
 pub use stages::quality::blame::{Blame, CAUSES, Culprit};
 pub use stages::quality::kept::{Kept, Truth};
 pub use views::{
-    Binding, BindingKind, EXAMPLES, Entry, Node, OutputValues, ShaderReport, entries_at, nodes_at,
+    Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at, nodes_at,
     outputs_at, reads, remarks, stage_name,
 };
 
@@ -51,7 +53,7 @@ pub struct Renderer(Stock);
 impl Renderer {
     pub fn new(gpu: Rc<Gpu>, scene: Scene) -> Result<Self> {
         let scene = Rc::new(GpuScene::upload(&gpu, scene)?);
-        Ok(Self(Stock { gpu, scene, memory: Memory::default(), draw_view: views::draw }))
+        Ok(Self(Stock { gpu, scene, memory: Memory::default(), lasting: Memory::default(), draw_view: views::draw }))
     }
 
     /// On an error, the old scene stays.
@@ -70,6 +72,13 @@ impl Renderer {
 
     pub fn judge(&self) -> Judge<'_> {
         Judge(&self.0)
+    }
+
+    /// For a captured frame: how one pass, or with none the whole chain, is replayed.
+    pub fn fidelity(&self, settings: &Settings, pass: Option<usize>) -> Result<Fidelity> {
+        let plan = plan(settings, self.gpu().caps())?;
+        self.gpu().age_targets();
+        captured::fidelity(&Recorder::new(&self.0, settings, plan, Detail::Bare, Vec2::ZERO), pass)
     }
 
     /// Draws this renderer's scene, whichever one `settings` names.

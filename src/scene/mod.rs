@@ -146,6 +146,8 @@ pub struct Scene {
     pub focus: Option<Bounds>,
     /// If it has animations.
     pub rig: Option<Arc<animation::Rig>>,
+    /// A program's frame, which is drawn in place of any meshes. Its draws are the objects.
+    pub capture: Option<Arc<crate::capture::Capture>>,
     /// What the loader left out or replaced, a sentence each.
     pub notes: Vec<String>,
     /// All that it was read from.

@@ -1,5 +1,6 @@
 //! One serialisable value that fully describes a picture.
 
+mod capture;
 mod choice;
 mod compare;
 mod coverage;
@@ -21,6 +22,7 @@ mod stencil;
 mod tests;
 mod views;
 
+pub use capture::{CaptureSettings, draw_list};
 pub use choice::Choice;
 pub use compare::{Compare, StencilOp};
 pub use coverage::{
@@ -80,7 +82,7 @@ section! {
     Settings {
         /// A built-in scene, used if there is no `model`.
         scene: String = "showcase".into(),
-        /// A glTF, GLB, OBJ, STL or PLY file.
+        /// A glTF, GLB, OBJ, STL or PLY file, or a captured frame.
         model: Option<PathBuf> = None,
         view: View = View::Coverage,
         /// Width and height. Without it, half the window's viewport, or 640x360.
@@ -105,6 +107,7 @@ section! {
         objects: Objects = Objects::default(),
         import: Import = Import::default(),
         animation: Animation = Animation::default(),
+        capture: CaptureSettings = CaptureSettings::default(),
         materials: Materials = Materials::default(),
         raster: Raster = Raster::default(),
         coverage: Coverage = Coverage::default(),
@@ -126,7 +129,7 @@ section! {
 impl Settings {
     /// Drops what suits only the scene that is about to be replaced.
     pub fn forget_scene(&mut self) {
-        (self.camera, self.picture, self.objects, self.animation) = Default::default();
+        (self.camera, self.picture, self.objects, self.animation, self.capture) = Default::default();
         self.figure.forget_places();
         self.import.lines_and_points = true;
         // Together, these are what a version 1 file is given, and no choice of the user's.
@@ -139,6 +142,7 @@ impl Settings {
     /// Refuses values that no driver could draw. What this driver can draw is for
     /// [`plan`](crate::render::plan) to say.
     pub fn validate(&self) -> Result<(), SettingsError> {
+        self.capture.listed_draws()?;
         self.check(None).map_err(|OutOfRange { mut path, why }| {
             path.reverse();
             SettingsError(format!("`{}` {why}", path.join(".")))

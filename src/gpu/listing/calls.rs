@@ -157,12 +157,8 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
         Work::Fullscreen => {
             vec!["glDrawArrays(GL_TRIANGLES, 0, 3); // from an empty vertex array".into()]
         }
-        Work::Arrays { primitive, ranges, .. } => {
-            let mode = primitive.gl_name();
-            ranges
-                .iter()
-                .map(|r| format!("glDrawArrays({mode}, {}, {});", r.start, r.len()))
-                .collect()
+        Work::Arrays { primitive, range, .. } => {
+            vec![format!("glDrawArrays({}, {}, {});", primitive.gl_name(), range.start, range.len())]
         }
         Work::Blit(blit) => {
             vec![format!("// {:?} is blitted from {:?} to {:?}", blit.source, blit.from, blit.to)]

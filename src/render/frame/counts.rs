@@ -17,6 +17,9 @@ pub struct Tally {
 pub const SHADES: Tally =
     Tally { uniform: "uShades", key: "shades", label: "Lighting evaluations" };
 
+pub const INVOCATIONS: Tally =
+    Tally { uniform: "uInvocations", key: "invocations", label: "Shader invocations" };
+
 pub const EDGE_PIXELS: Tally = Tally { uniform: "", key: "edge_pixels", label: "Edge pixels" };
 
 pub enum Count {

@@ -8,6 +8,7 @@ use super::memory::Memory;
 use super::palette::Rgb;
 use super::show::{Legend, Listing, Show, exposure};
 use super::step::{Stage, Step};
+use super::subject::Subject;
 use super::surfaces::{Colors, Display, Surfaces};
 use crate::gpu::{Clear, Gpu, Input, Pass, PassListing, Rect, Samples, Texture};
 use crate::render::error::{RenderError, Result};
@@ -20,6 +21,7 @@ use crate::settings::{Choice, Settings};
 pub struct Frame {
     pub gpu: Rc<Gpu>,
     pub scene: Rc<GpuScene>,
+    pub subject: Rc<dyn Subject>,
     pub settings: Settings,
     pub plan: Plan,
     pub camera: Camera,
@@ -176,7 +178,7 @@ impl Frame {
             renderer: self.gpu.caps().driver.renderer.clone(),
             samples: self.plan.samples,
             sample_positions: self.plan.positions.clone(),
-            triangles: self.scene.scene.triangles(),
+            triangles: self.subject.primitives(),
             edge_pixels: 0,
             shades: 0,
             draw_calls: working.map(|step| step.pass.work.draw_calls()).sum(),

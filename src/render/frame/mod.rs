@@ -8,9 +8,10 @@ pub mod palette;
 mod recorder;
 mod show;
 mod step;
+mod subject;
 mod surfaces;
 
-pub use counts::{Count, EDGE_PIXELS, SHADES, Stats, Tally, histogram};
+pub use counts::{Count, EDGE_PIXELS, INVOCATIONS, SHADES, Stats, Tally, histogram};
 pub use finished::{Dump, Frame, differing_pixels};
 pub use geometry::{
     ExportTo, FragmentStage, GeometryPass, Prepass, RasterRules, Rate, Unknown, VertexStage,
@@ -18,5 +19,6 @@ pub use geometry::{
 pub use memory::Memory;
 pub use recorder::{Detail, Drawn, Recorder, Stock};
 pub use show::{Heat, Legend, LegendEntry, Listing, Show, swatch};
-pub use step::{Replay, Stage, Step};
+pub use step::{Replay, Role, Stage, Step};
+pub use subject::{CornerValues, Drawing, Origin, Subject, side_planes};
 pub use surfaces::{Colors, Display, Keep, Surfaces};

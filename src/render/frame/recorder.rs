@@ -10,6 +10,7 @@ use super::geometry::GeometryPass;
 use super::memory::Memory;
 use super::show::{Show, exposure};
 use super::step::{Replay, Stage, Step};
+use super::subject::{PlacedScene, Subject};
 use super::surfaces::{Colors, Surfaces};
 use crate::gpu::{
     Clear, Format, Gpu, Input, Pass, Shader, Shape, Source, Targets, Texture, TextureDesc, Work,
@@ -44,6 +45,8 @@ pub struct Stock {
     pub scene: Rc<GpuScene>,
     /// It may make a frame faster, but never changes its picture.
     pub memory: Memory,
+    /// The same, for what outlasts a change of the objects that are shown.
+    pub lasting: Memory,
     /// Draws the view that a recording's settings name, for the stages that need other frames.
     pub draw_view: fn(&mut Recorder) -> Result<Drawn>,
 }
@@ -56,6 +59,8 @@ pub struct Recorder<'a> {
     pub settings: &'a Settings,
     pub plan: Plan,
     pub camera: Camera,
+    /// Moves the picture, in pixels. The camera has it already.
+    pub shift: Vec2,
     pub detail: Detail,
     /// Offered to every pass; each takes those that its shader uses.
     pub shared_inputs: Vec<(&'static str, Input)>,
@@ -68,6 +73,8 @@ pub struct Recorder<'a> {
     pub id_names: Vec<String>,
     /// A scene in clip space that the geometry passes drew, in place of the user's.
     pub drawn_instead: Option<Rc<GpuScene>>,
+    /// What is drawn, if [`Self::subject`] cannot tell that from the scene.
+    pub subject: Option<Rc<dyn Subject>>,
     steps: Vec<Step>,
     compared: Vec<Step>,
     emulated: Vec<Feature>,
@@ -110,6 +117,7 @@ impl<'a> Recorder<'a> {
             settings,
             plan,
             camera,
+            shift,
             detail,
             shared_inputs,
             sampling,
@@ -117,6 +125,7 @@ impl<'a> Recorder<'a> {
             findings,
             id_names,
             drawn_instead: None,
+            subject: None,
             steps,
             compared,
             emulated,
@@ -138,6 +147,7 @@ impl<'a> Recorder<'a> {
             findings,
             id_names,
             drawn_instead: None,
+            subject: None,
             steps,
             compared,
             emulated,
@@ -154,6 +164,7 @@ impl<'a> Recorder<'a> {
     pub fn adopt(&mut self, view: Recorder, analysis: Recorder) {
         (self.steps, self.compared, self.emulated) = (view.steps, view.compared, view.emulated);
         (self.counts, self.findings, self.plan) = (view.counts, view.findings, analysis.plan);
+        (self.subject, self.drawn_instead) = (view.subject, view.drawn_instead);
         self.counts.append(analysis.counts);
         let aside = |step| Step { stage: Stage::Analysis, replay: Replay::No, ..step };
         self.steps.extend(analysis.steps.into_iter().map(aside));
@@ -272,12 +283,31 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
-        self.plan.notes.push(note.into());
+        let note = note.into();
+        if !self.plan.notes.contains(&note) {
+            self.plan.notes.push(note);
+        }
+    }
+
+    pub fn is_captured(&self) -> bool {
+        self.scene.scene.capture.is_some()
+    }
+
+    /// The primitives that have been drawn.
+    pub fn subject(&self) -> Rc<dyn Subject> {
+        let is_moved = |step: &Step| matches!(&step.replay, Replay::Solid(own) if own.moves_vertices());
+        let (scene, to_clip) = match &self.drawn_instead {
+            Some(screen) => (screen.clone(), Mat4::IDENTITY),
+            None => (self.stock.scene.clone(), self.camera.world_to_clip()),
+        };
+        let to_clip = Some(to_clip).filter(|_| !self.steps.iter().any(is_moved));
+        self.subject.clone().unwrap_or_else(|| Rc::new(PlacedScene { scene, to_clip }))
     }
 
     pub fn finish(self, Drawn { surfaces, colors, show }: Drawn, picture: Texture) -> Frame {
         Frame {
             gpu: self.stock.gpu.clone(),
+            subject: self.subject(),
             scene_to_clip: match self.drawn_instead {
                 Some(_) => Mat4::IDENTITY,
                 None => self.camera.world_to_clip(),

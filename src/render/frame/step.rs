@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::geometry::GeometryPass;
+use super::subject::Drawing;
 use crate::gpu::Pass;
 use crate::settings::StencilPattern;
 
@@ -36,6 +37,25 @@ pub enum Replay {
     Solid(Rc<GeometryPass>),
     /// Its fragments are listed, and hide nothing behind them.
     Glass(Rc<GeometryPass>),
+    /// Clears or copies in a way that the CPU reference is not told.
+    SetUp,
+    /// Draws a subject that is not a scene.
+    Other(Role, Rc<dyn Drawing>),
+}
+
+/// What a step's fragments do to the samples that they write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// They lay down depth for a later step, and are not listed.
+    Prepass,
+    /// They take them from whatever had them.
+    Solid,
+    /// They own them, but what had them still shows.
+    Blended,
+    /// They tint them, and own none.
+    Glass,
+    /// They write no colour.
+    Unseen,
 }
 
 #[derive(Clone)]
@@ -43,4 +63,17 @@ pub struct Step {
     pub pass: Pass,
     pub stage: Stage,
     pub replay: Replay,
+}
+
+impl Step {
+    pub fn drawing(&self) -> Option<(Role, &dyn Drawing)> {
+        let blends = self.pass.state.target(0).blend.is_some_and(|blend| blend.keeps_earlier());
+        Some(match &self.replay {
+            Replay::Prepass(own) => (Role::Prepass, &**own),
+            Replay::Solid(own) => (if blends { Role::Blended } else { Role::Solid }, &**own),
+            Replay::Glass(own) => (Role::Glass, &**own),
+            Replay::Other(role, own) => (*role, &**own),
+            Replay::No | Replay::Clear(_) | Replay::Pattern(_) | Replay::SetUp => return None,
+        })
+    }
 }

@@ -59,7 +59,6 @@ pub enum Display {
     /// Clamped, and encoded as sRGB.
     Linear,
     /// They are encoded already, and only clamped.
-    #[allow(dead_code)] // Until the replay uses it.
     Encoded,
 }
 

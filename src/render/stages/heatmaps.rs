@@ -76,10 +76,13 @@ pub fn fragments(frame: &mut Recorder, owner: &Texture) -> Result<Heat> {
 
 pub fn depth(frame: &mut Recorder, depth_stencil: &Texture) -> Result<Heat> {
     let values = measure::run(frame, "depth", &[("uDepth", depth_stencil)])?;
+    Ok(of_depth(&values, ["near", "middle", "far"].map(String::from)))
+}
+
+/// `values` run from 1 to 255, and are 0 where nothing was written.
+pub fn of_depth(values: &Texture, labels: [String; 3]) -> Heat {
     let ramp = (1..=255).map(|n| swatch(n, palette::step(255 - n, 255), ""));
     let swatches = [swatch(0, palette::NOTHING, "")].into_iter().chain(ramp).collect();
-    let key =
-        [(1.0, "near"), (0.5, "middle"), (0.0, "far")].map(|(t, label)| (palette::ramp(t), label));
-    let key = key.into_iter().chain([(palette::NOTHING, "not written")]);
-    Ok(Heat::new("Depth buffer", &values, swatches).keyed(key))
+    let key = [1.0, 0.5, 0.0].map(palette::ramp).into_iter().zip(labels);
+    Heat::new("Depth buffer", values, swatches).keyed(key.chain([(palette::NOTHING, "not written".into())]))
 }

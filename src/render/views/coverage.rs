@@ -4,9 +4,10 @@
 use std::rc::Rc;
 
 use crate::gpu::{Compare, Format, State, StencilTest, Targets, Texture};
+use crate::render::captured::Replayed;
 use crate::render::error::Result;
 use crate::render::frame::{
-    Count, Detail, Drawn, GeometryPass, Heat, Keep, Prepass, RasterRules, Rate, Recorder, Replay,
+    Count, Detail, Drawn, GeometryPass, Heat, INVOCATIONS, Keep, Prepass, RasterRules, Rate, Recorder, Replay,
     SHADES, Show, Stage, Surfaces, Tally, palette, swatch,
 };
 use crate::render::plan::{Footprint, Support, moved_positions};
@@ -17,8 +18,6 @@ use crate::settings::{
     Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel, Tests,
 };
 
-const INVOCATIONS: Tally =
-    Tally { uniform: "uInvocations", key: "invocations", label: "Shader invocations" };
 const EVALUATIONS: Tally =
     Tally { uniform: "uEvaluations", key: "pattern_evaluations", label: "Pattern evaluations" };
 
@@ -95,12 +94,39 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         frame.compared_with(without);
         frame.counts.add("evaluations_saved", "Saved by post-depth coverage", saved);
     }
-    let show = match heatmap(frame, &draws, &surfaces)? {
-        Some(heat) if rules.backdrop == Backdrop::Flat => Show::Heat(heat.without_picture()),
+    let show = show(frame, &surfaces, &|early| draw_scene(early, &draws, Tests::Early, false))?;
+    Ok(Drawn { surfaces, colors, show })
+}
+
+/// A captured frame has its own rules, but for when its tests run.
+pub fn reads_captured(reads: &mut Reads) {
+    let (settings, rules) = (reads.settings, &reads.settings.coverage);
+    reads.always(&["coverage.show", "coverage.backdrop", "post_depth"]);
+    reads.only_for(rules.show, &[Heatmap::Bit], "coverage.show", &["coverage.bit"]);
+    reads.only_if(!settings.post_depth, &["coverage.early_tests"], "post-depth coverage implies it");
+}
+
+pub fn draw_captured(frame: &mut Recorder) -> Result<Drawn> {
+    let rules = &frame.settings.coverage;
+    if rules.show == Heatmap::Invocations {
+        frame.insist_on_counts();
+    }
+    let replayed = Replayed::of(frame)?;
+    let tests = frame.plan.tests_or(if rules.early_tests { Tests::Early } else { Tests::Late });
+    let (colors, surfaces) = (replayed.colors(frame)?, replayed.record(frame, tests)?);
+    let show = show(frame, &surfaces, &|early| replayed.record(early, Tests::Early))?;
+    Ok(Drawn { surfaces, colors, show })
+}
+
+/// Draws the same again, with early tests alone.
+type WithEarlyTests<'a> = &'a dyn Fn(&mut Recorder) -> Result<Surfaces>;
+
+fn show(frame: &mut Recorder, surfaces: &Surfaces, again: WithEarlyTests) -> Result<Show> {
+    Ok(match heatmap(frame, surfaces, again)? {
+        Some(heat) if frame.settings.coverage.backdrop == Backdrop::Flat => Show::Heat(heat.without_picture()),
         Some(heat) => Show::Heat(heat),
         None => Show::Lit,
-    };
-    Ok(Drawn { surfaces, colors, show })
+    })
 }
 
 fn is_lit(rules: &Coverage) -> bool {
@@ -202,7 +228,7 @@ fn mark_stencil(frame: &mut Recorder, depth_stencil: &Texture) -> Result<()> {
     frame.run_step(Stage::Geometry, pass, Replay::Pattern(pattern))
 }
 
-fn heatmap(frame: &mut Recorder, draws: &Rc<Draws>, surfaces: &Surfaces) -> Result<Option<Heat>> {
+fn heatmap(frame: &mut Recorder, surfaces: &Surfaces, again: WithEarlyTests) -> Result<Option<Heat>> {
     let (rules, samples) = (&frame.settings.coverage, frame.plan.samples);
     let mask = surfaces.mask();
     Ok(Some(match rules.show {
@@ -210,6 +236,7 @@ fn heatmap(frame: &mut Recorder, draws: &Rc<Draws>, surfaces: &Surfaces) -> Resu
         Heatmap::Covered => heatmaps::covered(frame, mask)?,
         Heatmap::Mask => heatmaps::mask(frame, mask)?,
         Heatmap::Fragments => heatmaps::fragments(frame, surfaces.owner())?,
+        Heatmap::Depth if frame.is_captured() => Replayed::depth_heat(frame, surfaces)?,
         Heatmap::Depth => heatmaps::depth(frame, &surfaces.depth_stencil)?,
         Heatmap::Surviving => heatmaps::of_samples(
             "Samples surviving",
@@ -241,7 +268,7 @@ fn heatmap(frame: &mut Recorder, draws: &Rc<Draws>, surfaces: &Surfaces) -> Resu
                 Support::Off => surfaces.clone(),
                 _ => {
                     let mut early = frame.another(Detail::Bare);
-                    let raster = draw_scene(&mut early, draws, Tests::Early, false)?;
+                    let raster = again(&mut early)?;
                     frame.compared_with(early);
                     raster
                 }

@@ -12,18 +12,19 @@ mod visibility;
 
 pub use deferred::{Entry, entries_at};
 pub use shader::{
-    Binding, BindingKind, EXAMPLES, OutputValues, ShaderReport, outputs_at, remarks, stage_name,
+    Binding, BindingKind, EXAMPLES, Exact, OutputValues, ShaderReport, outputs_at, remarks, stage_name,
 };
 pub use transparency::{Node, nodes_at};
 
-use super::error::Result;
+use super::captured;
+use super::error::{RenderError, Result};
 use super::frame::{Drawn, Recorder};
 use super::plan::Footprint;
 use super::reads::Reads;
 use super::stages::post;
 use crate::gpu::Caps;
 use crate::scene::Scene;
-use crate::settings::{Settings, View, scored, views};
+use crate::settings::{Choice, Settings, View, scored, views};
 
 pub struct Definition {
     footprint: fn(&Settings) -> Footprint,
@@ -46,9 +47,37 @@ macro_rules! define {
 }
 views!(define);
 
+/// How a view shows a captured frame, unless it needs the lab's materials.
+fn of_capture(view: View) -> Option<Definition> {
+    let own = of(view);
+    let stencil: fn(&mut Reads) = |reads| reads.always(&["stencil.isolate", "stencil.mark_mixed"]);
+    Some(match view {
+        View::Shaded | View::Shader => Definition { draw: captured::draw, reads: |_| {}, ..own },
+        View::Stencil => Definition { draw: captured::draw_stencil, reads: stencil, ..own },
+        View::Coverage => Definition { draw: coverage::draw_captured, reads: coverage::reads_captured, ..own },
+        View::Quality => own,
+        View::Deferred | View::Transparency | View::Visibility => return None,
+    })
+}
+
+/// Why a view cannot show this scene, if it cannot.
+pub fn view_refusal(view: View, scene: &Scene) -> Option<String> {
+    (scene.capture.is_some() && of_capture(view).is_none()).then(|| {
+        format!("the {} view lights samplescope's own materials, and a captured frame has none", view.name())
+    })
+}
+
+fn for_scene(view: View, scene: &Scene) -> Definition {
+    scene.capture.as_ref().and(of_capture(view)).unwrap_or(of(view))
+}
+
 /// Draws whichever view the frame's settings name.
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
-    (of(frame.settings.view).draw)(frame)
+    let (view, scene) = (frame.settings.view, &frame.scene.scene);
+    match view_refusal(view, scene) {
+        Some(why) => Err(RenderError::Refused(why)),
+        None => (for_scene(view, scene).draw)(frame),
+    }
 }
 
 pub fn footprint(settings: &Settings) -> Footprint {
@@ -64,7 +93,12 @@ pub fn footprint(settings: &Settings) -> Footprint {
 /// What each setting does to the picture that these give.
 pub fn reads<'a>(settings: &'a Settings, caps: &'a Caps, scene: &'a Scene) -> Reads<'a> {
     let mut reads = Reads::new(settings, caps, scene);
-    (of(settings.view).reads)(&mut reads);
+    (for_scene(settings.view, scene).reads)(&mut reads);
+    if scene.capture.is_some() {
+        captured::reads(&mut reads);
+    } else {
+        reads.only_if(false, &["capture"], "the input is not a captured frame");
+    }
     post::reads(&mut reads);
     if settings.view == View::Quality {
         reads.include(

@@ -26,7 +26,7 @@ mod uniforms;
 
 pub use drawing::footprint;
 pub use examples::EXAMPLES;
-pub use outputs::{OutputValues, outputs_at};
+pub use outputs::{Exact, OutputValues, outputs_at};
 pub use report::{Binding, BindingKind, ShaderReport, remarks};
 pub use stages::stage_name;
 

@@ -1,0 +1,52 @@
+// Goes before a captured program's fragment shader. It is GLSL 4.50 and GLSL ES 3.10.
+precision highp float;
+precision highp int;
+
+flat in uvec4 vIds;
+
+// The replay may be upside down, or at another size. The shader sees what its program saw.
+uniform vec4 lab_window; // the scale and the offset from our gl_FragCoord to the program's
+#define LAB_FRAG_COORD vec4(gl_FragCoord.xy * lab_window.xy + lab_window.zw, gl_FragCoord.zw)
+#define LAB_PRIMITIVE_ID int(vIds.w)
+#ifdef LAB_UPSIDE_DOWN
+#define LAB_UP(change) (-(change))
+#define LAB_SAMPLE_POSITION vec2(gl_SamplePosition.x, 1.0 - gl_SamplePosition.y)
+#else
+#define LAB_UP(change) (change)
+#define LAB_SAMPLE_POSITION gl_SamplePosition
+#endif
+#define LAB_dFdy(value) LAB_UP(dFdy(value))
+#define LAB_dFdyFine(value) LAB_UP(dFdyFine(value))
+#define LAB_dFdyCoarse(value) LAB_UP(dFdyCoarse(value))
+#define LAB_interpolateAtOffset(value, by) interpolateAtOffset(value, (by) * vec2(1.0, LAB_UP(1.0)))
+
+uniform float lab_alpha_reference;
+
+#ifdef LAB_CUTS
+float lab_alpha = 1.0;
+
+// Stands for the comparison before a discard: 0 is <, 1 is <=, 2 is > and 3 is >=. Where the value
+// can be turned into coverage, it does that and answers false.
+bool lab_cuts(float value, float limit, int comparison) {
+#ifdef LAB_SHARPEN
+    float inside = comparison < 2 ? value - limit : limit - value;
+    // A value that equals its limit over a whole face is all in, or all out.
+    float share = fwidth(inside) == 0.0 && inside == 0.0 ? float(1 - comparison % 2)
+                                                         : inside / max(fwidth(inside), 1e-4) + 0.5;
+    lab_alpha = min(lab_alpha, max(share, 0.0));
+    return false;
+#else
+    if (limit < 0.0 || limit > 1.0) return comparison == 0 ? value < limit : value <= limit;
+    lab_alpha = min(lab_alpha, value);
+    return false;
+#endif
+}
+
+bool lab_cuts(int value, int limit, int comparison) {
+    return bool[4](value < limit, value <= limit, value > limit, value >= limit)[comparison];
+}
+
+bool lab_cuts(uint value, uint limit, int comparison) {
+    return bool[4](value < limit, value <= limit, value > limit, value >= limit)[comparison];
+}
+#endif
