@@ -7,6 +7,7 @@ mod bench;
 mod capture;
 mod check;
 mod cli;
+mod diagnose;
 mod figure;
 mod files;
 mod glsl;

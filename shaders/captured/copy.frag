@@ -1,6 +1,8 @@
 // Copies an image where a blit cannot: into samples from another count, size or way up, from a
-// layer for each sample, or into another format.
+// layer for each sample, or into another format. Or it resolves by inverse luminance.
 #include "common/samples.glsl"
+#include "common/color.glsl"
+#include "techniques/resolve_filters.glsl"
 
 #if defined(SIGNED)
 #define TYPED(name) i##name
@@ -31,6 +33,17 @@ layout(location = 0) out TYPED(vec4) oColor;
 #endif
 
 void main() {
+#ifdef WEIGHTED
+    vec4 sum = vec4(0.0);
+    float weights = 0.0;
+    for (int s = 0; s < SAMPLES; s++) {
+        vec4 color = texelFetch(uSource, ivec2(gl_FragCoord.xy), s);
+        float weight = dimmed(1.0, max(luminance(color.rgb), 0.0));
+        sum += weight * color;
+        weights += weight;
+    }
+    oColor = sum / weights;
+#else
     TYPED(vec4) texel = FETCH(ivec2((floor(gl_FragCoord.xy) + 0.5) * uMapping.xy + uMapping.zw));
 #if defined(AS_FLOATS) && defined(DEPTH)
     oColor = vec4(texel.xxx, 1.0);
@@ -42,5 +55,6 @@ void main() {
     gl_FragDepth = texel.x;
 #else
     oColor = texel;
+#endif
 #endif
 }

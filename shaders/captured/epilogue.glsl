@@ -4,7 +4,8 @@
 #include "common/tally.glsl"
 #include "inspect/values.glsl"
 
-layout(location = 0) out vec4 lab_output; // for alpha-to-coverage
+// Red is the draw plus one where it wrote a NaN or an infinity. Alpha is for alpha-to-coverage.
+layout(location = 0) out vec4 lab_output;
 layout(r32ui) uniform uimage2D uShades;
 layout(r32ui) uniform uimage2D uInvocations;
 
@@ -17,8 +18,8 @@ void lab_start() {
     TALLY(uInvocations, pixel, 1);
 }
 
-void lab_finish(vec4 color) {
-    lab_output = color;
+void lab_finish(vec4 color, bool is_not_finite) {
+    lab_output = vec4(is_not_finite ? vIds.z + 1u : 0u, 0.0, 0.0, color.a);
     lab_note_color(color);
     record_fragment();
 }

@@ -20,6 +20,10 @@ uniform vec4 lab_window; // the scale and the offset from our gl_FragCoord to th
 #define LAB_dFdyCoarse(value) LAB_UP(dFdyCoarse(value))
 #define LAB_interpolateAtOffset(value, by) interpolateAtOffset(value, (by) * vec2(1.0, LAB_UP(1.0)))
 
+// By the bits, since a compiler may assume that isnan() is false.
+#define LAB_NOT_FINITE(color) equal(floatBitsToUint(color) & 0x7F800000u, uvec4(0x7F800000u))
+#define LAB_FINITE(color) mix(color, vec4(0.0), LAB_NOT_FINITE(color))
+
 uniform float lab_alpha_reference;
 
 #ifdef LAB_CUTS

@@ -4,6 +4,7 @@ mod bench;
 mod capture;
 mod check;
 mod completions;
+mod diagnose;
 mod draws;
 mod failure;
 mod gallery;
@@ -35,7 +36,7 @@ use settings::SettingsArgs;
 const EXIT_STATUSES: &str = "\
 Exit status:
   0  done
-  1  `check` found a failure, or a required feature is missing
+  1  `check` found a failure or a required feature is missing, or `diagnose` met --fail-on
   2  bad input or arguments
   3  no usable OpenGL 4.5, or no display";
 
@@ -72,6 +73,8 @@ enum Command {
     Inspect(inspect::InspectArgs),
     /// List the passes and draws of a captured frame, and hold each pass against the program's pixels
     Draws(draws::DrawsArgs),
+    /// Find what is wrong in a captured frame or a model, in which draw, and the cure
+    Diagnose(diagnose::DiagnoseArgs),
     /// Print the GL calls and the shaders that draw a picture, to take into your own renderer
     Passes(passes::PassesArgs),
     /// Time the techniques against each other [default: 64 lights on the spheres scene]
@@ -156,6 +159,7 @@ fn dispatch(Cli { command, device, window, fresh }: Cli) -> Result<ExitCode> {
         Command::Render(args) => render::run(&args, device),
         Command::Inspect(args) => inspect::run(&args, device),
         Command::Draws(args) => draws::run(&args, device),
+        Command::Diagnose(args) => diagnose::run(&args, device),
         Command::Passes(args) => passes::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Quality(args) => quality::run(&args, device),

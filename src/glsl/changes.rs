@@ -1,6 +1,7 @@
 //! The changes to a fragment stage that "what if" asks for, as its author would have made them.
 
 use super::declaration::{Declaration, code_at, group_end, is_at, listed};
+use super::dialect::as_written;
 use super::lex::Token;
 use super::unit::{Unit, is_variable};
 
@@ -44,7 +45,17 @@ fn outermost(code: &[Token]) -> impl Iterator<Item = usize> {
 impl Unit {
     /// Qualifies every input that is interpolated at the pixel's centre.
     pub fn add_centroid(&mut self) {
-        let is_settled = |own: &Declaration| ["flat", "centroid", "sample"].iter().any(|q| own.has(q));
+        self.add_centroid_to(&[]);
+    }
+
+    /// The same, for only the declarations of these inputs, if any are named.
+    pub fn add_centroid_to(&mut self, only: &[String]) {
+        let words: Vec<_> = only.iter().flat_map(|name| name.split(['.', '['])).collect();
+        let is_named = |name: &str| words.contains(&&*as_written(name).replace("gl_Front", "gl_"));
+        let is_settled = |own: &Declaration| {
+            ["flat", "centroid", "sample"].iter().any(|qualifier| own.has(qualifier))
+                || !only.is_empty() && !own.names().into_iter().any(is_named)
+        };
         let qualify = |own: &mut Declaration| {
             let storage = own.0[..own.type_at()].iter().position(|token| token.is("in"));
             let at = storage.unwrap_or(own.type_at()).min(own.0.len() - 1);

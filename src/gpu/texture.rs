@@ -13,6 +13,7 @@ pub enum Format {
     Rgba8,
     Srgba8,
     R16F,
+    R32F,
     Rgba16F,
     Rgba32F,
     R8Ui,
@@ -45,13 +46,14 @@ pub enum Holds {
 }
 
 impl Format {
-    pub(super) const ALL: [Self; 13] = {
+    pub(super) const ALL: [Self; 14] = {
         use Format::*;
         [
             R8,
             Rgba8,
             Srgba8,
             R16F,
+            R32F,
             Rgba16F,
             Rgba32F,
             R8Ui,
@@ -92,6 +94,7 @@ impl Format {
             Self::Rgba8 => ("GL_RGBA8", glow::RGBA8, 4),
             Self::Srgba8 => ("GL_SRGB8_ALPHA8", glow::SRGB8_ALPHA8, 4),
             Self::R16F => ("GL_R16F", glow::R16F, 2),
+            Self::R32F => ("GL_R32F", glow::R32F, 4),
             Self::Rgba16F => ("GL_RGBA16F", glow::RGBA16F, 8),
             Self::Rgba32F => ("GL_RGBA32F", glow::RGBA32F, 16),
             Self::R8Ui => ("GL_R8UI", glow::R8UI, 1),
@@ -121,7 +124,7 @@ impl Format {
         match self {
             Self::R8 | Self::Rgba8 => Holds::Fraction,
             Self::Srgba8 => Holds::Srgb,
-            Self::R16F | Self::Rgba16F | Self::Rgba32F => Holds::Float,
+            Self::R16F | Self::R32F | Self::Rgba16F | Self::Rgba32F => Holds::Float,
             Self::R8Ui | Self::R16Ui | Self::R32Ui | Self::Rg32Ui | Self::Rgba32Ui => Holds::Uint,
             Self::Depth32F => Holds::Depth,
             Self::Depth24Stencil8 => Holds::DepthStencil,

@@ -19,5 +19,5 @@ mod trace;
 pub use history::{Fragment, History, MOST_FRAGMENTS, Reason};
 pub use notation::{binary, hex};
 pub use opinion::*;
-pub use region::{Region, region};
+pub use region::{Region, owners_and_masks, region};
 pub use trace::pixel;

@@ -32,13 +32,22 @@ pub fn region(frame: &Frame, rect: Rect) -> Result<Region> {
     };
     let from_below = rect.flipped(height);
 
-    let marks = Scratch::new(frame, from_below)?.final_marks()?;
-    let owners = marks.clone().map(|[owner, _]| owner.checked_sub(1));
+    let (owners, masks) = owners_and_masks(frame, from_below)?;
     let mut outlines = BTreeMap::new();
     for &owner in owners.values.iter().flatten() {
         outlines.entry(owner).or_insert_with(|| outline(frame, owner, from_below));
     }
-    let masks =
-        frame.masks(from_below)?.unwrap_or_else(|| marks.map(|[_, mask]| mask & frame.full_mask()));
     Ok(Region { rect, owners, masks, colors: frame.sample_colors(from_below)?, outlines })
+}
+
+/// The primitive that each sample is left with, and its `gl_SampleMaskIn`. `rect` is in GL's
+/// coordinates.
+pub fn owners_and_masks(frame: &Frame, rect: Rect) -> Result<(Samples<Option<u32>>, Samples<u32>)> {
+    let stored = frame.masks(rect)?;
+    if let (Some(owners), Some(masks)) = (frame.recorded_owners(rect)?, &stored) {
+        return Ok((owners, masks.clone()));
+    }
+    let marks = Scratch::new(frame, rect)?.final_marks()?;
+    let owners = marks.clone().map(|[owner, _]| owner.checked_sub(1));
+    Ok((owners, stored.unwrap_or_else(|| marks.map(|[_, mask]| mask & frame.full_mask()))))
 }

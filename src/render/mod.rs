@@ -18,7 +18,7 @@ pub use captured::Fidelity;
 pub use error::{RenderError, Result};
 pub use frame::palette::{distinct, step as ramp_step};
 pub use frame::{
-    CornerValues, Drawing, Role, side_planes, Detail, Dump, Frame, GeometryPass, Legend, LegendEntry, RasterRules, Replay, Stage, Stats,
+    CornerValues, DepthOrder, Origin, Subject, Drawing, Role, side_planes, Detail, Dump, Frame, GeometryPass, Legend, LegendEntry, RasterRules, Replay, Stage, Stats,
     Step, Unknown, differing_pixels,
 };
 pub use idle::{Idle, idle};

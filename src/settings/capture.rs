@@ -14,6 +14,10 @@ section! {
         presented: bool = false,
         /// The draws that changes apply to, such as `2,14-20`. If empty, all of the pass's.
         draws: String = String::new(),
+        /// The inputs that `raster.centroid` qualifies, by name. If there are none, all.
+        centroid_inputs: Vec<String> = vec![],
+        /// What if the shader had written 0 in place of a NaN or an infinity.
+        finite: bool = false,
         /// What if `GL_MULTISAMPLE` had been on.
         multisample: bool = false,
         /// What if the shader had run once a pixel: no sample shading, `sample` or `gl_SampleID`.

@@ -219,6 +219,14 @@ impl Quantity {
 }
 
 impl UserShader {
+    /// Each of `defines`, as it would follow `#define`.
+    pub fn macros(&self) -> impl Iterator<Item = String> {
+        self.defines.iter().map(|define| match define.split_once('=') {
+            Some((name, value)) => format!("{name} {value}"),
+            None => format!("{define} 1"),
+        })
+    }
+
     pub fn cleared_depth(&self) -> f32 {
         let is_reversed = matches!(self.depth_compare, Compare::Greater | Compare::GreaterEqual);
         self.clear_depth.unwrap_or(if is_reversed { 0.0 } else { 1.0 })

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod figures;
+mod frames;
 mod models;
 mod outputs;
 mod quality;

@@ -7,7 +7,7 @@ mod objects;
 use std::fmt::Write;
 
 use super::pass::input_named;
-use super::{Gpu, Pass, Result, ShaderStage, Work};
+use super::{Gpu, Pass, Result, ShaderStage};
 use calls::{barrier, binding, clearing, targets, work};
 use objects::{Bound, Names, Object, uses_of};
 

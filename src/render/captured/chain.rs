@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::changes::Changes;
 use super::draw::{Canvas, Prepared};
 use super::loaded::Loaded;
-use super::surface::{Form, Surface, is_upside_down, nearest_count};
+use super::surface::{Form, Resolve, Surface, is_upside_down, nearest_count};
 use crate::capture::flow::SliceKey;
 use crate::capture::frame::{self, Attachment, Carried, Contents, Slice, Step};
 use crate::gpu::{Blit, Clear, Pass, State, Stored, TargetState, Targets, TextureDesc, Work};
@@ -138,7 +138,7 @@ impl<'a, 'b> Chain<'a, 'b> {
         let size = (own_size * canvas.scale()).round().as_uvec2().into();
         let samples = self.changes.samples.filter(|_| self.changes.family[pass]);
         let samples = samples.unwrap_or_else(|| nearest_count(&self.frame.plan.caps, image.samples));
-        let form = Form { size, samples, upside_down: canvas.upside_down, unencoded: true };
+        let form = Form { size, samples, upside_down: canvas.upside_down, resolve: Resolve::PLAIN };
         let desc = TextureDesc::target(self.loaded.format(image.format)?, size, samples);
         let reusable = self.live.get(&before.key()).filter(|(_, is_kept)| !is_kept && !is_explained);
         let reusable = reusable.map(|(live, _)| live.clone()).filter(|live| live.desc() == desc);
@@ -158,6 +158,19 @@ impl<'a, 'b> Chain<'a, 'b> {
         self.live.insert(before.key(), (surface.clone(), is_explained));
         Ok(surface)
     }
+
+/// A source that GL can blit to these targets: at its captured size, their way up, and resolved
+/// unless it goes straight across.
+fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit, canvas: &Canvas, targets: &Targets) -> Result<Surface> {
+    let into = targets.textures().next().map_or(1, |target| target.desc().samples());
+    let is_straight = blit.from == blit.to && canvas.size == canvas.captured_size && size[1] == canvas.size[1];
+    let is_alike = targets.textures().any(|target| target.desc().format == source.desc().format);
+    let own = source.desc().samples();
+    let resolve = self.changes.resolve(blit.unencoded);
+    let is_kept = is_straight && !resolve.is_weighted && is_alike && (own == into || into == 1 && source.upside_down == canvas.upside_down);
+    let form = Form { size, samples: if is_kept { own } else { 1 }, upside_down: canvas.upside_down, resolve };
+    source.converted(self.frame, form, Stage::Resolve)
+}
 
     fn run_pass(&mut self, index: usize) -> Result<Outcome> {
         let (loaded, changes) = (self.loaded, self.changes);
@@ -198,7 +211,7 @@ impl<'a, 'b> Chain<'a, 'b> {
                     for slice in [blit.color, blit.depth.or(blit.stencil)].into_iter().flatten() {
                         let Some(source) = self.contents(index, &slice)? else { continue };
                         let size = loaded.frame().image_of(&slice).size_at(slice.level);
-                        let source = fit_for_blit(self.frame, &source, size, blit, &canvas, &targets)?;
+                        let source = self.fit_for_blit(&source, size, blit, &canvas, &targets)?;
                         self.frame.run(Stage::Resolve, blitting(blit, &source, &canvas, targets.clone()))?;
                         events.extend((!source.is_color()).then(|| Event::Blit(blit.clone(), source)));
                     }
@@ -225,18 +238,6 @@ pub fn clearing(clear: &frame::Clear, canvas: &Canvas, targets: Targets) -> Pass
     };
     let clears = colors.chain(depth_stencil).collect();
     Pass { clears, ..Pass::fixed("clear", targets, Work::Nothing).state(state) }
-}
-
-/// A source that GL can blit to these targets: at its captured size, their way up, and resolved
-/// unless it goes straight across.
-fn fit_for_blit(frame: &mut Recorder, source: &Surface, size: [u32; 2], blit: &frame::Blit, canvas: &Canvas, targets: &Targets) -> Result<Surface> {
-    let into = targets.textures().next().map_or(1, |target| target.desc().samples());
-    let is_straight = blit.from == blit.to && canvas.size == canvas.captured_size && size[1] == canvas.size[1];
-    let is_alike = targets.textures().any(|target| target.desc().format == source.desc().format);
-    let own = source.desc().samples();
-    let is_kept = is_straight && is_alike && (own == into || into == 1 && source.upside_down == canvas.upside_down);
-    let form = Form { size, samples: if is_kept { own } else { 1 }, upside_down: canvas.upside_down, unencoded: blit.unencoded };
-    source.converted(frame, form, Stage::Resolve)
 }
 
 /// `source` is the same way up as the canvas.

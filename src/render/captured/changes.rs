@@ -5,13 +5,14 @@ use glam::Vec2;
 use super::loaded::Loaded;
 use super::program::Edit;
 use super::stage::{Cutting, Rewrite};
+use super::surface::Resolve;
 use crate::gpu::{Sampler, State, TexelFilter};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::Recorder;
-use crate::settings::{AlphaRule, Minification, Settings, ShadingRate};
+use crate::settings::{AlphaRule, Minification, Settings, ShadingRate, Weighting};
 
 /// What is done to each of the chosen draws.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Change {
     pub rewrite: Rewrite,
     per_sample: bool,
@@ -30,7 +31,7 @@ impl Change {
             _ => Cutting::AsWritten,
         };
         Self {
-            rewrite: Rewrite { centroid: raster.centroid, per_pixel: own.per_pixel, cutting },
+            rewrite: Rewrite { centroid: raster.centroid.then(|| own.centroid_inputs.clone()), finite: own.finite, per_pixel: own.per_pixel, cutting },
             per_sample: raster.shading == ShadingRate::PerSample,
             multisample: own.multisample,
             depth_offset: Some(own.depth_offset).filter(|&offset| offset != 0.0),
@@ -80,6 +81,9 @@ pub struct Changes {
     /// By pass.
     pub same_scene: Vec<bool>,
     pub change: Change,
+    no_change: Change,
+    /// Whether floats are resolved by inverse luminance.
+    is_weighted: bool,
     pub edit: Option<Edit>,
     /// These two are by draw.
     pub chosen: Vec<bool>,
@@ -107,6 +111,8 @@ impl Changes {
             shift: Vec2::ZERO,
             same_scene: same_scene.collect(),
             change: Change::default(),
+            no_change: Change::default(),
+            is_weighted: false,
             edit: None,
             chosen: vec![false; draws],
             hidden: vec![false; draws],
@@ -142,20 +148,27 @@ impl Changes {
             samples: Some(plan.samples).filter(|&count| count != loaded.frame().samples_of(own)),
             shift: frame.shift,
             change: Change::of(settings),
+            is_weighted: settings.resolve.weighting == Weighting::InverseLuminance,
             edit: Edit::of(&settings.shader, &plan.caps).map_err(RenderError::Shader)?,
             ..changes
         })
     }
 
-    pub fn of_draw(&self, draw: u32) -> Change {
-        if self.chosen[draw as usize] { self.change } else { Change::default() }
+    pub fn of_draw(&self, draw: u32) -> &Change {
+        if self.chosen[draw as usize] { &self.change } else { &self.no_change }
+    }
+
+    /// How samples are averaged where the program's driver did that, with `GL_FRAMEBUFFER_SRGB`
+    /// off or on.
+    pub fn resolve(&self, unencoded: bool) -> Resolve {
+        Resolve { unencoded, is_weighted: self.is_weighted }
     }
 
     /// Whether a pass is itself asked to be different.
     pub fn touch(&self, loaded: &Loaded, pass: usize) -> bool {
         let alters = self.change != Change::default() || self.edit.is_some();
         let is_touched = |draw: u32| self.hidden[draw as usize] || alters && self.chosen[draw as usize];
-        self.family[pass] && (self.size.is_some() || self.samples.is_some())
+        self.family[pass] && (self.size.is_some() || self.samples.is_some() || self.is_weighted)
             || self.same_scene[pass] && self.shift != Vec2::ZERO
             || loaded.flow.draws_of(pass).any(is_touched)
     }

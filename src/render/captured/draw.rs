@@ -45,11 +45,7 @@ impl Canvas {
         let (viewport, up) = (self.viewport(own), if own.upper_left { -1.0 } else { 1.0 });
         let within = (Vec2::new(point.x, up * point.y) + point.w) / 2.0;
         let pixels = within * viewport.zw() + (viewport.xy() + self.shift) * point.w;
-        let depth = match (own.depth_clamp, own.zero_to_one) {
-            (true, _) => 0.0,
-            (_, true) => 2.0 * point.z - point.w,
-            _ => point.z,
-        };
+        let depth = if own.zero_to_one { 2.0 * point.z - point.w } else { point.z };
         (2.0 * pixels / UVec2::from(self.size).as_vec2() - point.w).extend(depth).extend(point.w)
     }
 }

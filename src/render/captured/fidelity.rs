@@ -3,7 +3,7 @@
 use super::chain::{Chain, Flaw, Outcome};
 use super::changes::Changes;
 use super::loaded::Loaded;
-use super::surface::{Surface, is_upside_down};
+use super::surface::{Resolve, Surface, is_upside_down};
 use crate::capture::frame::{Contents, Slice};
 use crate::gpu::{Holds, Rect};
 use crate::render::error::Result;
@@ -16,7 +16,7 @@ fn differences(frame: &mut Recorder, loaded: &Loaded, drawn: &Surface, slice: &S
         return Ok(vec![]);
     }
     let mut read = |surface: &Surface| -> Result<Vec<[u32; 4]>> {
-        let resolved = surface.resolved(frame, size, Stage::Analysis)?;
+        let resolved = surface.resolved(frame, size, Resolve::PLAIN, Stage::Analysis)?;
         Ok(frame.gpu.read((&resolved).into(), Rect::whole(size))?.values)
     };
     let (ours, theirs) = (read(drawn)?, read(&Surface::upright(loaded.slice(slice, blob)?))?);

@@ -75,9 +75,9 @@ impl Chain<'_, '_> {
 
     /// The edit, the draw's own shader or a grey one: the first that can be had. Beside it is
     /// whether it reads the draw's inputs.
-    fn program(&mut self, index: u32, draw: &Draw, change: Change) -> Result<Option<(Rc<Program>, bool)>> {
+    fn program(&mut self, index: u32, draw: &Draw, change: &Change) -> Result<Option<(Rc<Program>, bool)>> {
         let edit = self.changes.edit.as_ref().filter(|_| self.changes.chosen[index as usize]);
-        let program = |text| self.loaded.program(draw, text, edit, change.rewrite, &self.frame.plan.caps);
+        let program = |text| self.loaded.program(draw, text, edit, &change.rewrite, &self.frame.plan.caps);
         let mut flaw = |carried, reason: String| match self.flaws.iter_mut().find(|known| known.reason == reason) {
             Some(known) => known.draws.push(index),
             None => self.flaws.push(Flaw { draws: vec![index], carried, reason }),
@@ -113,14 +113,14 @@ impl Chain<'_, '_> {
         Ok(grey.ok().map(|grey| (grey, false)))
     }
 
-    fn sampled(&mut self, pass: usize, own: &Sampled, change: Change) -> Result<Option<Input>> {
+    fn sampled(&mut self, pass: usize, own: &Sampled, change: &Change) -> Result<Option<Input>> {
         use TextureTarget::{Cube, CubeArray, D2, D2Array, D3};
         let texture = &self.loaded.frame().textures[own.texture as usize];
         let image = &self.loaded.frame().images[texture.image as usize];
         if texture.slices.is_empty() {
             return Ok(None);
         }
-        let is_filtered = change != Change::default()
+        let is_filtered = *change != Change::default()
             && matches!(image.target, D2 | D2Array | D3 | Cube | CubeArray)
             && matches!(self.loaded.format(image.format)?.holds(), Holds::Fraction | Holds::Srgb | Holds::Float);
         let has_mipmaps = texture.slices.iter().any(|slice| slice.level > texture.levels[0]);
@@ -149,7 +149,7 @@ impl Chain<'_, '_> {
             if samples > 1 && found.desc().samples() > samples {
                 self.frame.note(format!("A later pass reads {samples} samples, so each is given the mean of the pixel's."));
             }
-            let form = Form { size: image.size_at(slice.level), samples, upside_down: false, unencoded: false };
+            let form = Form { size: image.size_at(slice.level), samples, upside_down: false, resolve: self.changes.resolve(false) };
             self.spend(found.desc())?;
             parts.push((found.converted(self.frame, form, Stage::Resolve)?.texture, place_of(own, slice)));
         }

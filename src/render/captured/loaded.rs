@@ -113,14 +113,14 @@ impl Loaded {
         draw: &Draw,
         text: &Text,
         edit: Option<&Edit>,
-        rewrite: Rewrite,
+        rewrite: &Rewrite,
         caps: &Caps,
     ) -> Result<Result<Rc<Program>, String>> {
         let (Some(shader), Ok(_)) = (draw.shader, self.vertices(draw)) else {
             return Ok(Err(self.vertices(draw).err().unwrap_or_default()));
         };
         let alpha_test = draw.alpha_test.map(|test| test.compare).filter(|_| *text != Text::Grey);
-        self.kept.programs.get((shader, text.clone(), alpha_test.map(GlEnum::place), rewrite), || {
+        self.kept.programs.get((shader, text.clone(), alpha_test.map(GlEnum::place), rewrite.clone()), || {
             let (stored, name) = (&self.frame().shaders[shader as usize], self.frame().shader_name(draw));
             let recipe = Recipe { stored, name, text, edit, alpha_test, rewrite };
             let built = recipe.build(&self.gpu, caps, &mut self.loops.borrow_mut(), &self.owner);

@@ -24,7 +24,7 @@ use changes::Changes;
 use draw::{Canvas, PlacedCapture};
 use loaded::Loaded;
 use stage::Cutting;
-use surface::{Form, Surface};
+use surface::{Form, Resolve, Surface};
 
 use super::error::{RenderError, Result};
 use super::frame::{Colors, Count, Detail, Display, Drawn, Heat, Recorder, Show, Stage, Surfaces};
@@ -32,7 +32,7 @@ use super::reads::Reads;
 use super::stages::heatmaps;
 use crate::capture::frame::Carried;
 use crate::gpu::{Format, Holds, Rect, Samples, Texture};
-use crate::settings::{AlphaRule, PostFilter, ShadingRate, Tests, draw_list};
+use crate::settings::{AlphaRule, PostFilter, ShadingRate, Tests, Weighting, draw_list};
 
 /// What any view of a captured frame reads.
 pub fn reads(reads: &mut Reads) {
@@ -45,6 +45,9 @@ pub fn reads(reads: &mut Reads) {
     reads.only_if(raster.shading != ShadingRate::Tagged, &["raster.shading"], "a capture has no tags; `--draws` chooses");
     let is_known = matches!(raster.alpha, AlphaRule::Test | AlphaRule::ToCoverage | AlphaRule::Sharpened);
     reads.only_if(is_known, &["raster.alpha"], "a captured shader can take only alpha-to-coverage");
+    reads.only_if(raster.centroid, &["capture.centroid_inputs"], "`raster.centroid` is off");
+    let is_usable = reads.settings.resolve.weighting != Weighting::ToneMapFirst;
+    reads.only_if(is_usable, &["resolve.weighting"], "the program's tone map is its own; try `inverse-luminance`");
     reads.only_if(false, &["camera", "time", "import"], "a captured frame stays as its program drew it");
 }
 
@@ -93,6 +96,7 @@ fn far_plane(frame: &mut Recorder) -> Result<Texture> {
 pub struct Replayed {
     outcome: Outcome,
     presented: Option<Surface>,
+    resolve: Resolve,
 }
 
 impl Replayed {
@@ -148,7 +152,7 @@ impl Replayed {
         }
         let canvas = Canvas { size: frame.plan.size, ..outcome.canvas };
         frame.subject = Some(Rc::new(PlacedCapture { loaded: loaded.clone(), canvas, pass: changes.pass }));
-        Ok(Self { outcome, presented })
+        Ok(Self { outcome, presented, resolve: changes.resolve(true) })
     }
 
     /// Masks, owners, depth and stencil. With [`Tests::Late`], each draw keeps its own tests.
@@ -199,11 +203,11 @@ impl Replayed {
             frame.note(format!("The program presented {width}x{height}; that picture is resampled to the frame's size."));
         }
         let is_plain = |surface: &Surface| surface.is_color() && !surface.desc().format.is_integer();
-        let mut resolved = shown.resolved(frame, size, Stage::Resolve)?;
+        let mut resolved = shown.resolved(frame, size, self.resolve, Stage::Resolve)?;
         if !is_plain(shown) {
             resolved = Surface::upright(resolved).as_floats(frame, size, 1)?;
         }
-        let form = Form { size, samples: count, upside_down: false, unencoded: true };
+        let form = Form { size, samples: count, upside_down: false, resolve: Resolve::PLAIN };
         let samples = match frame.detail {
             Detail::Samples if is_plain(target) => Some(target.converted(frame, form, Stage::Analysis)?.texture),
             Detail::Samples => Some(target.as_floats(frame, size, count)?),

@@ -61,7 +61,7 @@ impl Edit {
     pub fn of(own: &UserShader, caps: &Caps) -> Result<Option<Self>, String> {
         let Some(source) = &own.source else { return Ok(None) };
         let name = own.file.as_ref().map_or("the shader".into(), |file| file.display().to_string());
-        let defines: Vec<_> = own.defines.iter().map(|define| define.replacen('=', " ", 1)).collect();
+        let defines: Vec<_> = own.macros().collect();
         let host = &mut Surroundings { includes: &own.includes, caps };
         let expanded = glsl::expand(&File { name, text: source.as_str().into() }, &defines, host)?;
         let words: Vec<_> = expanded.tokens.iter().map(|token| &*token.text).collect();
@@ -76,7 +76,7 @@ pub struct Recipe<'a> {
     pub text: &'a Text,
     pub edit: Option<&'a Edit>,
     pub alpha_test: Option<Compare>,
-    pub rewrite: Rewrite,
+    pub rewrite: &'a Rewrite,
 }
 
 impl Recipe<'_> {

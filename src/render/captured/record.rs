@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::chain::{Event, Outcome, blitting, clearing};
 use super::draw::{Canvas, Prepared, Recorded};
-use super::surface::{Form, Surface};
+use super::surface::{Form, Resolve, Surface};
 use crate::capture::frame;
+use crate::capture::state::Equation;
 use crate::gpu::{
-    Blit, Clear, Compare, DepthTest, Extension, Format, Pass, Source, State, TargetState, Targets,
+    Blend, Blit, Clear, Compare, DepthTest, Extension, Format, Pass, Source, State, TargetState, Targets,
     TextureDesc, Work,
 };
 use crate::render::error::Result;
-use crate::render::frame::{INVOCATIONS, Recorder, Replay, Role, SHADES, Stage, Surfaces};
+use crate::render::frame::{Detail, INVOCATIONS, NotFinite, Recorder, Replay, Role, SHADES, Stage, Surfaces};
 use crate::render::stages::post_depth;
 use crate::settings::Tests;
 
@@ -56,7 +57,10 @@ impl Recording<'_> {
 
         let mut pass = draw.pass(&draw.program.recording, &self.canvas, self.targets.clone());
         let is_kept = matches!(role, Role::Solid | Role::Blended);
-        let masks = vec![TargetState { blend: None, mask: [is_kept; 4] }; 3];
+        let mut masks = vec![TargetState { blend: None, mask: [is_kept; 4] }; 3];
+        // A NaN stays under whatever is blended over it.
+        let greatest = Blend { equations: [Equation::Max; 2], ..Blend::ADD };
+        masks[0] = TargetState { blend: (role != Role::Solid).then_some(greatest), mask: [role != Role::Unseen; 4] };
         pass.state = State { blend: None, targets: masks, logic_op: None, ..pass.state };
         let drawing = Rc::new(Recorded { draw: draw.clone(), canvas: self.canvas });
         let may_drop = stage.may_drop() || state.multisample.alpha_to_coverage;
@@ -136,17 +140,17 @@ impl Outcome {
         let draws = || self.events.iter().filter_map(|event| if let Event::Draw(draw) = event { Some(draw) } else { None });
         let new = |format| Surface::new(frame, TextureDesc::target(format, size, samples), canvas.upside_down);
         let covers = draws().any(|draw| draw.state.multisample.alpha_to_coverage);
-        let alpha = covers.then(|| frame.per_sample(Format::Rgba8)).transpose()?;
+        let alpha = (covers || frame.detail == Detail::Samples).then(|| new(Format::R32F)).transpose()?;
         let (mask, owner) = (new(Format::for_mask(samples))?, new(Format::Rg32Ui)?);
         let depth = self.depth_stencil.as_ref().map(|own| new(own.desc().format)).transpose()?;
-        let colors = [alpha.as_ref(), Some(&mask.texture), Some(&owner.texture)];
+        let colors = [alpha.as_ref().map(|own| &own.texture), Some(&mask.texture), Some(&owner.texture)];
         let targets = Targets::new(&colors, depth.as_ref().map(|depth| &depth.texture));
         let targets = Targets { upside_down: canvas.upside_down, ..targets };
         let mut recording = Recording { canvas, targets: targets.clone(), tests, outcome: self, steps: vec![] };
 
         let start = Pass::fixed("clear", targets.clone(), Work::Nothing);
         recording.steps.push((start.clear(Clear::Colors([0.0; 4])).clear(Clear::DepthStencil(1.0, 0)), Replay::SetUp));
-        let form = Form { size, samples, upside_down: canvas.upside_down, unencoded: true };
+        let form = Form { size, samples, upside_down: canvas.upside_down, resolve: Resolve::PLAIN };
         if let Some(first) = &self.first_depth_stencil {
             let copy = Work::Blit(Blit::whole(&first.converted(frame, form, Stage::Analysis)?.texture));
             recording.steps.push((Pass::fixed("copy", targets.clone(), copy), Replay::SetUp));
@@ -171,10 +175,13 @@ impl Outcome {
         let form = Form { upside_down: false, ..form };
         let mut upright = |surface: &Surface| surface.converted(frame, form, Stage::Analysis).map(|own| own.texture);
         let (mask, owner) = (Some(upright(&mask)?), Some(upright(&owner)?));
-        let depth_stencil = match &depth {
-            Some(depth) => upright(depth)?,
-            None => super::far_plane(frame)?,
-        };
+        let (marks, depth) = (alpha.as_ref().map(&mut upright).transpose()?, depth.as_ref().map(upright).transpose()?);
+        if let Some((marks, draw)) = marks.zip(draws().next()) {
+            let flow = &draw.loaded.flow;
+            let first_primitives = (0..flow.draw_count()).map(|draw| flow.first_primitive(draw)).collect();
+            frame.findings.put(NotFinite { marks, first_primitives });
+        }
+        let depth_stencil = depth.map_or_else(|| super::far_plane(frame), Ok)?;
         Ok(Surfaces { color: None, mask, owner, depth_stencil, uses_stencil })
     }
 }

@@ -20,9 +20,11 @@ pub enum Cutting {
 }
 
 /// The changes to a draw that take another text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rewrite {
-    pub centroid: bool,
+    /// The inputs that are made `centroid`; if the list is empty, all.
+    pub centroid: Option<Vec<String>>,
+    pub finite: bool,
     pub per_pixel: bool,
     pub cutting: Cutting,
 }
@@ -107,8 +109,23 @@ fn place_outputs(unit: &mut Unit, bound: &[Output]) -> Option<(String, String)> 
     first
 }
 
+/// GLSL for an output, filled out as GL does.
+fn as_vec4(name: &str, kind: &str) -> String {
+    let rows = kind.chars().last().and_then(|last| last.to_digit(10)).unwrap_or(1).clamp(1, 4);
+    format!("vec4({name}{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][rows as usize - 1])
+}
+
+/// The names and types of the outputs that hold floats. Of an array, only the first element.
+fn float_outputs(unit: &Unit) -> impl Iterator<Item = (String, String)> {
+    let floats = unit.variables("out").filter(|own| glsl::listed("float vec2 vec3 vec4", own.type_name()));
+    floats.flat_map(|own| {
+        let index = if own.0.iter().any(|token| token.is("[")) { "[0]" } else { "" };
+        own.names().into_iter().map(move |name| (format!("{name}{index}"), own.type_name().into()))
+    })
+}
+
 impl Stage {
-    pub fn new(mut unit: Unit, bound: &[Output], alpha_test: Option<Compare>, rewrite: Rewrite) -> Self {
+    pub fn new(mut unit: Unit, bound: &[Output], alpha_test: Option<Compare>, rewrite: &Rewrite) -> Self {
         let is_coordinate = |own: &Declaration| own.names() == ["gl_FragCoord"];
         let declares = |id| unit.declarations.iter().any(|own| is_coordinate(own) && own.has(id));
         let coordinates = ["origin_upper_left", "pixel_center_integer"].map(declares);
@@ -116,8 +133,10 @@ impl Stage {
         // An input may not be invariant in ES 3, and need not be elsewhere.
         unit.declarations.iter_mut().for_each(|own| own.0.retain(|token| !token.is("invariant")));
         unit.declarations.retain(|own| own.0.len() > 2);
-        if rewrite.centroid {
-            unit.add_centroid();
+        match &rewrite.centroid {
+            Some(only) if only.is_empty() => unit.add_centroid(),
+            Some(only) => unit.add_centroid_to(only),
+            None => {}
         }
         if rewrite.per_pixel {
             unit.shade_once();
@@ -156,6 +175,10 @@ impl Stage {
                 Cutting::Sharpened if covers => format!(" {alpha} = lab_alpha;"),
                 _ => String::new(),
             };
+        }
+        if rewrite.finite {
+            let guard = |(name, kind): (String, String)| format!("{name} = {kind}(LAB_FINITE({}));", as_vec4(&name, &kind));
+            ending = float_outputs(&unit).map(guard).collect::<String>() + &ending;
         }
         Self { unit, covers, coordinates, cutting, first_output, ending }
     }
@@ -244,17 +267,19 @@ impl Stage {
                 count += 1;
             }
         }
-        let color = self.first_output.as_ref().map_or("vec4(0, 0, 0, 1)".into(), |(name, kind)| {
-            let rows = kind.chars().last().and_then(|last| last.to_digit(10)).unwrap_or(1).clamp(1, 4);
-            format!("vec4({name}{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][rows as usize - 1])
-        });
+        let color = self.first_output.as_ref().map_or("vec4(0, 0, 0, 1)".into(), |(name, kind)| as_vec4(name, kind));
+        let (mut zeros, mut faults) = (String::new(), String::from("false"));
+        for (name, kind) in float_outputs(&self.unit) {
+            zeros += &format!(" {name} = {kind}(0);");
+            faults += &format!(" || any(LAB_NOT_FINITE({}))", as_vec4(&name, &kind));
+        }
         let opening = self.opening("#include \"common/extensions.glsl\"\n");
         let (own, ending) = (lines.write(&unit), &self.ending);
         format!(
             "{opening}{prelude}{own}#include \"captured/epilogue.glsl\"\n\
-             void main() {{\n    lab_start();\n\
+             void main() {{\n    lab_start();{zeros}\n\
              #ifdef REPLAY\n    uint lab_at = lab_reserve(0u, {count}u);\n    if (lab_at != 0u) {{\n{notes}    }}\n#endif\n\
-             \x20   lab_main();\n    {ending}\n    lab_finish({color});\n}}\n"
+             \x20   lab_main();\n    {ending}\n    lab_finish({color}, {faults});\n}}\n"
         )
     }
 

@@ -59,9 +59,9 @@ impl Surface {
         frame.run(stage, Pass::fixed("clear", self.targets(), Work::Nothing).clear(clear))
     }
 
-    /// Upright, with one sample a pixel. The samples of an sRGB image are averaged as stored.
-    pub fn resolved(&self, frame: &mut Recorder, size: [u32; 2], stage: Stage) -> Result<Texture> {
-        Ok(self.converted(frame, Form { size, samples: 1, upside_down: false, unencoded: true }, stage)?.texture)
+    /// Upright, with one sample a pixel.
+    pub fn resolved(&self, frame: &mut Recorder, size: [u32; 2], resolve: Resolve, stage: Stage) -> Result<Texture> {
+        Ok(self.converted(frame, Form { size, samples: 1, upside_down: false, resolve }, stage)?.texture)
     }
 
     /// Itself, if it has that form already.
@@ -74,14 +74,18 @@ impl Surface {
     }
 
     pub fn copied(&self, frame: &mut Recorder, form: Form, stage: Stage) -> Result<Self> {
-        let (own, Form { size, samples, upside_down, unencoded }) = (self.desc(), form);
+        let (own, Form { size, samples, upside_down, resolve }) = (self.desc(), form);
         let copy = Self::new(frame, TextureDesc::target(own.format, size, samples), upside_down)?;
         let is_aligned = (own.size, self.upside_down) == (size, upside_down);
         let is_layered = matches!(own.shape, Shape::Layers(_));
         // A blit may resolve or turn a picture, but not both.
         if own.samples() > 1 && own.samples() != samples && !(samples == 1 && is_aligned) {
-            let plain = Form { size: own.size, samples: 1, upside_down: self.upside_down, unencoded };
+            let plain = Form { size: own.size, samples: 1, upside_down: self.upside_down, resolve };
             return self.copied(frame, plain, stage)?.converted(frame, form, stage);
+        }
+        if resolve.is_weighted && own.format.holds() == Holds::Float && own.samples() > samples {
+            frame.run(stage, self.copying(&copy, false).flag("WEIGHTED"))?;
+            return Ok(copy);
         }
         if is_layered || samples > 1 && !(own.samples() == samples && is_aligned) {
             self.draw_into(frame, &copy, stage)?;
@@ -91,7 +95,7 @@ impl Surface {
         let to = if upside_down == self.upside_down { [0, 0, width, height] } else { [0, height, width, 0] };
         let linear = own.size != size && self.is_color() && !own.format.is_integer();
         let blit = Work::Blit(Blit { to, linear, ..Blit::whole(&self.texture) });
-        let state = State { unencoded, ..State::default() };
+        let state = State { unencoded: resolve.unencoded, ..State::default() };
         frame.run(stage, Pass::fixed("copy", copy.targets(), blit).state(state))?;
         Ok(copy)
     }
@@ -148,6 +152,19 @@ pub struct Form {
     pub size: [u32; 2],
     pub samples: u32,
     pub upside_down: bool,
-    /// Whether sRGB samples are averaged as they are stored, as without `GL_FRAMEBUFFER_SRGB`.
+    pub resolve: Resolve,
+}
+
+/// How samples are averaged.
+#[derive(Clone, Copy)]
+pub struct Resolve {
+    /// Whether those of sRGB are taken as they are stored, as without `GL_FRAMEBUFFER_SRGB`.
     pub unencoded: bool,
+    /// Whether floats are weighed by inverse luminance.
+    pub is_weighted: bool,
+}
+
+impl Resolve {
+    /// As the capture layer's, which a window's own is taken to be too.
+    pub const PLAIN: Self = Self { unencoded: true, is_weighted: false };
 }

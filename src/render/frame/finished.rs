@@ -10,7 +10,7 @@ use super::show::{Legend, Listing, Show, exposure};
 use super::step::{Stage, Step};
 use super::subject::Subject;
 use super::surfaces::{Colors, Display, Surfaces};
-use crate::gpu::{Clear, Gpu, Input, Pass, PassListing, Rect, Samples, Texture};
+use crate::gpu::{Clear, Compare, Format, Gpu, Input, Pass, PassListing, Rect, Samples, Texture};
 use crate::render::error::{RenderError, Result};
 use crate::render::plan::{Feature, Plan};
 use crate::render::scene::GpuScene;
@@ -42,6 +42,37 @@ pub struct Frame {
     pub(super) id_names: Vec<String>,
     /// The passes of the recordings that it was compared with.
     pub(super) compared: Vec<Step>,
+}
+
+/// See [`Frame::not_finite_writers`].
+pub struct NotFinite {
+    /// The draw plus one, as a float.
+    pub marks: Texture,
+    /// By draw.
+    pub first_primitives: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DepthOrder {
+    Untested,
+    Tested { is_reversed: bool, format: Format },
+}
+
+impl DepthOrder {
+    pub fn is_reversed(self) -> bool {
+        matches!(self, Self::Tested { is_reversed: true, .. })
+    }
+
+    /// From a depth to the next that the buffer can hold.
+    pub fn step(self, depth: f64) -> f64 {
+        match self {
+            Self::Tested { format, .. } if format.bytes() == 2 => 0.5f64.powi(16),
+            Self::Tested { format, .. } if format == Format::Depth32F || format.bytes() > 4 => {
+                0.5f64.powi(24) * depth.abs()
+            }
+            _ => 0.5f64.powi(24),
+        }
+    }
 }
 
 /// The buffers that a view has, over some of its pixels.
@@ -86,6 +117,38 @@ impl Frame {
         let read =
             self.surfaces.mask.as_ref().map(|mask| self.gpu.read_uint(mask, rect)).transpose()?;
         Ok(read.map(|masks| masks.map(|word| word & self.full_mask())))
+    }
+
+    /// The primitive that each sample of a captured frame is left with. Those of a scene are found
+    /// by a replay, since a view may keep something else in their place.
+    pub fn recorded_owners(&self, rect: Rect) -> Result<Option<Samples<Option<u32>>>> {
+        let owner = self.surfaces.owner.as_ref().filter(|_| self.scene.scene.capture.is_some());
+        let read = owner.map(|owner| self.gpu.read_uint(owner, rect)).transpose()?;
+        Ok(read.map(|owners| owners.map(|owner| owner.checked_sub(1))))
+    }
+
+    /// For each sample, a primitive of the draw that gave it a NaN or an infinity, whatever the
+    /// target made of that. Only a captured frame with `Detail::Samples` knows.
+    pub fn not_finite_writers(&self) -> Result<Option<Vec<Option<u32>>>> {
+        let Some(own) = self.findings.get::<NotFinite>() else { return Ok(None) };
+        let marks = self.gpu.read::<f32>((&own.marks).into(), Rect::whole(self.plan.size))?;
+        let writer = |&mark: &f32| own.first_primitives.get((mark as usize).checked_sub(1)?).copied();
+        Ok(Some(marks.values.iter().map(writer).collect()))
+    }
+
+    /// How most of its draws compare depths.
+    pub fn depth_order(&self) -> DepthOrder {
+        let drawn = self.steps.iter().filter(|step| step.drawing().is_some());
+        let tests = drawn.filter_map(|step| step.pass.state.depth.zip(step.pass.targets.depth_stencil.as_ref()));
+        let lean = tests.fold(None, |lean, (test, target)| {
+            let own = match test.compare {
+                Compare::Less | Compare::LessEqual => 1,
+                Compare::Greater | Compare::GreaterEqual => -1,
+                _ => return lean,
+            };
+            Some((own + lean.map_or(0, |(sum, _)| sum), target.desc().format))
+        });
+        lean.map_or(DepthOrder::Untested, |(sum, format)| DepthOrder::Tested { is_reversed: sum < 0, format })
     }
 
     /// A count, divided among the frame's pixels.

@@ -12,7 +12,7 @@ mod subject;
 mod surfaces;
 
 pub use counts::{Count, EDGE_PIXELS, INVOCATIONS, SHADES, Stats, Tally, histogram};
-pub use finished::{Dump, Frame, differing_pixels};
+pub use finished::{DepthOrder, Dump, Frame, NotFinite, differing_pixels};
 pub use geometry::{
     ExportTo, FragmentStage, GeometryPass, Prepass, RasterRules, Rate, Unknown, VertexStage,
 };

@@ -120,7 +120,7 @@ fn macro_for_main(own: &UserShader, caps: &Caps) -> Option<(String, u32)> {
     let name = stage_name(own.file.as_deref(), UserStage::Fragment);
     let file = File { name, text: own.source.as_deref()?.into() };
     let expand = |more: Option<String>| {
-        let defines: Vec<_> = defines_of(own).chain(more).collect();
+        let defines: Vec<_> = own.macros().chain(more).collect();
         glsl::expand(&file, &defines, &mut Carried { includes: &own.includes, caps }).ok()
     };
     let asked = expand(None).filter(|text| !has_main(text))?.undefined;
@@ -139,13 +139,6 @@ fn has_main(text: &glsl::Expanded) -> bool {
     text.tokens.iter().any(|token| token.is("main") || token.is("mainImage"))
 }
 
-fn defines_of(own: &UserShader) -> impl Iterator<Item = String> {
-    own.defines.iter().map(|define| match define.split_once('=') {
-        Some((name, value)) => format!("{name} {value}"),
-        None => format!("{define} 1"),
-    })
-}
-
 pub fn stage_name(file: Option<&Path>, role: UserStage) -> String {
     let unnamed = if role == UserStage::Vertex { "the vertex shader" } else { "the shader" };
     file.map_or(unnamed.into(), |file| file.display().to_string())
@@ -161,7 +154,7 @@ fn attempt(
     let guessed_defines: Vec<_> =
         guessed.iter().filter_map(|(name, what)| Some((name.clone(), what.count()?))).collect();
     let defines = guessed_defines.iter().map(|(name, n)| format!("{name} {n}"));
-    let defines: Vec<_> = defines.chain(defines_of(own)).collect();
+    let defines: Vec<_> = defines.chain(own.macros()).collect();
     let stage = |text: &str, file: &Option<_>, role| -> Result<_> {
         let name = stage_name(Option::as_deref(file), role);
         let mut found = translate(own, caps, File { name, text: text.into() }, role, &defines)

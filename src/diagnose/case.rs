@@ -1,0 +1,166 @@
+//! The frame under diagnosis, the replays that are spent on it, and the pixels already explained.
+
+use std::rc::Rc;
+
+use super::hits::{Group, Hit, Origins};
+use super::report::{Cure, Finding, Kind, Report};
+use super::shot::{Picture, Shot};
+use crate::capture::flow::Flow;
+use crate::inspect::{self, History};
+use crate::render::{Detail, Frame, RenderError, Renderer, Result};
+use crate::settings::{Choice, DEFAULT_SIZE, PostFilter, Settings, ShaderShow, View, draw_list, split_assignment};
+
+pub const MOST_REPLAYS: u32 = 30;
+/// What the kinds may need at most to find their faults. The rest goes to sharper cures.
+const REPLAYS_TO_FIND: u32 = 22;
+const MOST_FINDINGS_OF_A_KIND: usize = 8;
+
+/// A difference that can be seen at an edge, in 255ths.
+pub const VISIBLE: u32 = 16;
+
+/// The settings of the picture that is diagnosed: the lit one, with raster masks and no filter after.
+pub fn looked_at(given: &Settings) -> Settings {
+    let mut settings = Settings {
+        view: if given.view == View::Shader { View::Shader } else { View::Shaded },
+        size: Some(given.size.unwrap_or(DEFAULT_SIZE)),
+        post_depth: false,
+        compare: Default::default(),
+        ..given.clone()
+    };
+    (settings.post.filter, settings.shader.show) = (PostFilter::Off, ShaderShow::Color);
+    settings.capture.presented = false;
+    settings
+}
+
+pub struct Case<'a> {
+    renderer: &'a Renderer,
+    pub settings: Settings,
+    pub base: Rc<Shot>,
+    /// In a captured frame.
+    pub pass: Option<u32>,
+    /// The frame with every sample shaded, once it has been drawn.
+    per_sample: Option<Rc<Shot>>,
+    is_explained: Vec<bool>,
+    replays: u32,
+    spare_replays: u32,
+    notes: Vec<String>,
+}
+
+impl<'a> Case<'a> {
+    pub fn open(renderer: &'a Renderer, given: &Settings) -> Result<Self> {
+        let capture = renderer.scene().capture.as_ref();
+        let settings = looked_at(given);
+        let base = Shot::of(renderer.render(&settings, Detail::Samples)?)?;
+        let main_pass = capture.map(|capture| Flow::of(&capture.frame).main_pass as u32);
+        Ok(Self {
+            renderer,
+            pass: main_pass.map(|main| settings.capture.pass.unwrap_or(main)),
+            per_sample: None,
+            is_explained: vec![false; base.pixels().len()],
+            // With the one that is held against the program's own pixels.
+            replays: 3,
+            spare_replays: MOST_REPLAYS - REPLAYS_TO_FIND,
+            notes: base.frame.cautions().collect(),
+            base: Rc::new(base),
+            settings,
+        })
+    }
+
+    pub fn close(self, findings: Vec<Finding>) -> Report {
+        let plan = &self.base.frame.plan;
+        let (driver, size, samples) = (plan.caps.driver.renderer.clone(), plan.size, plan.samples);
+        Report { version: 1, driver, size, samples, replays: self.replays, findings, notes: self.notes }
+    }
+
+    pub fn renderer(&self) -> &'a Renderer {
+        self.renderer
+    }
+
+    fn render(&mut self, changes: &[impl AsRef<str>], detail: Detail) -> Result<Frame> {
+        let mut settings = self.settings.clone();
+        for change in changes {
+            let changed = split_assignment(change.as_ref()).and_then(|(key, value)| settings.set(key, value));
+            changed.map_err(|why| RenderError::Refused(why.0))?;
+        }
+        self.replays += if detail == Detail::Bare { 1 } else { 2 };
+        self.renderer.render(&settings, detail)
+    }
+
+    /// Takes one replay.
+    pub fn picture(&mut self, changes: &[impl AsRef<str>]) -> Result<Picture> {
+        Picture::of(&self.render(changes, Detail::Bare)?)
+    }
+
+    /// Takes two: one for the colours, and one for the owners.
+    pub fn shot(&mut self, changes: &[impl AsRef<str>]) -> Result<Shot> {
+        Shot::of(self.render(changes, Detail::Samples)?)
+    }
+
+    /// Sets replays aside for a cure, if so many are left.
+    pub fn can_spare(&mut self, replays: u32) -> bool {
+        self.spare_replays.checked_sub(replays).map(|left| self.spare_replays = left).is_some()
+    }
+
+    pub fn per_sample(&mut self) -> Result<Rc<Shot>> {
+        let shot = match self.per_sample.take() {
+            Some(known) => known,
+            None => Rc::new(self.shot(&["raster.shading=per-sample"])?),
+        };
+        Ok(self.per_sample.insert(shot).clone())
+    }
+
+    /// What the program presented, if the pass leads to a picture of its own size.
+    pub fn presented(&mut self, changes: &[&str]) -> Result<Option<Picture>> {
+        let frame = self.renderer.scene().capture.as_ref().map(|capture| &capture.frame);
+        let size = frame.and_then(|frame| Some(frame.image_of(frame.presented.as_ref()?).size_at(0)));
+        let changes = [changes, &["capture.presented=true"]].concat();
+        (size == Some(self.base.picture.size)).then(|| self.picture(&changes)).transpose()
+    }
+
+    pub fn inspect(shot: &Shot, hit: &Hit) -> Result<History> {
+        inspect::pixel(&shot.frame, shot.picture.place(hit.pixel))
+    }
+
+    pub fn is_explained(&self, pixel: usize) -> bool {
+        self.is_explained[pixel]
+    }
+
+    /// The worst groups that have at least so many pixels and so much error.
+    pub fn groups(&mut self, kind: Kind, origins: &Origins, hits: Vec<Hit>, pixels: usize, error: u64) -> Vec<Group> {
+        let mut groups = origins.groups(hits);
+        groups.retain(|group| group.hits.len() >= pixels && group.severity() >= error);
+        if groups.len() > MOST_FINDINGS_OF_A_KIND {
+            let (count, kind) = (groups.len(), kind.name());
+            self.notes.push(format!("Of {count} suspects for {kind}, the worst {MOST_FINDINGS_OF_A_KIND} were looked into."));
+            groups.truncate(MOST_FINDINGS_OF_A_KIND);
+        }
+        groups
+    }
+
+    /// These changes, for only these draws if the frame is a captured one.
+    pub fn only_for(&self, draws: impl IntoIterator<Item = u32>, changes: &[&str]) -> Vec<String> {
+        let scope = self.pass.map(|_| format!("capture.draws={}", draw_list(&Vec::from_iter(draws))));
+        changes.iter().map(|change| change.to_string()).chain(scope).collect()
+    }
+
+    pub fn finding(&mut self, kind: Kind, group: &Group, text: String, cure: Cure) -> Finding {
+        group.hits.iter().for_each(|hit| self.is_explained[hit.pixel] = true);
+        Finding {
+            kind,
+            pass: self.pass,
+            draws: group.objects.keys().copied().collect(),
+            names: group.objects.values().cloned().collect(),
+            pixels: group.hits.len() as u64,
+            at: self.base.picture.place(group.hits[0].pixel),
+            text,
+            cure,
+            severity: group.severity(),
+        }
+    }
+
+    /// A cure that was drawn for all draws at once, and left so many of a group's pixels.
+    pub fn cure(&self, group: &Group, changes: &[&str], left: u64, text: impl Into<String>) -> Cure {
+        let set = self.only_for(group.objects.keys().copied(), changes);
+        Cure { set, pixels_left: Some(left), text: text.into() }
+    }
+}

@@ -1,0 +1,183 @@
+//! Faults in what a shader is given, in what it writes, and in how often it runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+
+use super::case::{Case, VISIBLE};
+use super::hits::{Group, Hit, Origins};
+use super::report::{Cure, Finding, Kind};
+use super::shot::{Shot, gap};
+use crate::render::Result;
+
+const CENTROID: &str = "raster.centroid=true";
+
+/// How wrong a pixel looks for having a colour that its object has nowhere near, and whose fault
+/// that is. `truth` has every sample shaded, and so no input outside its primitive.
+fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> Option<Hit> {
+    let mut worst = (0.0, None);
+    let tamed = |sample: usize| {
+        let own = Vec3::from(shot.colors[sample]);
+        let Some(owner) = shot.owners[sample] else { return own.into() };
+        let is_its = |&other: &usize| truth.owners[other].is_some_and(|id| id == owner || origins.object(id) == origins.object(owner));
+        let near = truth.picture.around(pixel, 2).flat_map(|other| truth.samples(other)).filter(is_its);
+        let colors = near.map(|other| Vec3::from(truth.colors[other])).filter(|color| color.is_finite());
+        let range = colors.fold(None, |range: Option<[Vec3; 2]>, color| {
+            Some(range.map_or([color; 2], |[low, high]| [low.min(color), high.max(color)]))
+        });
+        let tamed = range.map_or(own, |[low, high]| own.max(low).min(high));
+        let excess = if own.is_finite() { (own - tamed).abs().max_element() } else { f32::INFINITY };
+        if excess > worst.0 {
+            worst = (excess, Some(owner));
+        }
+        tamed.into()
+    };
+    let expected = shot.resolved(shot.samples(pixel).map(tamed));
+    let error = gap(shot.resolved(shot.samples(pixel).map(|sample| shot.colors[sample])), expected);
+    Some(Hit::new(pixel, worst.1?, error)).filter(|_| error >= VISIBLE)
+}
+
+fn foreign_colors(shot: &Shot, truth: &Shot, origins: &Origins) -> Vec<Hit> {
+    let is_suspect = |&pixel: &usize| shot.is_edge(pixel) && shot.picture.gap(&truth.picture, pixel) >= VISIBLE / 2;
+    shot.pixels().filter(is_suspect).filter_map(|pixel| foreign_color(shot, truth, origins, pixel)).collect()
+}
+
+pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
+    /// One strong sparkle, or a few faint ones.
+    const LEAST_ERROR: u64 = 96;
+    let base = case.base.clone();
+    if base.count == 1 {
+        return Ok(vec![]);
+    }
+    let (truth, origins) = (case.per_sample()?, Origins::of(&*base.frame.subject));
+    let hits = foreign_colors(&base, &truth, &origins);
+    if hits.is_empty() {
+        return Ok(vec![]);
+    }
+    // A texture that aliases has such pixels wherever it is read, and so as many with `centroid`.
+    let cured = case.shot(&[CENTROID])?;
+    let mut left = BTreeMap::<u32, usize>::new();
+    for hit in foreign_colors(&cured, &truth, &origins) {
+        *left.entry(origins.object(hit.primitive)).or_default() += 1;
+    }
+    let hits = origins.sift(hits, |object, own| 4 * left.get(&object).unwrap_or(&0) <= own.len());
+    let left_in = |shot: &Shot, group: &Group| group.count(|hit| foreign_color(shot, &truth, &origins, hit.pixel).is_some());
+
+    let mut findings = vec![];
+    for group in case.groups(Kind::Extrapolation, &origins, hits, 1, LEAST_ERROR) {
+        let (mut strays, mut has_inputs) = (BTreeSet::new(), false);
+        for hit in group.hits.iter().take(3) {
+            for fragment in Case::inspect(&base, hit)?.fragments.into_iter().filter(|own| own.triangle == hit.primitive) {
+                has_inputs |= !fragment.inputs.values.is_empty();
+                strays.extend(fragment.inputs.outside);
+            }
+        }
+        if has_inputs && strays.is_empty() {
+            continue;
+        }
+        let mut cure = case.cure(&group, &[CENTROID], left_in(&cured, &group), "");
+        let suspects = if strays.len() > 1 && case.pass.is_some() { strays.clone() } else { BTreeSet::new() };
+        for name in suspects {
+            if !case.can_spare(2) {
+                break;
+            }
+            let only = format!("capture.centroid_inputs=[{name:?}]");
+            let set = case.only_for(group.objects.keys().copied(), &[CENTROID, &only]);
+            let left = left_in(&case.shot(&set)?, &group);
+            if left <= cure.pixels_left.unwrap_or(0) + group.hits.len() as u64 / 10 {
+                (cure.set, cure.pixels_left, strays) = (set, Some(left), [name].into());
+                break;
+            }
+        }
+        let names: Vec<_> = strays.iter().map(|name| format!("`{name}`")).collect();
+        let (inputs, verb) = match &names[..] {
+            [] => ("its inputs".into(), "are"),
+            [one] => (one.clone(), "is"),
+            more => (more.join(" and "), "are"),
+        };
+        cure.text = format!("declare {inputs} `centroid` in {:?}, in both stages.", group.material);
+        let text = format!(
+            "Where an edge misses the pixel's centre, {inputs} {verb} still taken there, outside the \
+             primitive. The shader then gives a colour that the surface does not have."
+        );
+        findings.push(case.finding(Kind::Extrapolation, &group, text, cure));
+    }
+    Ok(findings)
+}
+
+/// The pixels where a NaN or an infinity was written, each with its writer's first primitive there.
+fn unwritable(shot: &Shot) -> Result<Vec<Hit>> {
+    let writers = shot.frame.not_finite_writers()?;
+    let hit = |sample: usize| {
+        let is_stored = !Vec3::from(shot.colors[sample]).is_finite();
+        let writer = writers.as_ref().and_then(|writers| writers[sample]);
+        Some(Hit::new(sample / shot.count, writer.or(shot.owners[sample].filter(|_| is_stored))?, 128))
+    };
+    Ok((0..shot.owners.len()).filter_map(hit).collect())
+}
+
+pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
+    let base = case.base.clone();
+    let origins = Origins::of(&*base.frame.subject);
+    let groups = case.groups(Kind::NotFinite, &origins, unwritable(&base)?, 1, 0);
+    let mut left_by = |change: &str, is_tried: bool| -> Result<Option<BTreeSet<usize>>> {
+        let left = is_tried.then(|| unwritable(&case.shot(&[change])?)).transpose()?;
+        Ok(left.map(|hits| hits.iter().map(|hit| hit.pixel).collect()))
+    };
+    let is_at_edges = |group: &Group| group.hits.iter().all(|hit| base.is_edge(hit.pixel));
+    let inside = left_by(CENTROID, groups.iter().any(is_at_edges))?;
+    let left_of = |left: &Option<BTreeSet<usize>>, group: &Group| Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))));
+    let is_cured = |group: &Group| 4 * left_of(&inside, group).unwrap_or(0) <= group.hits.len() as u64;
+    let is_captured = base.frame.scene.scene.capture.is_some();
+    let guarded = left_by("capture.finite=true", is_captured && !groups.iter().all(is_cured))?;
+
+    let finding = |group: &Group| {
+        let guard = "keep the arguments of `pow`, `sqrt`, `log`, `normalize` and any division in range";
+        let (changes, left, text): (&[&str], _, _) = match is_cured(group) {
+            true => (&[CENTROID], &inside, format!("declare the inputs of {:?} `centroid`, or {guard}.", group.material)),
+            false if is_captured => (&["capture.finite=true"], &guarded, format!("in {:?}, {guard}.", group.material)),
+            false => (&[], &None, format!("in {:?}, {guard}.", group.material)),
+        };
+        let cure = case.cure(group, changes, left_of(left, group).unwrap_or(0), text);
+        let text = "The shader wrote a NaN or an infinity. A float target passes it on to every filter \
+                    after it, and any other stores what the driver likes.";
+        case.finding(Kind::NotFinite, group, text.into(), cure)
+    };
+    Ok(groups.iter().map(finding).collect())
+}
+
+/// The primitive that has the whole pixel, and ran more than once in it.
+fn shaded_per_sample(shot: &Shot, pixel: usize) -> Option<u32> {
+    let masks = &shot.masks[shot.samples(pixel)];
+    shot.owners_of(pixel)[0].filter(|_| !shot.is_edge(pixel) && masks.windows(2).any(|two| two[0] != two[1]))
+}
+
+pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
+    /// Of its pixels, fewer than one in this many may change visibly.
+    const RARE: usize = 500;
+    const LEAST_PIXELS: usize = 64;
+    let base = case.base.clone();
+    let hit = |pixel| Some(Hit::new(pixel, shaded_per_sample(&base, pixel)?, 0));
+    let hits: Vec<_> = base.pixels().filter_map(hit).collect();
+    if hits.len() < LEAST_PIXELS {
+        return Ok(vec![]);
+    }
+    let is_lab = case.pass.is_none() && case.settings.view != crate::settings::View::Shader;
+    let change = if is_lab { "raster.shading=per-pixel" } else { "capture.per_pixel=true" };
+    let (cured, origins) = (case.shot(&[change])?, Origins::of(&*base.frame.subject));
+    let mut gains = BTreeMap::<u32, usize>::new();
+    for pixel in base.pixels().filter(|&pixel| base.picture.gap(&cured.picture, pixel) >= VISIBLE / 2) {
+        let objects: BTreeSet<_> = base.owners_of(pixel).iter().flatten().map(|&owner| origins.object(owner)).collect();
+        objects.into_iter().for_each(|object| *gains.entry(object).or_default() += 1);
+    }
+    let is_left = |hit: &Hit| shaded_per_sample(&cured, hit.pixel).is_some();
+    let hits = origins.sift(hits, |object, own| RARE * gains.get(&object).unwrap_or(&0) < own.len() && !own.iter().any(is_left));
+    let groups = case.groups(Kind::PerSampleCost, &origins, hits, LEAST_PIXELS, 0);
+    let finding = |group: &Group| {
+        let text = format!("The shader runs for each of {} samples, and the picture is the same if it runs once a pixel.", base.count);
+        let advice = "call glDisable(GL_SAMPLE_SHADING), and take `sample`, `gl_SampleID` and `gl_SamplePosition` out of";
+        let cure: Cure = case.cure(group, &[change], group.count(is_left), format!("{advice} {:?}.", group.material));
+        case.finding(Kind::PerSampleCost, group, text, cure)
+    };
+    Ok(groups.iter().map(finding).collect())
+}

@@ -1,0 +1,169 @@
+//! Explaining, changing and diagnosing a captured frame. The oracle is the program,
+//! `tests/data/capture/faults.c`, changed in the same way.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{Run, Sandbox, source};
+
+const SIZE: (u32, u32) = (160, 120);
+
+fn with_program() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let mut cc = Command::new("cc");
+    cc.arg(source("tests/data/capture/faults.c")).arg("-o").arg(sandbox.path("faults"));
+    let run = Run::of(cc.args(["-lEGL", "-lGL", "-lm"]));
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    sandbox
+}
+
+impl Sandbox {
+    fn capture_faults(&self, words: &str) {
+        self.ok(&format!("capture --frame 1 --out a.frame -- ./faults {words}"));
+    }
+
+    fn printed(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
+    }
+
+    /// How many pixels of `a.png` are over 1/255 off the program's own, when it is given these words.
+    fn pixels_off(&self, words: &str) -> usize {
+        let mut program = Command::new(self.path("faults"));
+        assert!(program.args(words.split(' ')).current_dir(self.path("")).status().unwrap().success());
+        let theirs = image::RgbaImage::from_raw(SIZE.0, SIZE.1, self.read("pixels")).unwrap();
+        let is_off = |(x, y, ours): &(u32, u32, &image::Rgb<u8>)| {
+            (0..3).any(|channel| ours[channel].abs_diff(theirs.get_pixel(*x, SIZE.1 - 1 - y)[channel]) > 1)
+        };
+        self.image("a.png").enumerate_pixels().filter(is_off).count()
+    }
+}
+
+#[test]
+fn each_what_if_gives_the_picture_of_the_program_changed_in_that_way() {
+    let sandbox = with_program();
+    sandbox.write("edit.frag", "#version 450 core\nin vec2 uv; out vec4 color;\nvoid main() { color = vec4(uv, 0.25, 1); }");
+    for (captured, flags, changed) in [
+        ("wires", "--samples 1", "wires one-sample"),
+        ("wires one-sample", "--samples 4", "wires"),
+        ("wires", "--set raster.centroid=true --draws 1", "wires centroid"),
+        ("wires", "--set raster.shading=per-sample --draws 1", "wires per-sample"),
+        ("wires per-sample", "--set capture.per_pixel=true", "wires"),
+        ("leaves", "--set raster.alpha=to-coverage", "leaves to-coverage"),
+        ("leaves", "--set raster.alpha=sharpened", "leaves sharpened"),
+        ("gravel", "--set materials.minification=trilinear", "gravel mipmaps"),
+        ("gravel mipmaps", "--set materials.anisotropy=4", "gravel mipmaps anisotropy"),
+        ("plain", "--set objects.hidden=[\\\"planted\\\"]", "plain hidden"),
+        ("plain", "--fragment-shader edit.frag --draws 1", "plain edited"),
+        ("plain no-multisample", "--set capture.multisample=true", "plain"),
+        ("sign", "--set capture.depth_offset=-2 --draws 2", "sign offset"),
+    ] {
+        sandbox.capture_faults(captured);
+        sandbox.ok(&format!("render a.frame --view shaded --final {flags} -o a.png"));
+        assert_eq!(sandbox.pixels_off(changed), 0, "{captured} with {flags}");
+        assert!(sandbox.pixels_off(captured) > 0, "{flags} changes nothing in {captured}");
+    }
+}
+
+/// The words that plant each fault, those that cure it, and the draws that have it.
+const PLANTED: [(&str, &str, &str, &[u32]); 10] = [
+    ("extrapolation", "wires", "wires centroid", &[1]),
+    ("not-finite", "root bytes", "root bytes guarded", &[1]),
+    ("hard-cutout", "leaves", "leaves sharpened", &[1]),
+    ("bright-edge", "lamp", "lamp map-first", &[1]),
+    ("z-fighting", "sign", "sign offset", &[1, 2]),
+    ("crack", "floor", "floor welded", &[1]),
+    ("msaa-off", "plain no-multisample", "plain", &[1]),
+    ("msaa-off", "plain one-sample multisampled-window", "plain one-sample", &[1]),
+    ("no-mipmaps", "gravel", "gravel mipmaps", &[1]),
+    ("per-sample-cost", "plain per-sample", "leaves per-sample", &[1]),
+];
+
+#[test]
+fn each_planted_fault_is_found_on_its_own_draw_and_its_cure_works() {
+    let sandbox = with_program();
+    for (kind, words, _, draws) in PLANTED {
+        sandbox.capture_faults(words);
+        let report = sandbox.printed("diagnose a.frame");
+        let [found] = &report["findings"].as_array().unwrap()[..] else { panic!("{words}: {report:#}") };
+        assert_eq!((&found["kind"], &found["draws"]), (&json!(kind), &json!(draws)), "{words}");
+        assert!(report["replays"].as_u64().unwrap() <= 30);
+        let [pixels, left] = [&found["pixels"], &found["cure"]["pixels_left"]].map(|n| n.as_u64().unwrap());
+        let set = found["cure"]["set"].as_array().unwrap();
+        assert_eq!(set.is_empty(), kind == "crack");
+        assert!(set.is_empty() || 10 * left <= pixels, "{words}: {found:#}");
+        if kind == "extrapolation" {
+            assert!(found["cure"]["text"].as_str().unwrap().starts_with("declare `fade` `centroid`"), "{found:#}");
+            let gate = |kind| sandbox.run(&format!("diagnose a.frame --fail-on {kind}")).status;
+            assert_eq!([gate(kind), gate("crack")], [Some(1), Some(0)]);
+        }
+    }
+}
+
+#[test]
+fn the_cured_twins_have_no_finding() {
+    let sandbox = with_program();
+    for (_, _, words, _) in PLANTED {
+        sandbox.capture_faults(words);
+        assert_eq!(sandbox.printed("diagnose a.frame")["findings"], json!([]), "{words}");
+    }
+}
+
+#[test]
+fn the_inspector_names_the_draw_and_the_input_that_strays() {
+    let sandbox = with_program();
+    sandbox.capture_faults("wires");
+    let at = &sandbox.printed("diagnose a.frame")["findings"][0]["at"];
+    let inspect = |flags: &str| sandbox.printed(&format!("inspect a.frame --pixel {},{} {flags}", at[0], at[1]));
+    let history = inspect("");
+    let (backdrop, wire) = (&history["fragments"][0], &history["fragments"][1]);
+    assert_eq!((&backdrop["draw"], &backdrop["outside"]), (&json!(0), &json!([])));
+    assert_eq!(backdrop["lost"], json!([{"reason": "overdraw", "mask": wire["owned_mask"]}]));
+    assert_eq!((&wire["draw"], &wire["object"]), (&json!(1), &json!("planted")));
+    assert_eq!(wire["ranges"]["fade"], json!([[0], [1]]));
+    assert!(wire["outside"].as_array().unwrap().contains(&json!("fade")));
+    // The program's own formula, from the input that is reported.
+    let [fade, red] = [&wire["inputs"]["fade"][0], &wire["color"][0]].map(|n| n.as_f64().unwrap());
+    assert!(fade > 1.0 && (red / (0.3 * (2.0 * fade - 2.0).min(6.0).exp()) - 1.0).abs() < 1e-3);
+    assert_eq!(inspect("--set raster.centroid=true")["fragments"][1]["outside"], json!([]));
+}
+
+#[test]
+fn a_frames_masks_are_the_same_with_and_without_the_extension() {
+    let sandbox = with_program();
+    let without = "--disable-extension GL_ARB_post_depth_coverage --disable-extension GL_EXT_post_depth_coverage";
+    for words in ["sign", "leaves"] {
+        sandbox.capture_faults(words);
+        let masks = |flags: &str| {
+            sandbox.ok(&format!("render a.frame --dump d {flags}"));
+            sandbox.read("d/mask.npy")
+        };
+        let native = masks("");
+        assert!(native == masks(without), "{words}");
+        assert!(native != masks("--post-depth off"), "{words}");
+    }
+}
+
+#[test]
+fn every_view_explains_a_frame_or_says_why_not() {
+    let sandbox = with_program();
+    sandbox.capture_faults("sign");
+    let heatmaps = ["covered", "mask", "bit", "fragments", "removed", "surviving", "invocations", "depth"];
+    let heatmaps = heatmaps.map(|show| format!("--set coverage.show={show}"));
+    let costs = ["triangle-size", "overshading"].map(|show| format!("--view quality --set quality.show={show}"));
+    let others = ["--view shaded --size 80x60", "--view stencil", "--compare samples=1", "--grid samples=1,4", "--pass 2"];
+    for flags in heatmaps.iter().chain(&costs).map(String::as_str).chain(others) {
+        sandbox.ok(&format!("render a.frame {flags} -o a.png"));
+        let picture = sandbox.image("a.png");
+        assert!(picture.pixels().any(|pixel| pixel != picture.get_pixel(0, 0)), "{flags}");
+    }
+    for (flags, cause) in [
+        ("--view deferred", "own materials"),
+        ("--pass 9", "there is no pass 9"),
+        ("--draws 1,70", "there is no draw 70"),
+        ("--draws sky", "not a list of draws"),
+    ] {
+        assert!(sandbox.refused(&format!("render a.frame {flags} -o b.png")).contains(cause), "{flags}");
+    }
+}
