@@ -9,12 +9,11 @@ use super::surface::{Form, Resolve, Surface};
 use crate::capture::frame;
 use crate::capture::state::Equation;
 use crate::gpu::{
-    Blend, Blit, Clear, Compare, DepthTest, Extension, Format, Pass, Source, State, TargetState, Targets,
+    Blend, Blit, Clear, Compare, DepthTest, Extension, Format, Pass, State, TargetState, Targets,
     TextureDesc, Work,
 };
 use crate::render::error::Result;
 use crate::render::frame::{Detail, INVOCATIONS, NotFinite, Recorder, Replay, Role, SHADES, Stage, Surfaces};
-use crate::render::stages::post_depth;
 use crate::settings::Tests;
 
 /// What a draw does to the samples that it writes, by its state.
@@ -84,7 +83,11 @@ impl Recording<'_> {
         let pass = match (tests, frame.plan.caps.working(&Extension::POST_DEPTH)) {
             (Tests::Late, _) => pass,
             (Tests::PostDepth, Some(extension)) => pass.flag(extension.define()),
-            _ => pass.flag("EARLY_TESTS").flag_if("LISTED_MASKS", tests == Tests::PostDepth),
+            (Tests::PostDepth, None) => {
+                frame.note("This driver lacks post-depth coverage, so these are raster masks.");
+                pass.flag("EARLY_TESTS")
+            }
+            (Tests::Early, _) => pass.flag("EARLY_TESTS"),
         };
         let pass = frame.counting(pass.flag("STORE_MASK").flag("STORE_OWNER"), &[SHADES, INVOCATIONS])?;
         self.steps.push((pass, replay));
@@ -99,36 +102,6 @@ impl Recording<'_> {
         let wipes = clear.colors.iter().flatten().next().map_or(!has_color, |own| own.mask[..3] == [true; 3]);
         pass.clears.extend(wipes.then_some(Clear::Colors([0.0; 4])));
         self.steps.push((pass, Replay::SetUp));
-    }
-
-    /// Where the driver lacks post-depth coverage, gives the draws the masks that it would have.
-    fn emulate_masks(&mut self, frame: &mut Recorder) -> Result<()> {
-        let is_listed = |pass: &Pass| pass.shader.defines.contains_key("LISTED_MASKS");
-        if !self.steps.iter().any(|(pass, _)| is_listed(pass)) {
-            return Ok(());
-        }
-        // The rehearsal may use the real targets, since the first step clears them again.
-        let rehearse = |(pass, replay): &(Pass, Replay)| match replay {
-            Replay::Other(_, drawing) if is_listed(pass) => {
-                let shader = drawing.shader_with(Source::File("scene/list_masks.frag"));
-                let mut listing = Pass { shader, ..pass.clone() };
-                listing.state.multisample.alpha_to_coverage = false;
-                (listing, true)
-            }
-            _ => {
-                let mut uncounted = pass.clone();
-                uncounted.shader.defines.remove("COUNT");
-                (uncounted, false)
-            }
-        };
-        let mut rehearsal: Vec<_> = self.steps.iter().map(rehearse).collect();
-        let has_no_depth = self.targets.depth_stencil.is_none();
-        rehearsal.iter_mut().filter(|(_, lists)| *lists).for_each(|(pass, _)| {
-            pass.targets.colors.iter_mut().take(if has_no_depth { 1 } else { 3 }).for_each(|own| *own = None);
-        });
-        let lists = post_depth::list_masks(frame, &rehearsal, Stage::Analysis)?;
-        self.steps.iter_mut().for_each(|(pass, _)| pass.inputs.extend(lists.iter().cloned()));
-        Ok(())
     }
 }
 
@@ -165,7 +138,6 @@ impl Outcome {
                 }
             }
         }
-        recording.emulate_masks(frame)?;
         for (pass, replay) in recording.steps {
             frame.run_step(Stage::Analysis, pass, replay)?;
         }
