@@ -26,7 +26,9 @@ impl Pass {
     }
 
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
-        self.steps.iter().filter_map(|step| if let Step::Draw(draw) = step { Some(draw) } else { None })
+        self.steps
+            .iter()
+            .filter_map(|step| if let Step::Draw(draw) = step { Some(draw) } else { None })
     }
 }
 
@@ -107,23 +109,28 @@ impl Flow {
             for (at, step) in pass.steps.iter().enumerate() {
                 match step {
                     Step::Draw(draw) => {
-                        flow.first_primitives.push(flow.primitives().saturating_add(draw.primitives));
+                        flow.first_primitives
+                            .push(flow.primitives().saturating_add(draw.primitives));
                         flow.places.push((index, at));
                     }
-                    Step::Blit(blit) => read.extend([&blit.color, &blit.depth, &blit.stencil].into_iter().flatten()),
+                    Step::Blit(blit) => {
+                        read.extend([&blit.color, &blit.depth, &blit.stencil].into_iter().flatten())
+                    }
                     Step::Clear(_) => {}
                 }
             }
             let textures: BTreeSet<_> = pass.draws().flat_map(Draw::textures).collect();
             read.extend(textures.into_iter().flat_map(|at| &frame.textures[at as usize].slices));
-            let links = read.into_iter().filter_map(|slice| flow.link(frame, index, slice)).collect();
+            let links =
+                read.into_iter().filter_map(|slice| flow.link(frame, index, slice)).collect();
             flow.links.push(links);
             for Attachment { before, after } in pass.attachments() {
                 flow.writers.entry(before.key()).or_default().push((index, *after));
             }
         }
         let passes = 0..frame.passes.len();
-        flow.main_pass = passes.max_by_key(|&pass| flow.likeness_to_a_scene(frame, pass)).unwrap_or(0);
+        flow.main_pass =
+            passes.max_by_key(|&pass| flow.likeness_to_a_scene(frame, pass)).unwrap_or(0);
         flow
     }
 
@@ -131,7 +138,8 @@ impl Flow {
     /// presented picture's reader is the one past the last pass.
     pub fn link(&self, frame: &Frame, reader: usize, slice: &Slice) -> Option<Link> {
         let writers = self.writers.get(&slice.key())?;
-        let &(pass, after) = writers[..writers.partition_point(|(pass, _)| *pass < reader)].last()?;
+        let &(pass, after) =
+            writers[..writers.partition_point(|(pass, _)| *pass < reader)].last()?;
         match slice.contents {
             Contents::Undefined => None,
             Contents::Continued => Some(Link { pass, is_stored: false }),
@@ -139,7 +147,9 @@ impl Flow {
             Contents::Stored(_) if frame.image_of(slice).samples > 1 => {
                 Some(Link { pass, is_stored: false })
             }
-            Contents::Stored(blob) => (after == Some(blob)).then_some(Link { pass, is_stored: true }),
+            Contents::Stored(blob) => {
+                (after == Some(blob)).then_some(Link { pass, is_stored: true })
+            }
         }
     }
 
@@ -156,7 +166,8 @@ impl Flow {
             frame.states[draw.state as usize].depth.is_some() && !is_flat
         };
         let size = frame.size_of(pass).map(f64::from);
-        let shown = frame.presented.map_or(size, |slice| frame.image_of(&slice).size_at(0).map(f64::from));
+        let shown =
+            frame.presented.map_or(size, |slice| frame.image_of(&slice).size_at(0).map(f64::from));
         (
             pass.draws().next().is_some(),
             pass.colors.iter().any(Option::is_some),

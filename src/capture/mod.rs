@@ -5,8 +5,8 @@
 
 mod check;
 mod container;
-pub mod formats;
 pub mod flow;
+pub mod formats;
 pub mod frame;
 mod limits;
 mod processes;

@@ -18,6 +18,7 @@ pub trait GlEnum: Copy + 'static {
         Self::TABLE[self.place()].2
     }
 
+    #[allow(dead_code, reason = "the layer uses it")]
     fn from_gl(value: u32) -> Option<Self> {
         Self::TABLE.iter().find(|row| row.1 == value).map(|row| row.0)
     }

@@ -141,7 +141,11 @@ impl<'a> ScriptRun<'a> {
 
     fn pass(&mut self, draw: &ProbeDraw) -> Result<Pass> {
         let corners: Vec<_> = draw.triangles.as_flattened().iter().map(|&c| c.into()).collect();
-        let work = Work::Arrays { primitive: Primitive::Triangles, vertices: None, range: 0..corners.len() as u32 };
+        let work = Work::Arrays {
+            primitive: Primitive::Triangles,
+            vertices: None,
+            range: 0..corners.len() as u32,
+        };
         let targets =
             Targets { sample_locations: draw.locations.clone(), ..self.targets(draw.targets)? };
         let pass = Pass::new(draw.label, draw.shader.clone(), targets, work)

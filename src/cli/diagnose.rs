@@ -22,10 +22,12 @@ pub struct DiagnoseArgs {
 }
 
 pub fn run(args: &DiagnoseArgs, device: DeviceArgs) -> Result<ExitCode> {
-    let (settings, scene) = args.settings.resolve_over(Settings { view: View::Shaded, ..Settings::default() })?;
+    let (settings, scene) =
+        args.settings.resolve_over(Settings { view: View::Shaded, ..Settings::default() })?;
     let (renderer, _) = device.renderer(&settings, scene)?;
     let looked_at = [diagnose::looked_at(&settings)];
-    let idle = render::idle(&looked_at, &args.settings.keys(), renderer.gpu().caps(), renderer.scene());
+    let idle =
+        render::idle(&looked_at, &args.settings.keys(), renderer.gpu().caps(), renderer.scene());
     idle.iter().filter(|idle| idle.ignored).for_each(|idle| output::note(&idle.note));
 
     let bar = output::progress("", 100);

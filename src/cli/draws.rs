@@ -85,7 +85,8 @@ impl<'a> Listing<'a> {
         let (flow, mut notes) = (Flow::of(frame), frame.notes.clone());
         let mut replay = |pass: Option<usize>| match renderer.fidelity(settings, pass) {
             Err(error) if !renderer.gpu().was_reset() => {
-                let subject = pass.map_or("The presented picture".into(), |pass| format!("Pass {pass}"));
+                let subject =
+                    pass.map_or("The presented picture".into(), |pass| format!("Pass {pass}"));
                 notes.push(format!("{subject} cannot be drawn again: {error}."));
                 Ok(Fidelity { wrong_pixels: None, flaws: vec![] })
             }
@@ -97,7 +98,8 @@ impl<'a> Listing<'a> {
             let row = |index: u32| {
                 let draw = flow.draw(frame, index);
                 let flaw = flaws.iter().find(|flaw| flaw.draws.contains(&index));
-                let (carried, reason) = flaw.map_or((draw.carried, &draw.reason), |flaw| (flaw.carried, &flaw.reason));
+                let (carried, reason) =
+                    flaw.map_or((draw.carried, &draw.reason), |flaw| (flaw.carried, &flaw.reason));
                 let carried = match carried {
                     Carried::Whole => "whole",
                     Carried::Geometry => "geometry",
@@ -107,8 +109,16 @@ impl<'a> Listing<'a> {
                 let (shader, primitives, reason) = (draw.shader, draw.primitives, reason.clone());
                 DrawRow { index, name, call, shader, shader_name, primitives, carried, reason }
             };
-            let (size, samples, draws) = (frame.size_of(pass), frame.samples_of(pass), flow.draws_of(index));
-            passes.push(PassRow { index, name: &pass.name, size, samples, wrong_pixels, draws: draws.map(row).collect() });
+            let (size, samples, draws) =
+                (frame.size_of(pass), frame.samples_of(pass), flow.draws_of(index));
+            passes.push(PassRow {
+                index,
+                name: &pass.name,
+                size,
+                samples,
+                wrong_pixels,
+                draws: draws.map(row).collect(),
+            });
         }
         Ok(Self {
             version: 1,
@@ -123,24 +133,47 @@ impl<'a> Listing<'a> {
     }
 
     fn text(&self) -> String {
-        let wrong = |count: Option<u64>| count.map_or("nothing to compare with".into(), |n| format!("{n} wrong pixels"));
-        let [program, driver, ours] = [self.program, self.driver, &self.replayed_on].map(terminal_text);
-        let mut text = format!("A frame of {program}, captured on {driver}, and drawn again on {ours}\n");
+        let wrong = |count: Option<u64>| {
+            count.map_or("nothing to compare with".into(), |n| format!("{n} wrong pixels"))
+        };
+        let [program, driver, ours] =
+            [self.program, self.driver, &self.replayed_on].map(terminal_text);
+        let mut text =
+            format!("A frame of {program}, captured on {driver}, and drawn again on {ours}\n");
         for pass in &self.passes {
             let PassRow { index, size: [width, height], samples, .. } = *pass;
-            let name = if pass.name.is_empty() { String::new() } else { format!(" {:?}", pass.name) };
+            let name =
+                if pass.name.is_empty() { String::new() } else { format!(" {:?}", pass.name) };
             let main = if index == self.main_pass { ", the main one" } else { "" };
-            text += &format!("\nPass {index}{name}{main}: {width}x{height} at {samples}x, {}\n", wrong(pass.wrong_pixels));
+            text += &format!(
+                "\nPass {index}{name}{main}: {width}x{height} at {samples}x, {}\n",
+                wrong(pass.wrong_pixels)
+            );
             let row = |draw: &DrawRow| {
-                let carried = format!("{}: {}", draw.carried, draw.reason).trim_end_matches(": ").into();
+                let carried =
+                    format!("{}: {}", draw.carried, draw.reason).trim_end_matches(": ").into();
                 let name = if draw.name.is_empty() { draw.call } else { draw.name };
-                [draw.index.to_string(), name.into(), draw.shader_name.clone(), draw.primitives.to_string(), carried]
+                [
+                    draw.index.to_string(),
+                    name.into(),
+                    draw.shader_name.clone(),
+                    draw.primitives.to_string(),
+                    carried,
+                ]
             };
             if !pass.draws.is_empty() {
-                text += &Table::new(&["draw", "name", "shader", "primitives", "carried"], pass.draws.iter().map(row)).text();
+                text += &Table::new(
+                    &["draw", "name", "shader", "primitives", "carried"],
+                    pass.draws.iter().map(row),
+                )
+                .text();
             }
         }
         text + &format!("\nPresented, through all the passes: {}\n", wrong(self.final_wrong_pixels))
-            + &self.notes.iter().map(|note| format!("{}\n", terminal_text(note))).collect::<String>()
+            + &self
+                .notes
+                .iter()
+                .map(|note| format!("{}\n", terminal_text(note)))
+                .collect::<String>()
     }
 }

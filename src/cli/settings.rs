@@ -130,8 +130,11 @@ impl SettingsArgs {
 
     /// Gives a captured pass its own size and count, unless others were typed or saved with it.
     fn adopt_captured(&self, settings: &mut Settings, scene: &mut LazyScene) -> Result<()> {
-        let is_set = |wanted| self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted);
-        let is_typed = files::names_a_frame(&Settings { model: self.input.clone(), ..Settings::default() });
+        let is_set = |wanted| {
+            self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted)
+        };
+        let is_typed =
+            files::names_a_frame(&Settings { model: self.input.clone(), ..Settings::default() });
         let is_other_pass = self.pass.is_some() || is_set("capture.pass");
         let is_new = is_typed || is_other_pass || settings.size.is_none();
         if !files::names_a_frame(settings) || !is_new && !self.presented {

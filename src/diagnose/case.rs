@@ -8,7 +8,9 @@ use super::shot::{Picture, Shot};
 use crate::capture::flow::Flow;
 use crate::inspect::{self, History};
 use crate::render::{Detail, Frame, RenderError, Renderer, Result};
-use crate::settings::{Choice, DEFAULT_SIZE, PostFilter, Settings, ShaderShow, View, draw_list, split_assignment};
+use crate::settings::{
+    Choice, DEFAULT_SIZE, PostFilter, Settings, ShaderShow, View, draw_list, split_assignment,
+};
 
 pub const MOST_REPLAYS: u32 = 30;
 /// What the kinds may need at most to find their faults. The rest goes to sharper cures.
@@ -69,7 +71,15 @@ impl<'a> Case<'a> {
     pub fn close(self, findings: Vec<Finding>) -> Report {
         let plan = &self.base.frame.plan;
         let (driver, size, samples) = (plan.caps.driver.renderer.clone(), plan.size, plan.samples);
-        Report { version: 1, driver, size, samples, replays: self.replays, findings, notes: self.notes }
+        Report {
+            version: 1,
+            driver,
+            size,
+            samples,
+            replays: self.replays,
+            findings,
+            notes: self.notes,
+        }
     }
 
     pub fn renderer(&self) -> &'a Renderer {
@@ -79,7 +89,8 @@ impl<'a> Case<'a> {
     fn render(&mut self, changes: &[impl AsRef<str>], detail: Detail) -> Result<Frame> {
         let mut settings = self.settings.clone();
         for change in changes {
-            let changed = split_assignment(change.as_ref()).and_then(|(key, value)| settings.set(key, value));
+            let changed =
+                split_assignment(change.as_ref()).and_then(|(key, value)| settings.set(key, value));
             changed.map_err(|why| RenderError::Refused(why.0))?;
         }
         self.replays += if detail == Detail::Bare { 1 } else { 2 };
@@ -112,7 +123,8 @@ impl<'a> Case<'a> {
     /// What the program presented, if the pass leads to a picture of its own size.
     pub fn presented(&mut self, changes: &[&str]) -> Result<Option<Picture>> {
         let frame = self.renderer.scene().capture.as_ref().map(|capture| &capture.frame);
-        let size = frame.and_then(|frame| Some(frame.image_of(frame.presented.as_ref()?).size_at(0)));
+        let size =
+            frame.and_then(|frame| Some(frame.image_of(frame.presented.as_ref()?).size_at(0)));
         let changes = [changes, &["capture.presented=true"]].concat();
         (size == Some(self.base.picture.size)).then(|| self.picture(&changes)).transpose()
     }
@@ -126,7 +138,14 @@ impl<'a> Case<'a> {
     }
 
     /// The worst groups that have at least so many pixels and so much error.
-    pub fn groups(&mut self, kind: Kind, origins: &Origins, hits: Vec<Hit>, pixels: usize, error: u64) -> Vec<Group> {
+    pub fn groups(
+        &mut self,
+        kind: Kind,
+        origins: &Origins,
+        hits: Vec<Hit>,
+        pixels: usize,
+        error: u64,
+    ) -> Vec<Group> {
         let mut groups = origins.groups(hits);
         groups.retain(|group| group.hits.len() >= pixels && group.severity() >= error);
         if groups.len() > MOST_FINDINGS_OF_A_KIND {
@@ -139,7 +158,8 @@ impl<'a> Case<'a> {
 
     /// These changes, for only these draws if the frame is a captured one.
     pub fn only_for(&self, draws: impl IntoIterator<Item = u32>, changes: &[&str]) -> Vec<String> {
-        let scope = self.pass.map(|_| format!("capture.draws={}", draw_list(&Vec::from_iter(draws))));
+        let scope =
+            self.pass.map(|_| format!("capture.draws={}", draw_list(&Vec::from_iter(draws))));
         changes.iter().map(|change| change.to_string()).chain(scope).collect()
     }
 
@@ -159,7 +179,13 @@ impl<'a> Case<'a> {
     }
 
     /// A cure that was drawn for all draws at once, and left so many of a group's pixels.
-    pub fn cure(&self, group: &Group, changes: &[&str], left: u64, text: impl Into<String>) -> Cure {
+    pub fn cure(
+        &self,
+        group: &Group,
+        changes: &[&str],
+        left: u64,
+        text: impl Into<String>,
+    ) -> Cure {
         let set = self.only_for(group.objects.keys().copied(), changes);
         Cure { set, pixels_left: Some(left), text: text.into() }
     }

@@ -26,16 +26,29 @@ fn leak(shot: &Shot, planes: &Planes, near: &BTreeSet<u32>, sample: usize) -> Op
         (-WIDEST..planes.snap()).contains(&inside).then(|| (id, plane, inside, plane.normal(edge)))
     });
     let beside: Vec<_> = beside.collect();
-    let mut pairs = beside.iter().enumerate().flat_map(|(place, a)| beside[place + 1..].iter().map(move |b| (a, b)));
+    let mut pairs = beside
+        .iter()
+        .enumerate()
+        .flat_map(|(place, a)| beside[place + 1..].iter().map(move |b| (a, b)));
     let (a, b) = pairs.find(|((a, p, to_a, out_a), (b, q, to_b, out_b))| {
-        let is_level = (p.depth(at) - q.depth(at)).abs() <= planes.tolerance(p, q, at) + WIDEST * (p.slope + q.slope);
+        let is_level = (p.depth(at) - q.depth(at)).abs()
+            <= planes.tolerance(p, q, at) + WIDEST * (p.slope + q.slope);
         let hides = |id: u32| planes.in_front(Some(id), owner, at) == Some(id);
-        out_a.dot(*out_b) < -0.999 && to_a + to_b > -WIDEST && is_level && !share_an_edge(p, q) && hides(*a) && hides(*b)
+        out_a.dot(*out_b) < -0.999
+            && to_a + to_b > -WIDEST
+            && is_level
+            && !share_an_edge(p, q)
+            && hides(*a)
+            && hides(*b)
     })?;
     let mut samples = shot.picture.around(pixel, 1).flat_map(|other| shot.samples(other));
     let surface = shot.colors[samples.find(|&other| shot.owners[other] == Some(a.0))?];
-    let mended = shot.samples(pixel).map(|other| if other == sample { surface } else { shot.colors[other] });
-    let error = gap(shot.resolved(mended), shot.resolved(shot.samples(pixel).map(|other| shot.colors[other])));
+    let mended =
+        shot.samples(pixel).map(|other| if other == sample { surface } else { shot.colors[other] });
+    let error = gap(
+        shot.resolved(mended),
+        shot.resolved(shot.samples(pixel).map(|other| shot.colors[other])),
+    );
     Some(Hit { other: Some(b.0), ..Hit::new(pixel, a.0, error) }).filter(|_| error >= VISIBLE / 2)
 }
 
@@ -47,10 +60,17 @@ pub fn cracks(case: &mut Case) -> Result<Vec<Finding>> {
         let around = || base.picture.around(pixel, 1).flat_map(|other| base.owners_of(other));
         let near: BTreeSet<_> = around().flatten().copied().collect();
         // What is seen through a crack has few of the samples round it.
-        let is_rare = |&sample: &usize| 3 * around().filter(|&&owner| owner == base.owners[sample]).count() <= around().count();
-        base.samples(pixel).filter(|_| near.len() > 1).filter(is_rare).find_map(|sample| leak(&base, &planes, &near, sample))
+        let is_rare = |&sample: &usize| {
+            3 * around().filter(|&&owner| owner == base.owners[sample]).count() <= around().count()
+        };
+        base.samples(pixel)
+            .filter(|_| near.len() > 1)
+            .filter(is_rare)
+            .find_map(|sample| leak(&base, &planes, &near, sample))
     };
-    let suspects = base.unsettled().filter(|&pixel| !case.is_explained(pixel) && base.picture.contrast(pixel) >= VISIBLE / 2);
+    let suspects = base
+        .unsettled()
+        .filter(|&pixel| !case.is_explained(pixel) && base.picture.contrast(pixel) >= VISIBLE / 2);
     let hits = suspects.filter_map(hit).collect();
     let groups = case.groups(Kind::Crack, &origins, hits, LEAST_PIXELS, 3 * u64::from(VISIBLE));
     let finding = |group: &Group| {
@@ -58,7 +78,8 @@ pub fn cracks(case: &mut Case) -> Result<Vec<Finding>> {
                     together without having the same corners, as at T-junctions.";
         let advice = "weld the mesh: split each edge wherever a neighbour has a corner on it, and give shared corners \
                       exactly equal positions. No state or shader can close the gap.";
-        let cure = Cure { set: vec![], pixels_left: Some(group.hits.len() as u64), text: advice.into() };
+        let cure =
+            Cure { set: vec![], pixels_left: Some(group.hits.len() as u64), text: advice.into() };
         case.finding(Kind::Crack, group, text.into(), cure)
     };
     Ok(groups.iter().map(finding).collect())

@@ -18,7 +18,8 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
     if base.count == 1 {
         return Ok(vec![]);
     }
-    let (truth, origins, planes) = (case.per_sample()?, Origins::of(&*base.frame.subject), Planes::of(&base));
+    let (truth, origins, planes) =
+        (case.per_sample()?, Origins::of(&*base.frame.subject), Planes::of(&base));
     let share = |shot: &Shot, pixel: usize, primitive: u32| {
         let is_its = |owner: &&u32| origins.object(**owner) == origins.object(primitive);
         shot.owners_of(pixel).iter().flatten().filter(is_its).count()
@@ -26,16 +27,26 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
     let is_hard = |shot: &Shot, hit: &Hit| share(shot, hit.pixel, hit.primitive) % base.count == 0;
     // Only a shader's own decision can give a sample to another owner when each is shaded alone.
     let hit = |pixel: usize| {
-        let error = Some(base.picture.gap(&truth.picture, pixel)).filter(|&error| error >= VISIBLE)?;
-        let sample = base.samples(pixel).find(|&sample| base.owners[sample] != truth.owners[sample])?;
-        let cut = planes.in_front(base.owners[sample], truth.owners[sample], base.position(sample))?;
+        let error =
+            Some(base.picture.gap(&truth.picture, pixel)).filter(|&error| error >= VISIBLE)?;
+        let sample =
+            base.samples(pixel).find(|&sample| base.owners[sample] != truth.owners[sample])?;
+        let cut =
+            planes.in_front(base.owners[sample], truth.owners[sample], base.position(sample))?;
         Some(Hit::new(pixel, cut, error)).filter(|hit| is_hard(&base, hit) && !is_hard(&truth, hit))
     };
     let mut groups = vec![];
-    for group in case.groups(Kind::HardCutout, &origins, base.pixels().filter_map(hit).collect(), LEAST_PIXELS, 0) {
+    for group in case.groups(
+        Kind::HardCutout,
+        &origins,
+        base.pixels().filter_map(hit).collect(),
+        LEAST_PIXELS,
+        0,
+    ) {
         for hit in group.hits.iter().take(3) {
             let fragments = Case::inspect(&truth, hit)?.fragments.into_iter();
-            let mut losses = fragments.filter(|own| own.triangle == hit.primitive).flat_map(|own| own.lost);
+            let mut losses =
+                fragments.filter(|own| own.triangle == hit.primitive).flat_map(|own| own.lost);
             if losses.any(|loss| loss.reason == Reason::Discard) {
                 groups.push(group);
                 break;
@@ -47,7 +58,9 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
     }
     let cured = case.shot(&[SHARPENED])?;
     let finding = |group: &Group| {
-        let left = group.count(|hit| is_hard(&cured, hit) && cured.picture.gap(&truth.picture, hit.pixel) >= VISIBLE);
+        let left = group.count(|hit| {
+            is_hard(&cured, hit) && cured.picture.gap(&truth.picture, hit.pixel) >= VISIBLE
+        });
         let cure = match 2 * left <= group.hits.len() as u64 {
             true => case.cure(group, &[SHARPENED], left, format!(
                 "call glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE). In {:?}, drop the `discard` or the alpha test, and \
@@ -67,7 +80,9 @@ pub fn bright_edge(case: &mut Case) -> Result<Vec<Finding>> {
     let base = case.base.clone();
     // A pixel in which at most half of the samples are far brighter than white, and than the others.
     let brightest = |pixel: usize| {
-        let lights = || base.samples(pixel).map(|sample| (luminance(base.colors[sample]), base.owners[sample]));
+        let lights = || {
+            base.samples(pixel).map(|sample| (luminance(base.colors[sample]), base.owners[sample]))
+        };
         let (most, owner) = lights().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let bright = lights().filter(|(light, _)| 4.0 * light > most).count();
         owner.filter(|_| most >= 2.0 && most.is_finite() && 2 * bright <= base.count)
@@ -77,24 +92,36 @@ pub fn bright_edge(case: &mut Case) -> Result<Vec<Finding>> {
     if suspects.len() < LEAST_PIXELS {
         return Ok(vec![]);
     }
-    let change = if case.pass.is_some() { "resolve.weighting=inverse-luminance" } else { "resolve.weighting=tone-map-first" };
+    let change = if case.pass.is_some() {
+        "resolve.weighting=inverse-luminance"
+    } else {
+        "resolve.weighting=tone-map-first"
+    };
     let (mut seen, mut cured) = match case.presented(&[])?.zip(case.presented(&[change])?) {
         Some(both) => both,
-        None => (Picture { size: base.picture.size, pixels: base.picture.pixels.clone() }, case.picture(&[change])?),
+        None => (
+            Picture { size: base.picture.size, pixels: base.picture.pixels.clone() },
+            case.picture(&[change])?,
+        ),
     };
     // A program may turn the picture over on its way to the window.
-    let agreement = |seen: &Picture, cured: &Picture| suspects.iter().map(|&(pixel, _)| seen.gap(cured, pixel)).sum::<u32>();
+    let agreement = |seen: &Picture, cured: &Picture| {
+        suspects.iter().map(|&(pixel, _)| seen.gap(cured, pixel)).sum::<u32>()
+    };
     if agreement(&seen.turned_over(), &cured.turned_over()) > agreement(&seen, &cured) {
         (seen, cured) = (seen.turned_over(), cured.turned_over());
     }
     // Such a pixel should look at most half way from its darkest neighbour to its brightest.
     let is_flooded = |picture: &Picture, pixel: usize| {
         let light = |pixel: usize| luminance(picture.pixels[pixel].map(f32::from));
-        let [low, high] = [f32::min, f32::max].map(|pick| picture.around(pixel, 1).map(light).fold(light(pixel), pick));
+        let [low, high] = [f32::min, f32::max]
+            .map(|pick| picture.around(pixel, 1).map(light).fold(light(pixel), pick));
         light(pixel) > low + 0.8 * (high - low)
     };
-    let hits = suspects.iter().map(|&(pixel, owner)| Hit::new(pixel, owner, seen.gap(&cured, pixel)));
-    let hits = hits.filter(|hit| hit.error >= 2 * VISIBLE && is_flooded(&seen, hit.pixel)).collect();
+    let hits =
+        suspects.iter().map(|&(pixel, owner)| Hit::new(pixel, owner, seen.gap(&cured, pixel)));
+    let hits =
+        hits.filter(|hit| hit.error >= 2 * VISIBLE && is_flooded(&seen, hit.pixel)).collect();
     let origins = Origins::of(&*base.frame.subject);
     let groups = case.groups(Kind::BrightEdge, &origins, hits, LEAST_PIXELS, 0);
     let finding = |group: &Group| {
@@ -115,41 +142,70 @@ fn unused_samples(frame: &Frame, pass: usize) -> Option<u32> {
 }
 
 pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
-    let (base, Some(capture), Some(pass)) = (case.base.clone(), &case.renderer().scene().capture, case.pass) else {
+    let (base, Some(capture), Some(pass)) =
+        (case.base.clone(), &case.renderer().scene().capture, case.pass)
+    else {
         return Ok(vec![]);
     };
     let (frame, origins) = (&capture.frame, Origins::of(&*base.frame.subject));
-    let is_off: Vec<_> = frame.draws().map(|draw| frame.states[draw.state as usize].multisample.off).collect();
-    let has_off = frame.passes[pass as usize].draws().any(|draw| frame.states[draw.state as usize].multisample.off);
-    let paid = unused_samples(frame, pass as usize).filter(|paid| base.frame.plan.caps.positions.contains_key(paid));
+    let is_off: Vec<_> =
+        frame.draws().map(|draw| frame.states[draw.state as usize].multisample.off).collect();
+    let has_off = frame.passes[pass as usize]
+        .draws()
+        .any(|draw| frame.states[draw.state as usize].multisample.off);
+    let paid = unused_samples(frame, pass as usize)
+        .filter(|paid| base.frame.plan.caps.positions.contains_key(paid));
     let (changes, text, advice) = match (base.count, paid) {
         (1, Some(paid)) => (
-            [format!("samples={paid}")].into_iter().chain(has_off.then(|| "capture.multisample=true".into())).collect(),
-            format!("The scene is drawn with one sample, and only its finished picture goes into a target of {paid}."),
-            format!("give this pass's attachments {paid} samples and resolve them; the later target then needs none."),
+            [format!("samples={paid}")]
+                .into_iter()
+                .chain(has_off.then(|| "capture.multisample=true".into()))
+                .collect(),
+            format!(
+                "The scene is drawn with one sample, and only its finished picture goes into a target of {paid}."
+            ),
+            format!(
+                "give this pass's attachments {paid} samples and resolve them; the later target then needs none."
+            ),
         ),
         (2.., _) if has_off => (
             vec!["capture.multisample=true".to_owned()],
-            format!("The target has {} samples, but GL_MULTISAMPLE is off, so they are all written alike.", base.count),
+            format!(
+                "The target has {} samples, but GL_MULTISAMPLE is off, so they are all written alike.",
+                base.count
+            ),
             "call glEnable(GL_MULTISAMPLE) before the draw.".into(),
         ),
         _ => return Ok(vec![]),
     };
     let (cured, planes) = (case.shot(&changes)?, Planes::of(&base));
     let hit = |pixel: usize| {
-        let error = Some(base.picture.gap(&cured.picture, pixel)).filter(|&error| error >= VISIBLE && cured.is_edge(pixel))?;
-        let (centre, owners) = (base.position(pixel * base.count), cured.owners_of(pixel).iter().copied());
+        let error = Some(base.picture.gap(&cured.picture, pixel))
+            .filter(|&error| error >= VISIBLE && cured.is_edge(pixel))?;
+        let (centre, owners) =
+            (base.position(pixel * base.count), cured.owners_of(pixel).iter().copied());
         let front = owners.reduce(|a, b| planes.in_front(a, b, centre))??;
-        Some(Hit::new(pixel, front, error)).filter(|_| base.count == 1 || is_off[origins.object(front) as usize])
+        Some(Hit::new(pixel, front, error))
+            .filter(|_| base.count == 1 || is_off[origins.object(front) as usize])
     };
-    let mut groups = case.groups(Kind::MsaaOff, &origins, base.pixels().filter_map(hit).collect(), LEAST_PIXELS, 0);
+    let mut groups = case.groups(
+        Kind::MsaaOff,
+        &origins,
+        base.pixels().filter_map(hit).collect(),
+        LEAST_PIXELS,
+        0,
+    );
     // One target is one fault, whatever is drawn into it.
     while base.count == 1 && groups.len() > 1 {
         let Group { hits, objects, .. } = groups.remove(1);
         groups[0].hits.extend(hits);
         groups[0].objects.extend(objects);
     }
-    let is_flat = |hit: &Hit| cured.samples(hit.pixel).all(|sample| gap(cured.shown(sample), cured.shown(hit.pixel * cured.count)) == 0);
+    let is_flat = |hit: &Hit| {
+        cured
+            .samples(hit.pixel)
+            .all(|sample| gap(cured.shown(sample), cured.shown(hit.pixel * cured.count)) == 0)
+    };
     let changes: Vec<_> = changes.iter().map(String::as_str).collect();
     let finding = |group: &Group| {
         let mut cure = case.cure(group, &changes, group.count(is_flat), advice.clone());

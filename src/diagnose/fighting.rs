@@ -21,13 +21,18 @@ fn fight(shot: &Shot, planes: &Planes, pixel: usize) -> Option<Hit> {
             let is_shared = p.inside(at).0.min(q.inside(at).0) > 4.0 * planes.snap();
             is_shared && (p.depth(at) - q.depth(at)).abs() <= planes.tolerance(&p, &q, at)
         };
-        let error = (is_contested(own) && is_contested(other)).then(|| gap(shot.shown(own), shot.shown(other)))?;
-        Some(Hit { other: Some(a.min(b)), ..Hit::new(pixel, a.max(b), error) }).filter(|_| error >= VISIBLE)
+        let error = (is_contested(own) && is_contested(other))
+            .then(|| gap(shot.shown(own), shot.shown(other)))?;
+        Some(Hit { other: Some(a.min(b)), ..Hit::new(pixel, a.max(b), error) })
+            .filter(|_| error >= VISIBLE)
     };
     let near = || shot.picture.around(pixel, 1).flat_map(|other| shot.samples(other));
     let mut seen = BTreeSet::new();
     let distinct = shot.samples(pixel).filter(|&own| seen.insert(shot.owners[own]));
-    distinct.collect::<Vec<_>>().into_iter().find_map(|own| near().find_map(|other| between(own, other)))
+    distinct
+        .collect::<Vec<_>>()
+        .into_iter()
+        .find_map(|own| near().find_map(|other| between(own, other)))
 }
 
 pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
@@ -43,7 +48,10 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
         // A decal with holes looks the same, but loses its samples to `discard`.
         let mut is_by_depth = false;
         for hit in group.hits.iter().step_by(group.hits.len().div_ceil(6)) {
-            let later = Case::inspect(&base, hit)?.fragments.into_iter().filter(|own| own.triangle == hit.primitive);
+            let later = Case::inspect(&base, hit)?
+                .fragments
+                .into_iter()
+                .filter(|own| own.triangle == hit.primitive);
             is_by_depth = later.flat_map(|own| own.lost).any(|loss| loss.reason == Reason::Depth);
             if is_by_depth {
                 break;
@@ -52,20 +60,31 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
         if !is_by_depth {
             continue;
         }
-        let is_apart = |hit: &&Hit| hit.other.map(|other| origins.object(other)) != Some(origins.object(hit.primitive));
-        let later: BTreeSet<_> = group.hits.iter().filter(is_apart).map(|hit| origins.object(hit.primitive)).collect();
+        let is_apart = |hit: &&Hit| {
+            hit.other.map(|other| origins.object(other)) != Some(origins.object(hit.primitive))
+        };
+        let later: BTreeSet<_> =
+            group.hits.iter().filter(is_apart).map(|hit| origins.object(hit.primitive)).collect();
         let towards = if planes.order.is_reversed() { 2 } else { -2 };
-        let offset = format!("glEnable(GL_POLYGON_OFFSET_FILL) and glPolygonOffset({towards}, {towards})");
+        let offset =
+            format!("glEnable(GL_POLYGON_OFFSET_FILL) and glPolygonOffset({towards}, {towards})");
         let (set, text) = match case.pass {
-            _ if later.is_empty() => (vec![], "take the doubled faces out of the mesh, or move them apart.".into()),
+            _ if later.is_empty() => {
+                (vec![], "take the doubled faces out of the mesh, or move them apart.".into())
+            }
             Some(_) => (
                 case.only_for(later, &[&format!("capture.depth_offset={towards}")]),
-                format!("call {offset} for the later draw, or move the surfaces apart, or the near plane out."),
+                format!(
+                    "call {offset} for the later draw, or move the surfaces apart, or the near plane out."
+                ),
             ),
             None => {
                 let places = later.iter().map(|object| format!("#{object}"));
-                let hidden: Vec<_> = case.settings.objects.hidden.iter().cloned().chain(places).collect();
-                let text = format!("move one of them off the other or take it out, or draw it after {offset}.");
+                let hidden: Vec<_> =
+                    case.settings.objects.hidden.iter().cloned().chain(places).collect();
+                let text = format!(
+                    "move one of them off the other or take it out, or draw it after {offset}."
+                );
                 (vec![format!("objects.hidden={}", toml::Value::from(hidden))], text)
             }
         };
@@ -80,7 +99,12 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
         };
         let what = "These surfaces are coplanar, as far as the depth buffer can tell, and fight for each sample. \
                     The pattern will change as the camera moves.";
-        findings.push(case.finding(Kind::ZFighting, &group, what.into(), Cure { set, pixels_left, text }));
+        findings.push(case.finding(
+            Kind::ZFighting,
+            &group,
+            what.into(),
+            Cure { set, pixels_left, text },
+        ));
     }
     Ok(findings)
 }

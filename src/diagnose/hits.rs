@@ -65,8 +65,13 @@ impl<'a> Origins<'a> {
     /// The hits of the objects that `keeps` accepts, given the object and its own hits.
     pub fn sift(&self, hits: Vec<Hit>, keeps: impl Fn(u32, &[Hit]) -> bool) -> Vec<Hit> {
         let mut by_object = BTreeMap::<_, Vec<_>>::new();
-        hits.into_iter().for_each(|hit| by_object.entry(self.object(hit.primitive)).or_default().push(hit));
-        by_object.into_iter().filter(|(object, own)| keeps(*object, own)).flat_map(|(_, own)| own).collect()
+        hits.into_iter()
+            .for_each(|hit| by_object.entry(self.object(hit.primitive)).or_default().push(hit));
+        by_object
+            .into_iter()
+            .filter(|(object, own)| keeps(*object, own))
+            .flat_map(|(_, own)| own)
+            .collect()
     }
 
     /// The worst group first.
@@ -76,14 +81,18 @@ impl<'a> Origins<'a> {
         hits.sort_by_key(|hit| std::cmp::Reverse(hit.error));
         let mut groups = BTreeMap::new();
         for hit in hits {
-            let mut materials = [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|own| self.ids(own)[1]);
+            let mut materials =
+                [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|own| self.ids(own)[1]);
             materials.sort_unstable();
             let group = groups.entry(materials).or_insert_with(|| {
                 let material = self.subject.origin(hit.primitive).material_name;
                 Group { hits: vec![], objects: BTreeMap::new(), material }
             });
             for primitive in hit.other.into_iter().chain([hit.primitive]) {
-                group.objects.entry(self.object(primitive)).or_insert_with(|| self.subject.origin(primitive).object_name);
+                group
+                    .objects
+                    .entry(self.object(primitive))
+                    .or_insert_with(|| self.subject.origin(primitive).object_name);
             }
             group.hits.push(hit);
         }

@@ -25,7 +25,8 @@ impl Plane {
     /// Nothing, for what has no area.
     fn new(corners: [Vec4; 3], size: DVec2) -> Option<Self> {
         let points = corners.map(|corner| corner.xyw().as_dvec3());
-        let area = Some(points[0].dot(points[1].cross(points[2]))).filter(|area| area.is_normal())?;
+        let area =
+            Some(points[0].dot(points[1].cross(points[2]))).filter(|area| area.is_normal())?;
         let weights = [0, 1, 2].map(|at| points[(at + 1) % 3].cross(points[(at + 2) % 3]) / area);
         let across = |own: DVec3| own.xy() * 2.0 / size;
         let clip_depth: DVec3 = (0..3).map(|at| weights[at] * f64::from(corners[at].z)).sum();

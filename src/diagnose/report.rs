@@ -86,12 +86,14 @@ impl Finding {
     /// The flags that draw the cure, and what came of that.
     fn trial(&self) -> Option<(String, String)> {
         let quoted = |set: &String| shlex::try_quote(set).map_or(set.clone(), Into::into);
-        let plain = |set: &String| set.chars().all(|c| c.is_ascii_alphanumeric() || "._-=,".contains(c));
+        let plain =
+            |set: &String| set.chars().all(|c| c.is_ascii_alphanumeric() || "._-=,".contains(c));
         let flag = |set| format!("--set {}", if plain(set) { set.clone() } else { quoted(set) });
         let flags: Vec<_> = self.cure.set.iter().map(flag).collect();
-        let outcome = self.cure.pixels_left.map_or("Not drawn, for want of replays:".into(), |left| {
-            format!("Drawn that way, {left} of its {} pixels are left:", self.pixels)
-        });
+        let outcome =
+            self.cure.pixels_left.map_or("Not drawn, for want of replays:".into(), |left| {
+                format!("Drawn that way, {left} of its {} pixels are left:", self.pixels)
+            });
         (!flags.is_empty()).then(|| (outcome, flags.join(" ")))
     }
 }
@@ -111,7 +113,9 @@ impl Report {
         let mut text = format!("{}\n", terminal_text(&self.summary()));
         for (place, finding) in (1..).zip(&self.findings) {
             let trial = finding.trial().map(|(outcome, flags)| format!("{outcome} {flags}"));
-            let lines = [finding.text.clone(), format!("Cure: {}", finding.cure.text)].into_iter().chain(trial);
+            let lines = [finding.text.clone(), format!("Cure: {}", finding.cure.text)]
+                .into_iter()
+                .chain(trial);
             text += &format!("\n{place}. {}\n", terminal_text(&finding.heading()));
             text.extend(lines.map(|line| format!("   {}\n", terminal_text(&line))));
         }
@@ -121,9 +125,12 @@ impl Report {
     pub fn markdown(&self) -> String {
         let mut text = format!("# {}\n", markdown_text(&self.summary()));
         for finding in &self.findings {
-            let [heading, what, cure] = [&finding.heading(), &finding.text, &finding.cure.text].map(|own| markdown_text(own));
+            let [heading, what, cure] = [&finding.heading(), &finding.text, &finding.cure.text]
+                .map(|own| markdown_text(own));
             text += &format!("\n## {heading}\n\n{what}\n\n**Cure:** {cure}\n");
-            text.extend(finding.trial().map(|(outcome, flags)| format!("\n{outcome}\n\n{}\n", markdown_code("sh", &flags).trim_end())));
+            text.extend(finding.trial().map(|(outcome, flags)| {
+                format!("\n{outcome}\n\n{}\n", markdown_code("sh", &flags).trim_end())
+            }));
         }
         text
     }

@@ -19,14 +19,20 @@ fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> 
     let tamed = |sample: usize| {
         let own = Vec3::from(shot.colors[sample]);
         let Some(owner) = shot.owners[sample] else { return own.into() };
-        let is_its = |&other: &usize| truth.owners[other].is_some_and(|id| id == owner || origins.object(id) == origins.object(owner));
-        let near = truth.picture.around(pixel, 2).flat_map(|other| truth.samples(other)).filter(is_its);
-        let colors = near.map(|other| Vec3::from(truth.colors[other])).filter(|color| color.is_finite());
+        let is_its = |&other: &usize| {
+            truth.owners[other]
+                .is_some_and(|id| id == owner || origins.object(id) == origins.object(owner))
+        };
+        let near =
+            truth.picture.around(pixel, 2).flat_map(|other| truth.samples(other)).filter(is_its);
+        let colors =
+            near.map(|other| Vec3::from(truth.colors[other])).filter(|color| color.is_finite());
         let range = colors.fold(None, |range: Option<[Vec3; 2]>, color| {
             Some(range.map_or([color; 2], |[low, high]| [low.min(color), high.max(color)]))
         });
         let tamed = range.map_or(own, |[low, high]| own.max(low).min(high));
-        let excess = if own.is_finite() { (own - tamed).abs().max_element() } else { f32::INFINITY };
+        let excess =
+            if own.is_finite() { (own - tamed).abs().max_element() } else { f32::INFINITY };
         if excess > worst.0 {
             worst = (excess, Some(owner));
         }
@@ -38,8 +44,13 @@ fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> 
 }
 
 fn foreign_colors(shot: &Shot, truth: &Shot, origins: &Origins) -> Vec<Hit> {
-    let is_suspect = |&pixel: &usize| shot.is_edge(pixel) && shot.picture.gap(&truth.picture, pixel) >= VISIBLE / 2;
-    shot.pixels().filter(is_suspect).filter_map(|pixel| foreign_color(shot, truth, origins, pixel)).collect()
+    let is_suspect = |&pixel: &usize| {
+        shot.is_edge(pixel) && shot.picture.gap(&truth.picture, pixel) >= VISIBLE / 2
+    };
+    shot.pixels()
+        .filter(is_suspect)
+        .filter_map(|pixel| foreign_color(shot, truth, origins, pixel))
+        .collect()
 }
 
 pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
@@ -61,13 +72,19 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
         *left.entry(origins.object(hit.primitive)).or_default() += 1;
     }
     let hits = origins.sift(hits, |object, own| 4 * left.get(&object).unwrap_or(&0) <= own.len());
-    let left_in = |shot: &Shot, group: &Group| group.count(|hit| foreign_color(shot, &truth, &origins, hit.pixel).is_some());
+    let left_in = |shot: &Shot, group: &Group| {
+        group.count(|hit| foreign_color(shot, &truth, &origins, hit.pixel).is_some())
+    };
 
     let mut findings = vec![];
     for group in case.groups(Kind::Extrapolation, &origins, hits, 1, LEAST_ERROR) {
         let (mut strays, mut has_inputs) = (BTreeSet::new(), false);
         for hit in group.hits.iter().take(3) {
-            for fragment in Case::inspect(&base, hit)?.fragments.into_iter().filter(|own| own.triangle == hit.primitive) {
+            for fragment in Case::inspect(&base, hit)?
+                .fragments
+                .into_iter()
+                .filter(|own| own.triangle == hit.primitive)
+            {
                 has_inputs |= !fragment.inputs.values.is_empty();
                 strays.extend(fragment.inputs.outside);
             }
@@ -76,7 +93,8 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
             continue;
         }
         let mut cure = case.cure(&group, &[CENTROID], left_in(&cured, &group), "");
-        let suspects = if strays.len() > 1 && case.pass.is_some() { strays.clone() } else { BTreeSet::new() };
+        let suspects =
+            if strays.len() > 1 && case.pass.is_some() { strays.clone() } else { BTreeSet::new() };
         for name in suspects {
             if !case.can_spare(2) {
                 break;
@@ -111,7 +129,11 @@ fn unwritable(shot: &Shot) -> Result<Vec<Hit>> {
     let hit = |sample: usize| {
         let is_stored = !Vec3::from(shot.colors[sample]).is_finite();
         let writer = writers.as_ref().and_then(|writers| writers[sample]);
-        Some(Hit::new(sample / shot.count, writer.or(shot.owners[sample].filter(|_| is_stored))?, 128))
+        Some(Hit::new(
+            sample / shot.count,
+            writer.or(shot.owners[sample].filter(|_| is_stored))?,
+            128,
+        ))
     };
     Ok((0..shot.owners.len()).filter_map(hit).collect())
 }
@@ -126,16 +148,26 @@ pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
     };
     let is_at_edges = |group: &Group| group.hits.iter().all(|hit| base.is_edge(hit.pixel));
     let inside = left_by(CENTROID, groups.iter().any(is_at_edges))?;
-    let left_of = |left: &Option<BTreeSet<usize>>, group: &Group| Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))));
-    let is_cured = |group: &Group| 4 * left_of(&inside, group).unwrap_or(0) <= group.hits.len() as u64;
+    let left_of = |left: &Option<BTreeSet<usize>>, group: &Group| {
+        Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))))
+    };
+    let is_cured =
+        |group: &Group| 4 * left_of(&inside, group).unwrap_or(0) <= group.hits.len() as u64;
     let is_captured = base.frame.scene.scene.capture.is_some();
     let guarded = left_by("capture.finite=true", is_captured && !groups.iter().all(is_cured))?;
 
     let finding = |group: &Group| {
-        let guard = "keep the arguments of `pow`, `sqrt`, `log`, `normalize` and any division in range";
+        let guard =
+            "keep the arguments of `pow`, `sqrt`, `log`, `normalize` and any division in range";
         let (changes, left, text): (&[&str], _, _) = match is_cured(group) {
-            true => (&[CENTROID], &inside, format!("declare the inputs of {:?} `centroid`, or {guard}.", group.material)),
-            false if is_captured => (&["capture.finite=true"], &guarded, format!("in {:?}, {guard}.", group.material)),
+            true => (
+                &[CENTROID],
+                &inside,
+                format!("declare the inputs of {:?} `centroid`, or {guard}.", group.material),
+            ),
+            false if is_captured => {
+                (&["capture.finite=true"], &guarded, format!("in {:?}, {guard}.", group.material))
+            }
             false => (&[], &None, format!("in {:?}, {guard}.", group.material)),
         };
         let cure = case.cure(group, changes, left_of(left, group).unwrap_or(0), text);
@@ -149,7 +181,8 @@ pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
 /// The primitive that has the whole pixel, and ran more than once in it.
 fn shaded_per_sample(shot: &Shot, pixel: usize) -> Option<u32> {
     let masks = &shot.masks[shot.samples(pixel)];
-    shot.owners_of(pixel)[0].filter(|_| !shot.is_edge(pixel) && masks.windows(2).any(|two| two[0] != two[1]))
+    shot.owners_of(pixel)[0]
+        .filter(|_| !shot.is_edge(pixel) && masks.windows(2).any(|two| two[0] != two[1]))
 }
 
 pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
@@ -166,17 +199,30 @@ pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
     let change = if is_lab { "raster.shading=per-pixel" } else { "capture.per_pixel=true" };
     let (cured, origins) = (case.shot(&[change])?, Origins::of(&*base.frame.subject));
     let mut gains = BTreeMap::<u32, usize>::new();
-    for pixel in base.pixels().filter(|&pixel| base.picture.gap(&cured.picture, pixel) >= VISIBLE / 2) {
-        let objects: BTreeSet<_> = base.owners_of(pixel).iter().flatten().map(|&owner| origins.object(owner)).collect();
+    for pixel in
+        base.pixels().filter(|&pixel| base.picture.gap(&cured.picture, pixel) >= VISIBLE / 2)
+    {
+        let objects: BTreeSet<_> =
+            base.owners_of(pixel).iter().flatten().map(|&owner| origins.object(owner)).collect();
         objects.into_iter().for_each(|object| *gains.entry(object).or_default() += 1);
     }
     let is_left = |hit: &Hit| shaded_per_sample(&cured, hit.pixel).is_some();
-    let hits = origins.sift(hits, |object, own| RARE * gains.get(&object).unwrap_or(&0) < own.len() && !own.iter().any(is_left));
+    let hits = origins.sift(hits, |object, own| {
+        RARE * gains.get(&object).unwrap_or(&0) < own.len() && !own.iter().any(is_left)
+    });
     let groups = case.groups(Kind::PerSampleCost, &origins, hits, LEAST_PIXELS, 0);
     let finding = |group: &Group| {
-        let text = format!("The shader runs for each of {} samples, and the picture is the same if it runs once a pixel.", base.count);
+        let text = format!(
+            "The shader runs for each of {} samples, and the picture is the same if it runs once a pixel.",
+            base.count
+        );
         let advice = "call glDisable(GL_SAMPLE_SHADING), and take `sample`, `gl_SampleID` and `gl_SamplePosition` out of";
-        let cure: Cure = case.cure(group, &[change], group.count(is_left), format!("{advice} {:?}.", group.material));
+        let cure: Cure = case.cure(
+            group,
+            &[change],
+            group.count(is_left),
+            format!("{advice} {:?}.", group.material),
+        );
         case.finding(Kind::PerSampleCost, group, text, cure)
     };
     Ok(groups.iter().map(finding).collect())

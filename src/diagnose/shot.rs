@@ -46,7 +46,10 @@ impl Picture {
 
     /// How far a pixel is from the most unlike of its neighbours.
     pub fn contrast(&self, pixel: usize) -> u32 {
-        self.around(pixel, 1).map(|other| gap(self.pixels[pixel], self.pixels[other])).max().unwrap_or(0)
+        self.around(pixel, 1)
+            .map(|other| gap(self.pixels[pixel], self.pixels[other]))
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn turned_over(&self) -> Self {
@@ -72,8 +75,17 @@ impl Shot {
     pub fn of(frame: Frame) -> Result<Self> {
         let (whole, count) = (Rect::whole(frame.plan.size), frame.plan.samples as usize);
         let (owners, masks) = inspect::owners_and_masks(&frame, whole)?;
-        let colors = frame.sample_colors(whole)?.map_or_else(|| vec![[0.0; 3]; owners.values.len()], |own| own.values);
-        Ok(Self { picture: Picture::of(&frame)?, count, owners: owners.values, masks: masks.values, colors, frame })
+        let colors = frame
+            .sample_colors(whole)?
+            .map_or_else(|| vec![[0.0; 3]; owners.values.len()], |own| own.values);
+        Ok(Self {
+            picture: Picture::of(&frame)?,
+            count,
+            owners: owners.values,
+            masks: masks.values,
+            colors,
+            frame,
+        })
     }
 
     pub fn pixels(&self) -> Range<usize> {
@@ -97,7 +109,11 @@ impl Shot {
     pub fn unsettled(&self) -> impl Iterator<Item = usize> {
         self.pixels().filter(|&pixel| {
             let first = self.owners[pixel * self.count];
-            self.is_edge(pixel) || self.picture.around(pixel, 1).any(|other| self.owners[other * self.count] != first)
+            self.is_edge(pixel)
+                || self
+                    .picture
+                    .around(pixel, 1)
+                    .any(|other| self.owners[other * self.count] != first)
         })
     }
 
@@ -114,7 +130,8 @@ impl Shot {
 
     /// In normalised device coordinates.
     pub fn position(&self, sample: usize) -> glam::DVec2 {
-        let ([x, y], [width, height]) = (self.picture.place(sample / self.count), self.picture.size);
+        let ([x, y], [width, height]) =
+            (self.picture.place(sample / self.count), self.picture.size);
         let within = glam::Vec2::from(self.frame.plan.positions[sample % self.count]).as_dvec2();
         let pixels = glam::UVec2::new(x, height - 1 - y).as_dvec2() + within;
         2.0 * pixels / glam::UVec2::new(width, height).as_dvec2() - 1.0

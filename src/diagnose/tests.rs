@@ -11,13 +11,20 @@ fn add(scene: &mut Scene, name: &str, color: [f32; 3], corners: &[Vec3]) {
     let vertices: Vec<_> = corners.iter().map(|&at| Vertex::new(at, Vec3::Y, [0.0; 2])).collect();
     let mesh = scene.add_mesh(&vertices, &Vec::from_iter(0..corners.len() as u32));
     let base_color = Vec4::from((Vec3::from(color), 1.0));
-    let material = Material { name: name.into(), base_color, unlit: true, double_sided: true, ..Material::default() };
+    let material = Material {
+        name: name.into(),
+        base_color,
+        unlit: true,
+        double_sided: true,
+        ..Material::default()
+    };
     let material = scene.add_material(material);
     scene.add_object(name, mesh, material, Mat4::from_rotation_x(0.4) * Mat4::from_rotation_y(0.3));
 }
 
 fn tile([x0, z0, x1, z1]: [f32; 4], height: f32) -> [Vec3; 6] {
-    [[x0, z0], [x0, z1], [x1, z1], [x0, z0], [x1, z1], [x1, z0]].map(|[x, z]| Vec3::new(x, height, z))
+    [[x0, z0], [x0, z1], [x1, z1], [x0, z0], [x1, z1], [x1, z0]]
+        .map(|[x, z]| Vec3::new(x, height, z))
 }
 
 fn findings(scene: Scene) -> Vec<Finding> {
@@ -48,7 +55,8 @@ fn a_floor_with_t_junctions_has_cracks_and_a_welded_one_has_none() {
         let (mut scene, mut corners) = (Scene::default(), vec![]);
         let at = |step: u32, steps: u32| 4.0 * step as f32 / steps as f32 - 2.0;
         for (row, pieces) in (0..40).map(|row| (row, pieces_of(row))) {
-            let piece = |n| tile([at(n, pieces), at(row, 40), at(n + 1, pieces), at(row + 1, 40)], 0.0);
+            let piece =
+                |n| tile([at(n, pieces), at(row, 40), at(n + 1, pieces), at(row + 1, 40)], 0.0);
             corners.extend((0..pieces).flat_map(piece));
         }
         add(&mut scene, "floor", [0.0; 3], &corners);

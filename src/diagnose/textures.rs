@@ -18,8 +18,10 @@ pub fn no_mipmaps(case: &mut Case) -> Result<Vec<Finding>> {
     // picture, and what the other has in its place is noise.
     let hit = |pixel: usize| {
         let error = Some(base.picture.gap(&cured, pixel)).filter(|&error| error >= VISIBLE)?;
-        let is_noise = 4 * cured.contrast(pixel) < 3 * error && base.picture.contrast(pixel) >= error;
-        Some(Hit::new(pixel, base.owners_of(pixel)[0]?, error)).filter(|_| is_noise && !case.is_explained(pixel))
+        let is_noise =
+            4 * cured.contrast(pixel) < 3 * error && base.picture.contrast(pixel) >= error;
+        Some(Hit::new(pixel, base.owners_of(pixel)[0]?, error))
+            .filter(|_| is_noise && !case.is_explained(pixel))
     };
     let hits: Vec<_> = base.pixels().filter_map(hit).collect();
     let mut areas = BTreeMap::<u32, usize>::new();
@@ -29,7 +31,8 @@ pub fn no_mipmaps(case: &mut Case) -> Result<Vec<Finding>> {
     let hits = origins.sift(hits, |object, own| COMMON * own.len() >= areas[&object]);
     let groups = case.groups(Kind::NoMipmaps, &origins, hits, LEAST_PIXELS, 0);
     let finding = |group: &Group| {
-        let left = group.count(|hit| 2 * cured.contrast(hit.pixel) >= base.picture.contrast(hit.pixel));
+        let left =
+            group.count(|hit| 2 * cured.contrast(hit.pixel) >= base.picture.contrast(hit.pixel));
         let advice = "call glGenerateMipmap for its textures, and set GL_TEXTURE_MIN_FILTER to GL_LINEAR_MIPMAP_LINEAR.";
         let cure = case.cure(group, &[TRILINEAR], left, advice);
         let text = "Many texels fall in each pixel and only a few are read, so the surface is noisy and will shimmer. MSAA cannot help.";

@@ -31,10 +31,15 @@ pub(super) fn load(path: &Path) -> Result<Scene> {
 
 /// The size and the count that the program gave the picture which these settings show. Nothing, if
 /// it has no such pass.
-pub fn as_captured(settings: &Settings, Capture { frame, .. }: &Capture) -> Option<([u32; 2], u32)> {
-    let index = settings.capture.pass.map_or_else(|| Flow::of(frame).main_pass, |pass| pass as usize);
+pub fn as_captured(
+    settings: &Settings,
+    Capture { frame, .. }: &Capture,
+) -> Option<([u32; 2], u32)> {
+    let index =
+        settings.capture.pass.map_or_else(|| Flow::of(frame).main_pass, |pass| pass as usize);
     let pass = frame.passes.get(index)?;
     let presented = frame.presented.filter(|_| settings.capture.presented);
-    let size = presented.map_or(frame.size_of(pass), |slice| frame.image_of(&slice).size_at(slice.level));
+    let size =
+        presented.map_or(frame.size_of(pass), |slice| frame.image_of(&slice).size_at(slice.level));
     Some((size, frame.samples_of(pass)))
 }

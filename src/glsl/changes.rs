@@ -70,7 +70,10 @@ impl Unit {
             };
             let mut members = input.member_declarations();
             members.iter_mut().for_each(qualify);
-            input.0.splice(braces.start + 1..braces.end - 1, members.into_iter().flat_map(|own| own.0));
+            input.0.splice(
+                braces.start + 1..braces.end - 1,
+                members.into_iter().flat_map(|own| own.0),
+            );
         }
     }
 
@@ -102,17 +105,22 @@ impl Unit {
                     let own = &code[start..end];
                     match outermost(own).filter(|&at| own[at].is("&&")).last() {
                         Some(and) => start += and + 1,
-                        None if own.len() > 2 && own[0].is("(") && group_end(own, 0) == own.len() => {
+                        None if own.len() > 2
+                            && own[0].is("(")
+                            && group_end(own, 0) == own.len() =>
+                        {
                             (start, end) = (start + 1, end - 1)
                         }
                         None => break,
                     }
                 }
-                let is_wanted = |cut: &Cut| !only_alphas || cut.comparison < 2 && is_alpha(cut.value);
+                let is_wanted =
+                    |cut: &Cut| !only_alphas || cut.comparison < 2 && is_alpha(cut.value);
                 let Some(cut) = Cut::of(&code[start..end]).filter(is_wanted) else { continue };
                 let text = |text: &str| code_at(&code[at], text);
                 let last = text(&format!(", {})", cut.comparison));
-                let call = [&text("lab_cuts(")[..], cut.value, &text(","), cut.limit, &last].concat();
+                let call =
+                    [&text("lab_cuts(")[..], cut.value, &text(","), cut.limit, &last].concat();
                 code.splice(start..end, call);
                 found = true;
             }

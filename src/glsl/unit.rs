@@ -144,7 +144,8 @@ impl Unit {
     /// Whether it has a counter, or a storage block that is not `readonly` and that it assigns to.
     pub fn may_write_buffers(&self) -> bool {
         let mut writable = self.variables("buffer").filter(|block| !block.has("readonly"));
-        self.mentions("atomic_uint") || writable.any(|block| block.globals().iter().any(|name| self.writes(name)))
+        self.mentions("atomic_uint")
+            || writable.any(|block| block.globals().iter().any(|name| self.writes(name)))
     }
 
     /// Runs `start` first in `main`, and `finish` wherever it returns. It is not wrapped in another

@@ -34,10 +34,12 @@ impl Inputs {
             };
             let own = start..start + corners[0].len();
             start = own.end;
-            let all: Vec<_> = invocations.iter().filter_map(|words| words.get(own.clone())).collect();
+            let all: Vec<_> =
+                invocations.iter().filter_map(|words| words.get(own.clone())).collect();
             let Some(first) = all.first() else { break };
             let [low, high] = [f64::min, f64::max].map(|pick| {
-                let extreme = |at: usize| corners.iter().map(|corner| number(corner[at])).reduce(pick);
+                let extreme =
+                    |at: usize| corners.iter().map(|corner| number(corner[at])).reduce(pick);
                 (0..own.len()).filter_map(extreme).map(Exact).collect::<Vec<_>>()
             });
             let strays = |(&word, (&Exact(low), &Exact(high))): (&u32, (&Exact, &Exact))| {
@@ -47,7 +49,9 @@ impl Inputs {
             if all.iter().any(|words| words.iter().zip(low.iter().zip(&high)).any(strays)) {
                 inputs.outside.push(name.clone());
             }
-            inputs.values.insert(name.clone(), first.iter().map(|&word| Exact(number(word))).collect());
+            inputs
+                .values
+                .insert(name.clone(), first.iter().map(|&word| Exact(number(word))).collect());
             inputs.ranges.insert(name, [low, high]);
         }
         inputs

@@ -118,7 +118,9 @@ impl<'a> Scratch<'a> {
             match (step.drawing(), &step.replay) {
                 (None, Replay::No) | (Some((Role::Glass, _)), _) => {}
                 (None, _) => self.set_up(&step.pass)?,
-                (Some((Role::Prepass | Role::Unseen, drawing)), _) => self.set_up_near(drawing, &step.pass)?,
+                (Some((Role::Prepass | Role::Unseen, drawing)), _) => {
+                    self.set_up_near(drawing, &step.pass)?
+                }
                 (Some((Role::Solid | Role::Blended, drawing)), _) => {
                     let near = drawing.near(self.frame, &step.pass, self.rect)?;
                     near.map_or(Ok(()), |near| self.mark(near, 0, false))?
@@ -141,14 +143,19 @@ impl<'a> Scratch<'a> {
         let reset = Pass::fixed("clear", Targets::default(), Work::Nothing);
         gpu.run(&reset.clear(Clear::Counters(found.clone(), size_of::<Piece>())))?;
         for (index, step) in (0u32..).zip(&frame.steps) {
-            let Some((_, drawing)) = step.drawing().filter(|(role, _)| *role != Role::Prepass) else { continue };
+            let Some((_, drawing)) = step.drawing().filter(|(role, _)| *role != Role::Prepass)
+            else {
+                continue;
+            };
             let Some(mut near) = drawing.near(frame, &step.pass, self.rect)? else { continue };
             if let Work::Batches { batches, .. } = &mut near.work {
                 batches.iter_mut().for_each(|batch| batch.depth = None);
             }
             let shader = drawing.shader_with(Source::File("inspect/find.frag"));
             let pass = Pass { shader, state: near.state.untested(), clears: vec![], ..near };
-            self.set_up(&pass.input("Found", &found).input("uRect", self.stored).input("uStep", index))?;
+            self.set_up(
+                &pass.input("Found", &found).input("uRect", self.stored).input("uStep", index),
+            )?;
         }
         let count = found.read::<u32>(0..1)[0] as usize;
         Ok((found.read(1..1 + count.min(MOST_FOUND)), count.saturating_sub(MOST_FOUND)))
@@ -213,7 +220,8 @@ impl<'a> Trials<'a> {
         let Scratch { frame, invocations, values, .. } = self.scratch;
         let samples = frame.plan.samples;
         let marks = self.notes.read(0..(self.count * samples) as usize);
-        let listed = |list: &Buffer, most: usize| 1..1 + most.min(list.read::<u32>(0..1)[0] as usize);
+        let listed =
+            |list: &Buffer, most: usize| 1..1 + most.min(list.read::<u32>(0..1)[0] as usize);
         Outcomes {
             marks: Samples { size: [self.count, 1], samples, values: marks },
             invocations: invocations.read(listed(invocations, MOST_INVOCATIONS)),
@@ -253,7 +261,9 @@ impl Outcomes {
         let (mut rest, mut found) = (&self.values[..], vec![]);
         while let &[stamp, mask, kind, count, ref after @ ..] = rest {
             let Some((words, after)) = after.split_at_checked(count as usize) else { break };
-            found.extend((stamp == FIRST_STAMP + index && kind == wanted as u32).then_some((mask, words)));
+            found.extend(
+                (stamp == FIRST_STAMP + index && kind == wanted as u32).then_some((mask, words)),
+            );
             rest = after;
         }
         found.sort_unstable();

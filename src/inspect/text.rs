@@ -52,7 +52,11 @@ impl History {
         writeln!(f, "    {}", fragment.about_given(self.samples.len() as u32))?;
         for (name, value, range, strays) in fragment.inputs.rows() {
             let verdict = if strays { "OUTSIDE" } else { "within" };
-            writeln!(f, "    in {} = {value}, {verdict} its corners' {range}", terminal_text(name))?;
+            writeln!(
+                f,
+                "    in {} = {value}, {verdict} its corners' {range}",
+                terminal_text(name)
+            )?;
         }
         if let Some(color) = &fragment.color {
             writeln!(f, "    out {}", super::inputs::spelled(color))?;

@@ -47,14 +47,23 @@ pub fn pixel(frame: &Frame, at: [u32; 2]) -> Result<History> {
     let outcomes = trials.outcomes();
     let last_writers = |roles: &[Role]| -> Vec<_> {
         let holds = |own: &Redrawn, sample: u32| {
-            roles.contains(&own.role) && !own.is_erased && outcomes.written(own.written) >> sample & 1 != 0
+            roles.contains(&own.role)
+                && !own.is_erased
+                && outcomes.written(own.written) >> sample & 1 != 0
         };
-        (0..frame.plan.samples).map(|sample| Some(drawn.iter().rfind(|own| holds(own, sample))?.triangle)).collect()
+        (0..frame.plan.samples)
+            .map(|sample| Some(drawn.iter().rfind(|own| holds(own, sample))?.triangle))
+            .collect()
     };
     let [owners, solid_owners] = match fragments_left_out {
         0 => [last_writers(&[Role::Solid, Role::Blended]), last_writers(&[Role::Solid])],
         _ => {
-            let owners: Vec<_> = scratch.final_marks()?.values.iter().map(|[owner, _]| owner.checked_sub(1)).collect();
+            let owners: Vec<_> = scratch
+                .final_marks()?
+                .values
+                .iter()
+                .map(|[owner, _]| owner.checked_sub(1))
+                .collect();
             [owners.clone(), owners]
         }
     };
@@ -66,10 +75,18 @@ pub fn pixel(frame: &Frame, at: [u32; 2]) -> Result<History> {
         let owned = match own.role {
             _ if own.is_erased => 0,
             Role::Solid => held.map(|(sample, _)| 1 << sample).sum(),
-            Role::Blended | Role::Glass => replaced.fold(written, |left, later| left & !outcomes.written(later.written)),
+            Role::Blended | Role::Glass => {
+                replaced.fold(written, |left, later| left & !outcomes.written(later.written))
+            }
             Role::Prepass | Role::Unseen => 0,
         };
-        fragments.push(own.describe(&scratch, &mut trials, &outcomes, owned, extension.is_some())?);
+        fragments.push(own.describe(
+            &scratch,
+            &mut trials,
+            &outcomes,
+            owned,
+            extension.is_some(),
+        )?);
     }
 
     let (dump, colors) = (frame.dump_of(rect)?, frame.sample_colors(rect)?);
@@ -143,15 +160,24 @@ fn draw_one_by_one<'a>(
                 state: tests.clone().read_only(),
                 ..pass.clone()
             };
-            let multisample = Multisample { shading: None, alpha_to_coverage: false, ..pass.state.multisample };
+            let multisample =
+                Multisample { shading: None, alpha_to_coverage: false, ..pass.state.multisample };
             let all = State { multisample, ..pass.state.clone() };
-            let (of_stencil, none) = (State { depth: None, ..all.clone() }, State { depth: None, stencil: None, ..all.clone() });
+            let (of_stencil, none) = (
+                State { depth: None, ..all.clone() },
+                State { depth: None, stencil: None, ..all.clone() },
+            );
             let thinned = multisample.mask.is_some() || multisample.coverage.is_some();
-            let can_fail = all.stencil.iter().chain(&all.back_stencil).any(|test| test.compare != Compare::Always);
+            let can_fail = all
+                .stencil
+                .iter()
+                .chain(&all.back_stencil)
+                .any(|test| test.compare != Compare::Always);
             let tested = extension.iter().fold(probe(&all), |pass, name| pass.flag(name.define()));
             drawn.push(Redrawn {
                 triangle,
-                raster_mask: own[&triangle].iter().fold(0, |all, mask| all | mask) & frame.full_mask(),
+                raster_mask: own[&triangle].iter().fold(0, |all, mask| all | mask)
+                    & frame.full_mask(),
                 pieces: own[&triangle].len() as u32,
                 role,
                 drawing,
@@ -160,7 +186,8 @@ fn draw_one_by_one<'a>(
                 past_stencil: can_fail.then(|| trials.run(probe(&of_stencil))).transpose()?,
                 post_depth: trials.run(tested)?,
                 written: trials.run_noting(pass.clone(), true)?,
-                covering: covering_of(frame, step).map(|before| Pass { work: pass.work.clone(), ..before.clone() }),
+                covering: covering_of(frame, step)
+                    .map(|before| Pass { work: pass.work.clone(), ..before.clone() }),
                 pass,
             });
         }
@@ -190,12 +217,15 @@ impl Redrawn<'_> {
         let is_whole = self.pass.state.multisample.off;
         let raster_mask = if is_whole { frame.full_mask() } else { self.raster_mask };
         let written_mask = outcomes.written(self.written);
-        let written_by = |trial: Option<Trial>| trial.map_or(u32::MAX, |trial| outcomes.written(trial));
+        let written_by =
+            |trial: Option<Trial>| trial.map_or(u32::MAX, |trial| outcomes.written(trial));
 
         let scissored = if scratch.reach_of(&self.pass).is_empty() { 0 } else { u32::MAX };
-        let mut stages = vec![(Reason::Scissor, scissored), (Reason::SampleMask, written_by(self.admitted))];
+        let mut stages =
+            vec![(Reason::Scissor, scissored), (Reason::SampleMask, written_by(self.admitted))];
         // After a pre-pass, what a shader cuts out would otherwise seem to have failed GL_EQUAL.
-        let after_prepass = self.pass.state.depth.is_some_and(|test| test.compare == Compare::Equal);
+        let after_prepass =
+            self.pass.state.depth.is_some_and(|test| test.compare == Compare::Equal);
         if written_mask != passed || (after_prepass && written_mask != raster_mask) {
             stages.extend(self.shader_stages(trials)?);
         }
@@ -205,7 +235,9 @@ impl Redrawn<'_> {
         let mut lost: Vec<Loss> = vec![];
         let mut left = raster_mask;
         let before_write = stages.into_iter().map(|(reason, kept)| (reason, kept | written_mask));
-        for (reason, kept) in before_write.chain([(Reason::Depth, written_mask), (unseen, owned_mask)]) {
+        for (reason, kept) in
+            before_write.chain([(Reason::Depth, written_mask), (unseen, owned_mask)])
+        {
             match (left & !kept, lost.iter_mut().find(|loss| loss.reason == reason)) {
                 (0, _) => {}
                 (mask, Some(loss)) => loss.mask |= mask,
@@ -215,7 +247,8 @@ impl Redrawn<'_> {
         }
 
         let origin = frame.subject.origin(self.triangle);
-        let as_color = |words: &&[u32]| words.iter().map(|&word| Exact(f32::from_bits(word).into())).collect();
+        let as_color =
+            |words: &&[u32]| words.iter().map(|&word| Exact(f32::from_bits(word).into())).collect();
         let given = outcomes.given(self.written).into_iter().map(|mask| mask & frame.full_mask());
         Ok(Fragment {
             triangle: self.triangle,
@@ -233,7 +266,10 @@ impl Redrawn<'_> {
             owned_mask,
             lost,
             pieces: self.pieces,
-            inputs: Inputs::of(self.drawing.inputs(self.triangle), &outcomes.noted(self.written, Noted::Inputs)),
+            inputs: Inputs::of(
+                self.drawing.inputs(self.triangle),
+                &outcomes.noted(self.written, Noted::Inputs),
+            ),
             color: outcomes.noted(self.written, Noted::Color).first().map(as_color),
             outline: outline(frame, self.triangle, scratch.rect),
             state: self.pass.state.clone(),
@@ -244,12 +280,16 @@ impl Redrawn<'_> {
     fn shader_stages(&self, trials: &mut Trials) -> Result<[(Reason, u32); 3]> {
         let untested = |pass: &Pass, covers: bool| {
             let own = pass.state.multisample;
-            let multisample = Multisample { alpha_to_coverage: covers && own.alpha_to_coverage, ..own };
+            let multisample =
+                Multisample { alpha_to_coverage: covers && own.alpha_to_coverage, ..own };
             pass.clone().state(State { multisample, ..pass.state.untested() })
         };
         let cutting = self.covering.as_ref().unwrap_or(&self.pass);
         let stages = [
-            (Reason::Discard, trials.run(untested(cutting, false).flag("REPLAY_WITHOUT_SAMPLE_MASK"))?),
+            (
+                Reason::Discard,
+                trials.run(untested(cutting, false).flag("REPLAY_WITHOUT_SAMPLE_MASK"))?,
+            ),
             (Reason::SampleMask, trials.run(untested(cutting, false))?),
             (Reason::AlphaToCoverage, trials.run(untested(cutting, true))?),
         ];

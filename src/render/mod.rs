@@ -18,8 +18,9 @@ pub use captured::Fidelity;
 pub use error::{RenderError, Result};
 pub use frame::palette::{distinct, step as ramp_step};
 pub use frame::{
-    CornerValues, DepthOrder, Origin, Subject, Drawing, Role, side_planes, Detail, Dump, Frame, GeometryPass, Legend, LegendEntry, RasterRules, Replay, Stage, Stats,
-    Step, Unknown, differing_pixels,
+    CornerValues, DepthOrder, Detail, Drawing, Dump, Frame, GeometryPass, Legend, LegendEntry,
+    Origin, RasterRules, Replay, Role, Stage, Stats, Step, Subject, Unknown, differing_pixels,
+    side_planes,
 };
 pub use idle::{Idle, idle};
 pub use judge::{Judge, Judged};
@@ -29,8 +30,8 @@ pub use scene::cutoff;
 pub use stages::quality::blame::{Blame, CAUSES, Culprit};
 pub use stages::quality::kept::{Kept, Truth};
 pub use views::{
-    Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at, nodes_at,
-    outputs_at, reads, remarks, stage_name,
+    Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at,
+    nodes_at, outputs_at, reads, remarks, stage_name,
 };
 
 use std::rc::Rc;
@@ -53,7 +54,13 @@ pub struct Renderer(Stock);
 impl Renderer {
     pub fn new(gpu: Rc<Gpu>, scene: Scene) -> Result<Self> {
         let scene = Rc::new(GpuScene::upload(&gpu, scene)?);
-        Ok(Self(Stock { gpu, scene, memory: Memory::default(), lasting: Memory::default(), draw_view: views::draw }))
+        Ok(Self(Stock {
+            gpu,
+            scene,
+            memory: Memory::default(),
+            lasting: Memory::default(),
+            draw_view: views::draw,
+        }))
     }
 
     /// On an error, the old scene stays.

@@ -129,7 +129,8 @@ section! {
 impl Settings {
     /// Drops what suits only the scene that is about to be replaced.
     pub fn forget_scene(&mut self) {
-        (self.camera, self.picture, self.objects, self.animation, self.capture) = Default::default();
+        (self.camera, self.picture, self.objects, self.animation, self.capture) =
+            Default::default();
         self.figure.forget_places();
         self.import.lines_and_points = true;
         // Together, these are what a version 1 file is given, and no choice of the user's.

@@ -31,10 +31,14 @@ impl Sandbox {
     /// How many pixels of `a.png` are over 1/255 off the program's own, when it is given these words.
     fn pixels_off(&self, words: &str) -> usize {
         let mut program = Command::new(self.path("faults"));
-        assert!(program.args(words.split(' ')).current_dir(self.path("")).status().unwrap().success());
+        assert!(
+            program.args(words.split(' ')).current_dir(self.path("")).status().unwrap().success()
+        );
         let theirs = image::RgbaImage::from_raw(SIZE.0, SIZE.1, self.read("pixels")).unwrap();
         let is_off = |(x, y, ours): &(u32, u32, &image::Rgb<u8>)| {
-            (0..3).any(|channel| ours[channel].abs_diff(theirs.get_pixel(*x, SIZE.1 - 1 - y)[channel]) > 1)
+            (0..3).any(|channel| {
+                ours[channel].abs_diff(theirs.get_pixel(*x, SIZE.1 - 1 - y)[channel]) > 1
+            })
         };
         self.image("a.png").enumerate_pixels().filter(is_off).count()
     }
@@ -86,15 +90,21 @@ fn each_planted_fault_is_found_on_its_own_draw_and_its_cure_works() {
     for (kind, words, _, draws) in PLANTED {
         sandbox.capture_faults(words);
         let report = sandbox.printed("diagnose a.frame");
-        let [found] = &report["findings"].as_array().unwrap()[..] else { panic!("{words}: {report:#}") };
+        let [found] = &report["findings"].as_array().unwrap()[..] else {
+            panic!("{words}: {report:#}")
+        };
         assert_eq!((&found["kind"], &found["draws"]), (&json!(kind), &json!(draws)), "{words}");
         assert!(report["replays"].as_u64().unwrap() <= 30);
-        let [pixels, left] = [&found["pixels"], &found["cure"]["pixels_left"]].map(|n| n.as_u64().unwrap());
+        let [pixels, left] =
+            [&found["pixels"], &found["cure"]["pixels_left"]].map(|n| n.as_u64().unwrap());
         let set = found["cure"]["set"].as_array().unwrap();
         assert_eq!(set.is_empty(), kind == "crack");
         assert!(set.is_empty() || 10 * left <= pixels, "{words}: {found:#}");
         if kind == "extrapolation" {
-            assert!(found["cure"]["text"].as_str().unwrap().starts_with("declare `fade` `centroid`"), "{found:#}");
+            assert!(
+                found["cure"]["text"].as_str().unwrap().starts_with("declare `fade` `centroid`"),
+                "{found:#}"
+            );
             let gate = |kind| sandbox.run(&format!("diagnose a.frame --fail-on {kind}")).status;
             assert_eq!([gate(kind), gate("crack")], [Some(1), Some(0)]);
         }
@@ -115,7 +125,9 @@ fn the_inspector_names_the_draw_and_the_input_that_strays() {
     let sandbox = with_program();
     sandbox.capture_faults("wires");
     let at = &sandbox.printed("diagnose a.frame")["findings"][0]["at"];
-    let inspect = |flags: &str| sandbox.printed(&format!("inspect a.frame --pixel {},{} {flags}", at[0], at[1]));
+    let inspect = |flags: &str| {
+        sandbox.printed(&format!("inspect a.frame --pixel {},{} {flags}", at[0], at[1]))
+    };
     let history = inspect("");
     let (backdrop, wire) = (&history["fragments"][0], &history["fragments"][1]);
     assert_eq!((&backdrop["draw"], &backdrop["outside"]), (&json!(0), &json!([])));
@@ -149,10 +161,18 @@ fn a_frames_masks_are_the_same_with_and_without_the_extension() {
 fn every_view_explains_a_frame_or_says_why_not() {
     let sandbox = with_program();
     sandbox.capture_faults("sign");
-    let heatmaps = ["covered", "mask", "bit", "fragments", "removed", "surviving", "invocations", "depth"];
+    let heatmaps =
+        ["covered", "mask", "bit", "fragments", "removed", "surviving", "invocations", "depth"];
     let heatmaps = heatmaps.map(|show| format!("--set coverage.show={show}"));
-    let costs = ["triangle-size", "overshading"].map(|show| format!("--view quality --set quality.show={show}"));
-    let others = ["--view shaded --size 80x60", "--view stencil", "--compare samples=1", "--grid samples=1,4", "--pass 2"];
+    let costs = ["triangle-size", "overshading"]
+        .map(|show| format!("--view quality --set quality.show={show}"));
+    let others = [
+        "--view shaded --size 80x60",
+        "--view stencil",
+        "--compare samples=1",
+        "--grid samples=1,4",
+        "--pass 2",
+    ];
     for flags in heatmaps.iter().chain(&costs).map(String::as_str).chain(others) {
         sandbox.ok(&format!("render a.frame {flags} -o a.png"));
         let picture = sandbox.image("a.png");
@@ -164,6 +184,9 @@ fn every_view_explains_a_frame_or_says_why_not() {
         ("--draws 1,70", "there is no draw 70"),
         ("--draws sky", "not a list of draws"),
     ] {
-        assert!(sandbox.refused(&format!("render a.frame {flags} -o b.png")).contains(cause), "{flags}");
+        assert!(
+            sandbox.refused(&format!("render a.frame {flags} -o b.png")).contains(cause),
+            "{flags}"
+        );
     }
 }

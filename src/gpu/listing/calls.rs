@@ -158,7 +158,12 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
             vec!["glDrawArrays(GL_TRIANGLES, 0, 3); // from an empty vertex array".into()]
         }
         Work::Arrays { primitive, range, .. } => {
-            vec![format!("glDrawArrays({}, {}, {});", primitive.gl_name(), range.start, range.len())]
+            vec![format!(
+                "glDrawArrays({}, {}, {});",
+                primitive.gl_name(),
+                range.start,
+                range.len()
+            )]
         }
         Work::Blit(blit) => {
             vec![format!("// {:?} is blitted from {:?} to {:?}", blit.source, blit.from, blit.to)]

@@ -74,11 +74,15 @@ fn needed(loaded: &Loaded, changes: &Changes) -> Vec<bool> {
     let mut needed = vec![false; links.len()];
     needed[changes.pass] = true;
     let presented = frame.presented.filter(|_| changes.presented);
-    presented.and_then(|slice| loaded.flow.link(frame, links.len(), &slice)).inspect(|link| needed[link.pass] = true);
+    presented
+        .and_then(|slice| loaded.flow.link(frame, links.len(), &slice))
+        .inspect(|link| needed[link.pass] = true);
     for pass in (0..links.len()).rev() {
         for link in links[pass].iter().filter(|_| needed[pass]).collect::<Vec<_>>() {
-            let is_whole = || frame.passes[link.pass].draws().all(|draw| draw.carried == Carried::Whole);
-            needed[link.pass] |= changed[link.pass] || !link.is_stored || changes.presented && is_whole();
+            let is_whole =
+                || frame.passes[link.pass].draws().all(|draw| draw.carried == Carried::Whole);
+            needed[link.pass] |=
+                changed[link.pass] || !link.is_stored || changes.presented && is_whole();
         }
     }
     needed
@@ -88,7 +92,20 @@ impl<'a, 'b> Chain<'a, 'b> {
     pub fn new(frame: &'a mut Recorder<'b>, loaded: &'a Rc<Loaded>, changes: &'a Changes) -> Self {
         let (flaws, unedited, assembled, live) = Default::default();
         let replayed = needed(loaded, changes);
-        Self { frame, loaded, changes, budget: None, flaws, unedited, edited: 0, covering: 0, replayed, assembled, live, bytes: 0 }
+        Self {
+            frame,
+            loaded,
+            changes,
+            budget: None,
+            flaws,
+            unedited,
+            edited: 0,
+            covering: 0,
+            replayed,
+            assembled,
+            live,
+            bytes: 0,
+        }
     }
 
     /// Gives the explained pass, and the presented picture if that is asked for.
@@ -102,7 +119,9 @@ impl<'a, 'b> Chain<'a, 'b> {
     }
 
     fn run_all(&mut self, mut passes: std::ops::Range<usize>) -> Result<()> {
-        passes.try_for_each(|pass| if self.replayed[pass] { self.run_pass(pass).map(drop) } else { Ok(()) })
+        passes.try_for_each(|pass| {
+            if self.replayed[pass] { self.run_pass(pass).map(drop) } else { Ok(()) }
+        })
     }
 
     /// Holds one more image against the memory budget.
@@ -119,28 +138,41 @@ impl<'a, 'b> Chain<'a, 'b> {
 
     /// Whether `reader` finds in a slice what this replay has drawn there.
     pub fn is_live(&self, reader: usize, slice: &Slice) -> bool {
-        self.loaded.flow.link(self.loaded.frame(), reader, slice).is_some_and(|link| self.replayed[link.pass])
+        self.loaded
+            .flow
+            .link(self.loaded.frame(), reader, slice)
+            .is_some_and(|link| self.replayed[link.pass])
     }
 
     /// What `reader` finds in a slice, if that is defined.
     pub fn contents(&self, reader: usize, slice: &Slice) -> Result<Option<Surface>> {
         match slice.contents {
-            _ if self.is_live(reader, slice) => Ok(self.live.get(&slice.key()).map(|(live, _)| live.clone())),
+            _ if self.is_live(reader, slice) => {
+                Ok(self.live.get(&slice.key()).map(|(live, _)| live.clone()))
+            }
             Contents::Stored(blob) => Ok(Some(Surface::upright(self.loaded.slice(slice, blob)?))),
             _ => Ok(None),
         }
     }
 
     /// The surface that a pass draws into, with what the pass finds there.
-    fn attach(&mut self, pass: usize, canvas: &Canvas, Attachment { before, .. }: &Attachment) -> Result<Surface> {
-        let (image, is_explained) = (self.loaded.frame().image_of(before), pass == self.changes.pass);
+    fn attach(
+        &mut self,
+        pass: usize,
+        canvas: &Canvas,
+        Attachment { before, .. }: &Attachment,
+    ) -> Result<Surface> {
+        let (image, is_explained) =
+            (self.loaded.frame().image_of(before), pass == self.changes.pass);
         let own_size = glam::UVec2::from(image.size_at(before.level)).as_vec2();
         let size = (own_size * canvas.scale()).round().as_uvec2().into();
         let samples = self.changes.samples.filter(|_| self.changes.family[pass]);
-        let samples = samples.unwrap_or_else(|| nearest_count(&self.frame.plan.caps, image.samples));
+        let samples =
+            samples.unwrap_or_else(|| nearest_count(&self.frame.plan.caps, image.samples));
         let form = Form { size, samples, upside_down: canvas.upside_down, resolve: Resolve::PLAIN };
         let desc = TextureDesc::target(self.loaded.format(image.format)?, size, samples);
-        let reusable = self.live.get(&before.key()).filter(|(_, is_kept)| !is_kept && !is_explained);
+        let reusable =
+            self.live.get(&before.key()).filter(|(_, is_kept)| !is_kept && !is_explained);
         let reusable = reusable.map(|(live, _)| live.clone()).filter(|live| live.desc() == desc);
         let surface = match (self.contents(pass, before)?, reusable) {
             (Some(_), Some(live)) if self.is_live(pass, before) => live,
@@ -150,7 +182,8 @@ impl<'a, 'b> Chain<'a, 'b> {
             }
             (None, reusable) => {
                 self.spend(desc).or_else(|error| reusable.as_ref().map(drop).ok_or(error))?;
-                let surface = reusable.map_or_else(|| Surface::new(self.frame, desc, form.upside_down), Ok)?;
+                let surface = reusable
+                    .map_or_else(|| Surface::new(self.frame, desc, form.upside_down), Ok)?;
                 surface.clear(self.frame, Stage::Geometry)?;
                 surface
             }
@@ -159,18 +192,36 @@ impl<'a, 'b> Chain<'a, 'b> {
         Ok(surface)
     }
 
-/// A source that GL can blit to these targets: at its captured size, their way up, and resolved
-/// unless it goes straight across.
-fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit, canvas: &Canvas, targets: &Targets) -> Result<Surface> {
-    let into = targets.textures().next().map_or(1, |target| target.desc().samples());
-    let is_straight = blit.from == blit.to && canvas.size == canvas.captured_size && size[1] == canvas.size[1];
-    let is_alike = targets.textures().any(|target| target.desc().format == source.desc().format);
-    let own = source.desc().samples();
-    let resolve = self.changes.resolve(blit.unencoded);
-    let is_kept = is_straight && !resolve.is_weighted && is_alike && (own == into || into == 1 && source.upside_down == canvas.upside_down);
-    let form = Form { size, samples: if is_kept { own } else { 1 }, upside_down: canvas.upside_down, resolve };
-    source.converted(self.frame, form, Stage::Resolve)
-}
+    /// A source that GL can blit to these targets: at its captured size, their way up, and resolved
+    /// unless it goes straight across.
+    fn fit_for_blit(
+        &mut self,
+        source: &Surface,
+        size: [u32; 2],
+        blit: &frame::Blit,
+        canvas: &Canvas,
+        targets: &Targets,
+    ) -> Result<Surface> {
+        let into = targets.textures().next().map_or(1, |target| target.desc().samples());
+        let is_straight = blit.from == blit.to
+            && canvas.size == canvas.captured_size
+            && size[1] == canvas.size[1];
+        let is_alike =
+            targets.textures().any(|target| target.desc().format == source.desc().format);
+        let own = source.desc().samples();
+        let resolve = self.changes.resolve(blit.unencoded);
+        let is_kept = is_straight
+            && !resolve.is_weighted
+            && is_alike
+            && (own == into || into == 1 && source.upside_down == canvas.upside_down);
+        let form = Form {
+            size,
+            samples: if is_kept { own } else { 1 },
+            upside_down: canvas.upside_down,
+            resolve,
+        };
+        source.converted(self.frame, form, Stage::Resolve)
+    }
 
     fn run_pass(&mut self, index: usize) -> Result<Outcome> {
         let (loaded, changes) = (self.loaded, self.changes);
@@ -179,15 +230,20 @@ fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit,
         let canvas = Canvas {
             captured_size,
             size: changes.size.filter(|_| changes.family[index]).unwrap_or(captured_size),
-            upside_down: pass.attachments().any(|own| is_upside_down(loaded.frame().image_of(&own.before), caps)),
+            upside_down: pass
+                .attachments()
+                .any(|own| is_upside_down(loaded.frame().image_of(&own.before), caps)),
             shift: if changes.same_scene[index] { changes.shift } else { Vec2::ZERO },
         };
         let first_depth_stencil = pass.depth_stencil.filter(|_| index == changes.pass);
-        let first_depth_stencil = first_depth_stencil.map_or(Ok(None), |own| self.contents(index, &own.before))?;
-        let mut attach = |own: &Option<Attachment>| own.map(|own| self.attach(index, &canvas, &own)).transpose();
+        let first_depth_stencil =
+            first_depth_stencil.map_or(Ok(None), |own| self.contents(index, &own.before))?;
+        let mut attach =
+            |own: &Option<Attachment>| own.map(|own| self.attach(index, &canvas, &own)).transpose();
         let colors = pass.colors.iter().map(&mut attach).collect::<Result<Vec<_>>>()?;
         let depth_stencil = attach(&pass.depth_stencil)?;
-        let texture = |surface: &Option<Surface>| surface.as_ref().map(|surface| surface.texture.clone());
+        let texture =
+            |surface: &Option<Surface>| surface.as_ref().map(|surface| surface.texture.clone());
         let targets = Targets {
             colors: colors.iter().map(texture).collect(),
             depth_stencil: texture(&depth_stencil),
@@ -199,8 +255,15 @@ fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit,
         for step in pass.steps.iter().filter(|_| targets.textures().next().is_some()) {
             match step {
                 Step::Draw(_) => {
-                    let Some(draw) = draws.next().map_or(Ok(None), |draw| self.prepare(index, draw))? else { continue };
-                    self.frame.run(Stage::Geometry, draw.pass(&draw.program.painting, &canvas, targets.clone()))?;
+                    let Some(draw) =
+                        draws.next().map_or(Ok(None), |draw| self.prepare(index, draw))?
+                    else {
+                        continue;
+                    };
+                    self.frame.run(
+                        Stage::Geometry,
+                        draw.pass(&draw.program.painting, &canvas, targets.clone()),
+                    )?;
                     events.push(Event::Draw(Rc::new(draw)));
                 }
                 Step::Clear(clear) => {
@@ -212,8 +275,13 @@ fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit,
                         let Some(source) = self.contents(index, &slice)? else { continue };
                         let size = loaded.frame().image_of(&slice).size_at(slice.level);
                         let source = self.fit_for_blit(&source, size, blit, &canvas, &targets)?;
-                        self.frame.run(Stage::Resolve, blitting(blit, &source, &canvas, targets.clone()))?;
-                        events.extend((!source.is_color()).then(|| Event::Blit(blit.clone(), source)));
+                        self.frame.run(
+                            Stage::Resolve,
+                            blitting(blit, &source, &canvas, targets.clone()),
+                        )?;
+                        events.extend(
+                            (!source.is_color()).then(|| Event::Blit(blit.clone(), source)),
+                        );
                     }
                 }
             }
@@ -223,9 +291,13 @@ fn fit_for_blit(&mut self, source: &Surface, size: [u32; 2], blit: &frame::Blit,
 }
 
 pub fn clearing(clear: &frame::Clear, canvas: &Canvas, targets: Targets) -> Pass {
-    let colors = (0..).zip(&clear.colors).filter_map(|(at, own)| Some(Clear::Color(at, (*own)?.words)));
+    let colors =
+        (0..).zip(&clear.colors).filter_map(|(at, own)| Some(Clear::Color(at, (*own)?.words)));
     let stencil = clear.stencil.map(|[value, write_mask]| Clear::Stencil { value, write_mask });
-    let masked = |own: &Option<frame::ClearColor>| TargetState { blend: None, mask: own.map_or([true; 4], |own| own.mask) };
+    let masked = |own: &Option<frame::ClearColor>| TargetState {
+        blend: None,
+        mask: own.map_or([true; 4], |own| own.mask),
+    };
     let state = State {
         targets: clear.colors.iter().map(masked).collect(),
         scissor: canvas.scissor(clear.scissor),
@@ -256,6 +328,10 @@ pub fn blitting(blit: &frame::Blit, source: &Surface, canvas: &Canvas, targets: 
         stencil: blit.stencil.is_some(),
         linear: blit.linear && source.is_color(),
     });
-    let state = State { scissor: canvas.scissor(blit.scissor), unencoded: blit.unencoded, ..State::default() };
+    let state = State {
+        scissor: canvas.scissor(blit.scissor),
+        unencoded: blit.unencoded,
+        ..State::default()
+    };
     Pass::fixed("blit", targets, work).state(state)
 }

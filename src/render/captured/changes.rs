@@ -31,7 +31,12 @@ impl Change {
             _ => Cutting::AsWritten,
         };
         Self {
-            rewrite: Rewrite { centroid: raster.centroid.then(|| own.centroid_inputs.clone()), finite: own.finite, per_pixel: own.per_pixel, cutting },
+            rewrite: Rewrite {
+                centroid: raster.centroid.then(|| own.centroid_inputs.clone()),
+                finite: own.finite,
+                per_pixel: own.per_pixel,
+                cutting,
+            },
             per_sample: raster.shading == ShadingRate::PerSample,
             multisample: own.multisample,
             depth_offset: Some(own.depth_offset).filter(|&offset| offset != 0.0),
@@ -99,9 +104,12 @@ impl Changes {
                 passes.len()
             )));
         };
-        let depth_of = |pass: &crate::capture::frame::Pass| pass.depth_stencil.map(|own| own.before.key());
+        let depth_of =
+            |pass: &crate::capture::frame::Pass| pass.depth_stencil.map(|own| own.before.key());
         let same_scene = passes.iter().enumerate();
-        let same_scene = same_scene.map(|(at, other)| at == pass || depth_of(own).is_some() && depth_of(own) == depth_of(other));
+        let same_scene = same_scene.map(|(at, other)| {
+            at == pass || depth_of(own).is_some() && depth_of(own) == depth_of(other)
+        });
         Ok(Self {
             pass,
             presented,
@@ -124,10 +132,13 @@ impl Changes {
         let pass = settings.capture.pass.map_or(flow.main_pass, |pass| pass as usize);
         let mut changes = Self::none(loaded, pass, settings.capture.presented)?;
         let own = &loaded.frame().passes[pass];
-        let mut listed = settings.capture.listed_draws().map_err(|why| RenderError::Refused(why.0))?;
+        let mut listed =
+            settings.capture.listed_draws().map_err(|why| RenderError::Refused(why.0))?;
         if let Some(past) = listed.iter().find(|range| *range.end() >= flow.draw_count()) {
             let (last, count) = (past.end(), flow.draw_count());
-            return Err(RenderError::Refused(format!("there is no draw {last}: the frame has {count}, from 0")));
+            return Err(RenderError::Refused(format!(
+                "there is no draw {last}: the frame has {count}, from 0"
+            )));
         }
         if listed.is_empty() {
             let passes = (0..changes.same_scene.len()).filter(|&pass| changes.same_scene[pass]);
@@ -144,7 +155,8 @@ impl Changes {
             }
         }
         Ok(Self {
-            size: Some(plan.size).filter(|&size| !changes.presented && size != loaded.frame().size_of(own)),
+            size: Some(plan.size)
+                .filter(|&size| !changes.presented && size != loaded.frame().size_of(own)),
             samples: Some(plan.samples).filter(|&count| count != loaded.frame().samples_of(own)),
             shift: frame.shift,
             change: Change::of(settings),
@@ -167,7 +179,8 @@ impl Changes {
     /// Whether a pass is itself asked to be different.
     pub fn touch(&self, loaded: &Loaded, pass: usize) -> bool {
         let alters = self.change != Change::default() || self.edit.is_some();
-        let is_touched = |draw: u32| self.hidden[draw as usize] || alters && self.chosen[draw as usize];
+        let is_touched =
+            |draw: u32| self.hidden[draw as usize] || alters && self.chosen[draw as usize];
         self.family[pass] && (self.size.is_some() || self.samples.is_some() || self.is_weighted)
             || self.same_scene[pass] && self.shift != Vec2::ZERO
             || loaded.flow.draws_of(pass).any(is_touched)

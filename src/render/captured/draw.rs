@@ -9,7 +9,10 @@ use super::layout::word;
 use super::loaded::Loaded;
 use super::program::Program;
 use crate::capture::frame::Draw;
-use crate::gpu::{Clear, Input, Pass, Primitive, Rasterizer, Rect, Shader, Source, State, Targets, VertexArray, Work};
+use crate::gpu::{
+    Clear, Input, Pass, Primitive, Rasterizer, Rect, Shader, Source, State, Targets, VertexArray,
+    Work,
+};
 use crate::render::error::Result;
 use crate::render::frame::{CornerValues, Drawing, Frame, Origin, Subject, side_planes};
 
@@ -77,18 +80,20 @@ impl Prepared {
         let up = Vec2::new(1.0, if state.rasterizer.upper_left { -1.0 } else { 1.0 });
 
         let [from_top, whole_centres] = self.program.stage.coordinates;
-        let (mut scale, mut offset) = (canvas.scale().recip(), Vec2::splat(if whole_centres { -0.5 } else { 0.0 }));
+        let (mut scale, mut offset) =
+            (canvas.scale().recip(), Vec2::splat(if whole_centres { -0.5 } else { 0.0 }));
         if from_top != canvas.upside_down {
             (scale.y, offset.y) = (-scale.y, offset.y + canvas.captured_size[1] as f32);
         }
         let shader = shader.clone().flag_if("LAB_UPSIDE_DOWN", canvas.upside_down);
         let targets = Targets { upside_down: canvas.upside_down, ..targets };
         let pass = Pass::new(format!("draw {}", self.index), shader, targets, Work::Nothing);
-        let pass = Pass { inputs: self.inputs.clone(), clears: self.restores.clone(), state, ..pass }
-            .input("lab_window", scale.extend(offset.x).extend(offset.y))
-            .input("lab_shift", 2.0 * up * canvas.shift / viewport.zw().max(Vec2::ONE))
-            .input("lab_corners", own.primitive.corners() as i32)
-            .input("lab_alpha_reference", own.alpha_test.map_or(0.0, |test| test.reference));
+        let pass =
+            Pass { inputs: self.inputs.clone(), clears: self.restores.clone(), state, ..pass }
+                .input("lab_window", scale.extend(offset.x).extend(offset.y))
+                .input("lab_shift", 2.0 * up * canvas.shift / viewport.zw().max(Vec2::ONE))
+                .input("lab_corners", own.primitive.corners() as i32)
+                .input("lab_alpha_reference", own.alpha_test.map_or(0.0, |test| test.reference));
         self.cut_to(pass, 0..own.primitives)
     }
 
@@ -97,9 +102,15 @@ impl Prepared {
         let (own, corners) = (self.own(), self.own().primitive.corners());
         let first = self.loaded.flow.first_primitive(self.index).wrapping_add(primitives.start);
         let per_instance = Some(own.primitives_per_instance as i32).filter(|&count| count > 0);
-        let ids = [first as i32, own.shader.unwrap_or(0) as i32, self.index as i32, per_instance.unwrap_or(i32::MAX)];
+        let ids = [
+            first as i32,
+            own.shader.unwrap_or(0) as i32,
+            self.index as i32,
+            per_instance.unwrap_or(i32::MAX),
+        ];
         let range = primitives.start * corners..primitives.end * corners;
-        let work = Work::Arrays { primitive: own.primitive, vertices: self.vertices.clone(), range };
+        let work =
+            Work::Arrays { primitive: own.primitive, vertices: self.vertices.clone(), range };
         Pass { work, ..pass }.input("lab_ids", Input::Int4(ids))
     }
 }
@@ -129,10 +140,12 @@ impl Recorded {
             let point = self.canvas.to_frame(rasterizer, point);
             (0..4).fold(0, |sides, side| sides | u8::from(planes[side].dot(point) < 0.0) << side)
         };
-        let (corners, place) = (own.primitive.corners() as usize, |at| position(blob, layout.stride, at));
+        let (corners, place) =
+            (own.primitive.corners() as usize, |at| position(blob, layout.stride, at));
         let bounds = loaded.kept.bounds.get(*index, || {
             let grow = |[low, high]: [Vec2; 2], point: Vec4| {
-                (point.w > 0.0).then(|| [low.min(point.xy() / point.w), high.max(point.xy() / point.w)])
+                (point.w > 0.0)
+                    .then(|| [low.min(point.xy() / point.w), high.max(point.xy() / point.w)])
             };
             let mut points = (0..own.primitives as usize * corners).map(place);
             Ok(points.try_fold([Vec2::INFINITY, Vec2::NEG_INFINITY], grow))
@@ -178,7 +191,11 @@ impl Drawing for Recorded {
                 (start..start + field.words()).map(|at| word(blob, at)).collect()
             };
             let name = field.name.replace("gl_Front", "gl_");
-            CornerValues { name, scalar: field.kind.scalar, corners: (0..corners).map(at_corner).collect() }
+            CornerValues {
+                name,
+                scalar: field.kind.scalar,
+                corners: (0..corners).map(at_corner).collect(),
+            }
         };
         self.draw.program.stage.shown_fields(layout).map(values).collect()
     }
@@ -200,8 +217,10 @@ impl Subject for PlacedCapture {
         let (index, place) = self.loaded.flow.locate(primitive)?;
         let (own, frame) = (self.loaded.draw(index), self.loaded.frame());
         let (layout, blob) = self.loaded.vertices(own).ok()?;
-        let (count, rasterizer) = (own.primitive.corners() as usize, &frame.states[own.state as usize].rasterizer);
-        let corner = |at: usize| position(blob, layout.stride, place as usize * count + at.min(count - 1));
+        let (count, rasterizer) =
+            (own.primitive.corners() as usize, &frame.states[own.state as usize].rasterizer);
+        let corner =
+            |at: usize| position(blob, layout.stride, place as usize * count + at.min(count - 1));
         Some([0, 1, 2].map(|at| self.canvas.to_frame(rasterizer, corner(at))))
     }
 

@@ -54,7 +54,9 @@ impl Chain<'_, '_> {
                     restores.push(Clear::Restore { buffer: buffer.clone(), from });
                     Some(Input::Buffer(buffer))
                 }
-                &Value::Block(blob) | &Value::Storage(blob) => Some(Input::Buffer(loaded.buffer(blob, false)?)),
+                &Value::Block(blob) | &Value::Storage(blob) => {
+                    Some(Input::Buffer(loaded.buffer(blob, false)?))
+                }
             };
             named.extend(value.map(|value| (program.stage.spelled(&input.name), value)));
         }
@@ -70,15 +72,33 @@ impl Chain<'_, '_> {
                 None
             }
         };
-        Ok(Some(Prepared { loaded: loaded.clone(), index, program, state, inputs, restores, vertices }))
+        Ok(Some(Prepared {
+            loaded: loaded.clone(),
+            index,
+            program,
+            state,
+            inputs,
+            restores,
+            vertices,
+        }))
     }
 
     /// The edit, the draw's own shader or a grey one: the first that can be had. Beside it is
     /// whether it reads the draw's inputs.
-    fn program(&mut self, index: u32, draw: &Draw, change: &Change) -> Result<Option<(Rc<Program>, bool)>> {
+    fn program(
+        &mut self,
+        index: u32,
+        draw: &Draw,
+        change: &Change,
+    ) -> Result<Option<(Rc<Program>, bool)>> {
         let edit = self.changes.edit.as_ref().filter(|_| self.changes.chosen[index as usize]);
-        let program = |text| self.loaded.program(draw, text, edit, &change.rewrite, &self.frame.plan.caps);
-        let mut flaw = |carried, reason: String| match self.flaws.iter_mut().find(|known| known.reason == reason) {
+        let program =
+            |text| self.loaded.program(draw, text, edit, &change.rewrite, &self.frame.plan.caps);
+        let mut flaw = |carried, reason: String| match self
+            .flaws
+            .iter_mut()
+            .find(|known| known.reason == reason)
+        {
             Some(known) => known.draws.push(index),
             None => self.flaws.push(Flaw { draws: vec![index], carried, reason }),
         };
@@ -93,15 +113,21 @@ impl Chain<'_, '_> {
             }
             Some(Err(why)) if self.frame.settings.capture.draws.is_empty() => {
                 self.unedited.0.push(index);
- self.unedited.1.get_or_insert(why);
+                self.unedited.1.get_or_insert(why);
             }
-            Some(Err(why)) => return Err(RenderError::Shader(format!("draw {index} cannot take the edit: {why}"))),
+            Some(Err(why)) => {
+                return Err(RenderError::Shader(format!(
+                    "draw {index} cannot take the edit: {why}"
+                )));
+            }
             None => {}
         }
         let why = match draw.carried {
             Carried::Whole => match program(&Text::Stored)? {
                 Ok(own) => return Ok(Some((own, true))),
-                Err(why) => format!("its shader does not run here: {}", why.lines().next().unwrap_or("")),
+                Err(why) => {
+                    format!("its shader does not run here: {}", why.lines().next().unwrap_or(""))
+                }
             },
             _ => draw.reason.clone(),
         };
@@ -122,12 +148,20 @@ impl Chain<'_, '_> {
         }
         let is_filtered = *change != Change::default()
             && matches!(image.target, D2 | D2Array | D3 | Cube | CubeArray)
-            && matches!(self.loaded.format(image.format)?.holds(), Holds::Fraction | Holds::Srgb | Holds::Float);
+            && matches!(
+                self.loaded.format(image.format)?.holds(),
+                Holds::Fraction | Holds::Srgb | Holds::Float
+            );
         let has_mipmaps = texture.slices.iter().any(|slice| slice.level > texture.levels[0]);
         let key = (own.texture, is_filtered && change.wants_mipmaps() && !has_mipmaps);
         if !self.assembled.contains_key(&key) {
-            let is_drawn = image.samples > 1 || texture.slices.iter().any(|slice| self.is_live(pass, slice));
-            let stored = if is_drawn { self.assemble(pass, key.0, key.1)? } else { self.loaded.texture(key.0, key.1)? };
+            let is_drawn =
+                image.samples > 1 || texture.slices.iter().any(|slice| self.is_live(pass, slice));
+            let stored = if is_drawn {
+                self.assemble(pass, key.0, key.1)?
+            } else {
+                self.loaded.texture(key.0, key.1)?
+            };
             self.assembled.insert(key, stored);
         }
         let sampler = if is_filtered { change.sampler(own.sampler) } else { own.sampler };
@@ -149,13 +183,22 @@ impl Chain<'_, '_> {
             if samples > 1 && found.desc().samples() > samples {
                 self.frame.note(format!("A later pass reads {samples} samples, so each is given the mean of the pixel's."));
             }
-            let form = Form { size: image.size_at(slice.level), samples, upside_down: false, resolve: self.changes.resolve(false) };
+            let form = Form {
+                size: image.size_at(slice.level),
+                samples,
+                upside_down: false,
+                resolve: self.changes.resolve(false),
+            };
             self.spend(found.desc())?;
-            parts.push((found.converted(self.frame, form, Stage::Resolve)?.texture, place_of(own, slice)));
+            parts.push((
+                found.converted(self.frame, form, Stage::Resolve)?.texture,
+                place_of(own, slice),
+            ));
         }
         let mipmaps = mipmaps || own.generated_mipmaps && !copied.is_empty();
         let work = Work::Assemble { texture: texture.clone(), parts, mipmaps };
-        self.frame.run(Stage::Resolve, Pass::fixed("gather a texture", Targets::default(), work))?;
+        self.frame
+            .run(Stage::Resolve, Pass::fixed("gather a texture", Targets::default(), work))?;
         Ok(texture)
     }
 }

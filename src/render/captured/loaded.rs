@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::program::{Edit, Program, Recipe, Text};
 use super::stage::Rewrite;
-use crate::capture::{Capture, formats};
 use crate::capture::flow::Flow;
 use crate::capture::frame::{Contents, Draw, Frame, Slice, Texture as StoredTexture};
 use crate::capture::state::{GlEnum, TextureTarget};
+use crate::capture::{Capture, formats};
 use crate::glsl::Loops;
 use crate::gpu::{
     Attribute, AttributeKind, Buffer, Caps, Format, Gpu, Pass, Place, Shape, Stored, StoredDesc,
@@ -120,14 +120,19 @@ impl Loaded {
             return Ok(Err(self.vertices(draw).err().unwrap_or_default()));
         };
         let alpha_test = draw.alpha_test.map(|test| test.compare).filter(|_| *text != Text::Grey);
-        self.kept.programs.get((shader, text.clone(), alpha_test.map(GlEnum::place), rewrite.clone()), || {
-            let (stored, name) = (&self.frame().shaders[shader as usize], self.frame().shader_name(draw));
-            let recipe = Recipe { stored, name, text, edit, alpha_test, rewrite };
-            let built = recipe.build(&self.gpu, caps, &mut self.loops.borrow_mut(), &self.owner);
-            // A reset is no fault of the shader's, and must not be remembered as one.
-            self.gpu.check()?;
-            Ok(built.map(Rc::new))
-        })
+        self.kept.programs.get(
+            (shader, text.clone(), alpha_test.map(GlEnum::place), rewrite.clone()),
+            || {
+                let (stored, name) =
+                    (&self.frame().shaders[shader as usize], self.frame().shader_name(draw));
+                let recipe = Recipe { stored, name, text, edit, alpha_test, rewrite };
+                let built =
+                    recipe.build(&self.gpu, caps, &mut self.loops.borrow_mut(), &self.owner);
+                // A reset is no fault of the shader's, and must not be remembered as one.
+                self.gpu.check()?;
+                Ok(built.map(Rc::new))
+            },
+        )
     }
 
     pub fn format(&self, internal: u32) -> Result<Format> {
@@ -155,10 +160,13 @@ impl Loaded {
     pub fn slice(&self, slice: &Slice, blob: u32) -> Result<Texture> {
         self.kept.slices.get([slice.image, slice.level, blob], || {
             let (image, texels) = (self.frame().image_of(slice), self.blob(blob));
-            let compressed = || RenderError::Refused("a compressed image cannot be drawn into".into());
+            let compressed =
+                || RenderError::Refused("a compressed image cannot be drawn into".into());
             let transfer = image.transfer.ok_or_else(compressed)?;
-            let mut desc = TextureDesc::target(self.format(image.format)?, image.size_at(slice.level), 1);
-            let one = formats::Format::of(image.format).map_or(0, |own| own.bytes(desc.size)) as usize;
+            let mut desc =
+                TextureDesc::target(self.format(image.format)?, image.size_at(slice.level), 1);
+            let one =
+                formats::Format::of(image.format).map_or(0, |own| own.bytes(desc.size)) as usize;
             let layers = if texels.len() > one { image.samples } else { 1 };
             if layers > 1 {
                 desc.shape = Shape::Layers(layers);
@@ -174,7 +182,8 @@ impl Loaded {
     /// A texture as it was stored. With `mipmaps`, it has all that are made from its first level.
     pub fn texture(&self, index: u32, mipmaps: bool) -> Result<Stored> {
         self.kept.textures.get((index, mipmaps), || {
-            let texture = self.new_texture(&self.frame().textures[index as usize], mipmaps, |_| true)?;
+            let texture =
+                self.new_texture(&self.frame().textures[index as usize], mipmaps, |_| true)?;
             let work = Work::Assemble { texture: texture.clone(), parts: vec![], mipmaps };
             self.gpu.run(&Pass::fixed("make mipmaps", Targets::default(), work))?;
             Ok(texture)
@@ -182,11 +191,20 @@ impl Loaded {
     }
 
     /// It has only the levels in use, and the stored contents of the slices that are `wanted`.
-    pub fn new_texture(&self, own: &StoredTexture, mipmaps: bool, wanted: impl Fn(&Slice) -> bool) -> Result<Stored> {
+    pub fn new_texture(
+        &self,
+        own: &StoredTexture,
+        mipmaps: bool,
+        wanted: impl Fn(&Slice) -> bool,
+    ) -> Result<Stored> {
         let (image, base) = (&self.frame().images[own.image as usize], own.levels[0]);
         let [width, height] = image.size_at(base);
         let is_volume = image.target == TextureTarget::D3;
-        let depth = if is_volume { image.size[2].checked_shr(base).unwrap_or(0).max(1) } else { image.size[2] };
+        let depth = if is_volume {
+            image.size[2].checked_shr(base).unwrap_or(0).max(1)
+        } else {
+            image.size[2]
+        };
         let longest = width.max(height).max(if is_volume { depth } else { 1 });
         let last = own.slices.iter().map(|slice| slice.level).max().unwrap_or(base);
         let desc = StoredDesc {
@@ -199,14 +217,18 @@ impl Loaded {
             reads_stencil: own.reads_stencil,
         };
         let mut stored = own.slices.iter().filter_map(|slice| match slice.contents {
-            Contents::Stored(blob) if wanted(slice) => Some((place_of(own, slice), self.blob(blob))),
+            Contents::Stored(blob) if wanted(slice) => {
+                Some((place_of(own, slice), self.blob(blob)))
+            }
             _ => None,
         });
         if image.target == TextureTarget::Buffer {
             return Ok(self.gpu.stored(desc, stored.next().map_or(&[], |(_, texels)| texels))?);
         }
         let texture = self.gpu.stored(desc, &[])?;
-        stored.try_for_each(|(place, texels)| self.gpu.fill_stored(&texture, place, image.transfer, texels))?;
+        stored.try_for_each(|(place, texels)| {
+            self.gpu.fill_stored(&texture, place, image.transfer, texels)
+        })?;
         Ok(texture)
     }
 }

@@ -39,22 +39,46 @@ pub fn reads(reads: &mut Reads) {
     let raster = &reads.settings.raster;
     reads.always(&["capture", "raster.centroid", "raster.shading", "raster.alpha"]);
     reads.always(&["materials.minification", "materials.anisotropy", "shader.output"]);
-    reads.always(&["shader.source", "shader.file", "shader.defines", "shader.includes", "shader.include_dirs"]);
+    reads.always(&[
+        "shader.source",
+        "shader.file",
+        "shader.defines",
+        "shader.includes",
+        "shader.include_dirs",
+    ]);
     reads.multisampled_only(&["raster.centroid", "raster.shading", "raster.alpha"]);
     reads.multisampled_only(&["capture.multisample", "capture.per_pixel"]);
-    reads.only_if(raster.shading != ShadingRate::Tagged, &["raster.shading"], "a capture has no tags; `--draws` chooses");
-    let is_known = matches!(raster.alpha, AlphaRule::Test | AlphaRule::ToCoverage | AlphaRule::Sharpened);
+    reads.only_if(
+        raster.shading != ShadingRate::Tagged,
+        &["raster.shading"],
+        "a capture has no tags; `--draws` chooses",
+    );
+    let is_known =
+        matches!(raster.alpha, AlphaRule::Test | AlphaRule::ToCoverage | AlphaRule::Sharpened);
     reads.only_if(is_known, &["raster.alpha"], "a captured shader can take only alpha-to-coverage");
     reads.only_if(raster.centroid, &["capture.centroid_inputs"], "`raster.centroid` is off");
     let is_usable = reads.settings.resolve.weighting != Weighting::ToneMapFirst;
-    reads.only_if(is_usable, &["resolve.weighting"], "the program's tone map is its own; try `inverse-luminance`");
-    reads.only_if(false, &["camera", "time", "import"], "a captured frame stays as its program drew it");
+    reads.only_if(
+        is_usable,
+        &["resolve.weighting"],
+        "the program's tone map is its own; try `inverse-luminance`",
+    );
+    reads.only_if(
+        false,
+        &["camera", "time", "import"],
+        "a captured frame stays as its program drew it",
+    );
 }
 
 /// Of one pass or, with none, of the whole chain.
 pub fn fidelity(frame: &Recorder, pass: Option<usize>) -> Result<Fidelity> {
     let loaded = Loaded::of(frame.stock)?;
-    let found = fidelity::of_unchanged(frame, &loaded, pass.unwrap_or(loaded.flow.main_pass), pass.is_none());
+    let found = fidelity::of_unchanged(
+        frame,
+        &loaded,
+        pass.unwrap_or(loaded.flow.main_pass),
+        pass.is_none(),
+    );
     frame.gpu.check()?;
     found
 }
@@ -64,9 +88,13 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let replayed = Replayed::of(frame)?;
     let colors = replayed.colors(frame)?;
     let surfaces = match frame.detail {
-        Detail::Bare => {
-            Surfaces { color: None, mask: None, owner: None, depth_stencil: far_plane(frame)?, uses_stencil: false }
-        }
+        Detail::Bare => Surfaces {
+            color: None,
+            mask: None,
+            owner: None,
+            depth_stencil: far_plane(frame)?,
+            uses_stencil: false,
+        },
         _ => replayed.record(frame, Tests::Late)?,
     };
     Ok(Drawn { surfaces, colors, show: Show::Lit })
@@ -104,12 +132,16 @@ impl Replayed {
         let loaded = &Loaded::of(frame.stock)?;
         let changes = &Changes::of(frame, loaded)?;
         if frame.settings.post.filter == PostFilter::Taa {
-            return Err(RenderError::Refused("temporal AA needs earlier frames, and a capture has one".into()));
+            return Err(RenderError::Refused(
+                "temporal AA needs earlier frames, and a capture has one".into(),
+            ));
         }
         let mut chain = Chain::new(frame, loaded, changes);
         let (mut outcome, mut presented) = chain.run()?;
         let mut budget = chain.budget.clone();
-        let endless = budget.as_mut().and_then(|own| own.ran_out(&loaded.loops.borrow()).map(|found| own.note(found)));
+        let endless = budget
+            .as_mut()
+            .and_then(|own| own.ran_out(&loaded.loops.borrow()).map(|found| own.note(found)));
         if let Some(note) = endless {
             chain = Chain::new(frame, loaded, changes);
             chain.budget = budget;
@@ -122,28 +154,47 @@ impl Replayed {
             _ => format!("Draws {} are {what}.", draw_list(draws)),
         };
         if changes.edit.is_some() && edited == 0 {
-            return Err(RenderError::Shader(why_not.unwrap_or("no draw is left to take the edit".into())));
+            return Err(RenderError::Shader(
+                why_not.unwrap_or("no draw is left to take the edit".into()),
+            ));
         }
-        why_not.into_iter().for_each(|why| frame.note(say(&unedited, &format!("drawn without the edit: {why}"))));
+        why_not
+            .into_iter()
+            .for_each(|why| frame.note(say(&unedited, &format!("drawn without the edit: {why}"))));
         for Flaw { draws, carried, reason } in &flaws {
             let fate = if *carried == Carried::Nothing { "left out" } else { "drawn in grey" };
             frame.note(say(draws, &format!("{fate}: {reason}")));
         }
         if changes.change.rewrite.cutting != Cutting::AsWritten && covering == 0 {
-            frame.note("`raster.alpha` changes nothing: no chosen draw discards by comparing an alpha.");
+            frame.note(
+                "`raster.alpha` changes nothing: no chosen draw discards by comparing an alpha.",
+            );
         }
         if changes.presented && presented.is_none() {
             return Err(RenderError::Refused("the program presented nothing in this frame".into()));
         }
 
         let is_changed = (0..loaded.frame().passes.len()).any(|pass| changes.touch(loaded, pass));
-        let wrong = loaded.kept.wrong_pixels.get((!changes.presented).then_some(changes.pass), || match is_changed {
-            true => Ok(fidelity::of_unchanged(frame, loaded, changes.pass, changes.presented)?.wrong_pixels),
-            false => fidelity::count(&mut frame.another(Detail::Bare), loaded, changes, &outcome, presented.as_ref()),
-        })?;
+        let wrong =
+            loaded.kept.wrong_pixels.get((!changes.presented).then_some(changes.pass), || {
+                match is_changed {
+                    true => {
+                        Ok(fidelity::of_unchanged(frame, loaded, changes.pass, changes.presented)?
+                            .wrong_pixels)
+                    }
+                    false => fidelity::count(
+                        &mut frame.another(Detail::Bare),
+                        loaded,
+                        changes,
+                        &outcome,
+                        presented.as_ref(),
+                    ),
+                }
+            })?;
         if let Some(wrong) = wrong {
             frame.counts.add("wrong_pixels", "Pixels off the program's own", Count::Known(wrong));
-            let note = (wrong > 0).then(|| fidelity::explain(frame, loaded, changes.pass, wrong, !flaws.is_empty()));
+            let note = (wrong > 0)
+                .then(|| fidelity::explain(frame, loaded, changes.pass, wrong, !flaws.is_empty()));
             note.into_iter().for_each(|note| frame.note(note));
         }
         if outcome.canvas.upside_down {
@@ -151,7 +202,8 @@ impl Replayed {
             frame.plan.positions = own.iter().map(|&[x, y]| [x, 1.0 - y]).collect();
         }
         let canvas = Canvas { size: frame.plan.size, ..outcome.canvas };
-        frame.subject = Some(Rc::new(PlacedCapture { loaded: loaded.clone(), canvas, pass: changes.pass }));
+        frame.subject =
+            Some(Rc::new(PlacedCapture { loaded: loaded.clone(), canvas, pass: changes.pass }));
         Ok(Self { outcome, presented, resolve: changes.resolve(true) })
     }
 
@@ -172,8 +224,12 @@ impl Replayed {
             least.map_or(0, |depth| 1 + (254.0 * (depth - low) / (high - low).max(1e-9)) as u32)
         };
         let values = depths.values.chunks_exact(depths.samples as usize).map(step).collect();
-        let steps = frame.gpu.upload_integers(&Samples { size: depths.size, samples: 1, values })?;
-        Ok(heatmaps::of_depth(&steps, [low, (low + high) / 2.0, high].map(|depth| format!("{depth:.6}"))))
+        let steps =
+            frame.gpu.upload_integers(&Samples { size: depths.size, samples: 1, values })?;
+        Ok(heatmaps::of_depth(
+            &steps,
+            [low, (low + high) / 2.0, high].map(|depth| format!("{depth:.6}")),
+        ))
     }
 
     /// The explained pass's target: the one that `shader.output` names, or else its first.
@@ -193,23 +249,36 @@ impl Replayed {
         let (display, note) = match shown.desc().format.holds() {
             Holds::Fraction => (Display::Encoded, None),
             Holds::Srgb => (Display::Linear, None),
-            Holds::Float => (Display::Linear, Some("This target holds floats. They are shown clamped to 1 and encoded as sRGB, with no tone map.")),
-            Holds::Int | Holds::Uint => (Display::Encoded, Some("This target holds integers. They are shown as 255ths.")),
-            _ => (Display::Encoded, Some("This pass has no colour, so the picture is its depth or stencil.")),
+            Holds::Float => (
+                Display::Linear,
+                Some(
+                    "This target holds floats. They are shown clamped to 1 and encoded as sRGB, with no tone map.",
+                ),
+            ),
+            Holds::Int | Holds::Uint => {
+                (Display::Encoded, Some("This target holds integers. They are shown as 255ths."))
+            }
+            _ => (
+                Display::Encoded,
+                Some("This pass has no colour, so the picture is its depth or stencil."),
+            ),
         };
         note.into_iter().for_each(|note| frame.note(note));
         if shown.desc().size != size {
             let [width, height] = shown.desc().size;
             frame.note(format!("The program presented {width}x{height}; that picture is resampled to the frame's size."));
         }
-        let is_plain = |surface: &Surface| surface.is_color() && !surface.desc().format.is_integer();
+        let is_plain =
+            |surface: &Surface| surface.is_color() && !surface.desc().format.is_integer();
         let mut resolved = shown.resolved(frame, size, self.resolve, Stage::Resolve)?;
         if !is_plain(shown) {
             resolved = Surface::upright(resolved).as_floats(frame, size, 1)?;
         }
         let form = Form { size, samples: count, upside_down: false, resolve: Resolve::PLAIN };
         let samples = match frame.detail {
-            Detail::Samples if is_plain(target) => Some(target.converted(frame, form, Stage::Analysis)?.texture),
+            Detail::Samples if is_plain(target) => {
+                Some(target.converted(frame, form, Stage::Analysis)?.texture)
+            }
             Detail::Samples => Some(target.as_floats(frame, size, count)?),
             _ => None,
         };

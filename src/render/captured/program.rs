@@ -88,7 +88,10 @@ impl Recipe<'_> {
         // Without a version, the oldest one is meant, and macros such as GL_ES must say so.
         let versioned = |text: &String| match expand(text) {
             Ok(own) if own.version.is_some() => Ok(own),
-            _ => expand(&format!("#version {}\n#line 1\n{text}", if self.stored.es { 100 } else { 110 })),
+            _ => expand(&format!(
+                "#version {}\n#line 1\n{text}",
+                if self.stored.es { 100 } else { 110 }
+            )),
         };
         match (self.text, self.edit) {
             (Text::Edited(_), Some(edit)) => Ok(vec![edit.expanded.clone()]),
@@ -99,11 +102,18 @@ impl Recipe<'_> {
     }
 
     /// The programs stay linked while `owner` lives.
-    pub fn build(&self, gpu: &Gpu, caps: &Caps, loops: &mut Loops, owner: &Rc<()>) -> Result<Program, String> {
+    pub fn build(
+        &self,
+        gpu: &Gpu,
+        caps: &Caps,
+        loops: &mut Loops,
+        owner: &Rc<()>,
+    ) -> Result<Program, String> {
         let (layout, texts) = (Layout::of(self.stored)?, self.texts(caps)?);
         let mut stage_of = |keeps_precision| -> Result<_, String> {
             let mut unit = translate(&texts, caps, keeps_precision)?;
-            let prelude = if loops.guard(&mut unit.declarations, &unit.files) { LOOP_PRELUDE } else { "" };
+            let prelude =
+                if loops.guard(&mut unit.declarations, &unit.files) { LOOP_PRELUDE } else { "" };
             Ok((Stage::new(unit, &self.stored.outputs, self.alpha_test, self.rewrite), prelude))
         };
         let (stage, prelude) = stage_of(false)?;
@@ -112,16 +122,19 @@ impl Recipe<'_> {
         }
         let mut lines = LineMap::default();
         let vertex = Foreign::source(DESKTOP, stage.vertex(&layout, &mut lines), owner);
-        let with = |fragment| Shader::new(vertex.clone(), Foreign::source(DESKTOP, fragment, owner));
+        let with =
+            |fragment| Shader::new(vertex.clone(), Foreign::source(DESKTOP, fragment, owner));
         let recording = with(stage.recording(prelude, &layout, &mut lines));
 
         // A driver may work `mediump` out in 16 bits, but only in a shader that is compiled as ES.
         let mut as_es = None;
         if texts.iter().any(|text| text.version.is_some_and(|version| version.es)) {
             let has_32 = caps.advertised.contains("GL_ARB_ES3_2_compatibility");
-            let source = |text| Foreign::source(if has_32 { "320 es" } else { "310 es" }, text, owner);
+            let source =
+                |text| Foreign::source(if has_32 { "320 es" } else { "310 es" }, text, owner);
             let (es, prelude) = stage_of(true)?;
-            let (vertex, fragment) = (es.vertex(&layout, &mut lines), es.painting(prelude, &mut lines));
+            let (vertex, fragment) =
+                (es.vertex(&layout, &mut lines), es.painting(prelude, &mut lines));
             as_es = Some(Shader::new(source(vertex), source(fragment)));
         }
         let painting = (as_es.filter(|shader| gpu.compile(shader).is_ok()))
@@ -130,6 +143,13 @@ impl Recipe<'_> {
             GpuError::Compile { log, .. } => lines.explain(&log),
             other => other.to_string(),
         })?;
-        Ok(Program { writes_buffers: stage.unit.may_write_buffers(), painting, recording, stage, layout, is_guarded: !prelude.is_empty() })
+        Ok(Program {
+            writes_buffers: stage.unit.may_write_buffers(),
+            painting,
+            recording,
+            stage,
+            layout,
+            is_guarded: !prelude.is_empty(),
+        })
     }
 }

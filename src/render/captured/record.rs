@@ -13,7 +13,9 @@ use crate::gpu::{
     TextureDesc, Work,
 };
 use crate::render::error::Result;
-use crate::render::frame::{Detail, INVOCATIONS, NotFinite, Recorder, Replay, Role, SHADES, Stage, Surfaces};
+use crate::render::frame::{
+    Detail, INVOCATIONS, NotFinite, Recorder, Replay, Role, SHADES, Stage, Surfaces,
+};
 use crate::settings::Tests;
 
 /// What a draw does to the samples that it writes, by its state.
@@ -38,7 +40,12 @@ struct Recording<'a> {
 }
 
 impl Recording<'_> {
-    fn add_draw(&mut self, frame: &mut Recorder, draw: &Rc<Prepared>, has_solids: bool) -> Result<()> {
+    fn add_draw(
+        &mut self,
+        frame: &mut Recorder,
+        draw: &Rc<Prepared>,
+        has_solids: bool,
+    ) -> Result<()> {
         let (stage, state) = (&draw.program.stage, &draw.state);
         let role = role_of(state, self.outcome.colors.iter().any(Option::is_some), has_solids);
         let own = match (stage.unit.post_depth, stage.unit.early_tests) {
@@ -47,7 +54,8 @@ impl Recording<'_> {
             _ => Tests::Late,
         };
         // Early tests would ignore these, and so show another picture.
-        let must_be_late = ["gl_FragDepth", "gl_FragStencilRefARB"].iter().any(|word| stage.unit.mentions(word));
+        let must_be_late =
+            ["gl_FragDepth", "gl_FragStencilRefARB"].iter().any(|word| stage.unit.mentions(word));
         let is_moved = own != Tests::PostDepth && self.tests != Tests::Late && self.tests != own;
         if is_moved && must_be_late {
             frame.note("Draws whose shaders write depth or stencil keep their late tests, and so their raster masks.");
@@ -59,19 +67,28 @@ impl Recording<'_> {
         let mut masks = vec![TargetState { blend: None, mask: [is_kept; 4] }; 3];
         // A NaN stays under whatever is blended over it.
         let greatest = Blend { equations: [Equation::Max; 2], ..Blend::ADD };
-        masks[0] = TargetState { blend: (role != Role::Solid).then_some(greatest), mask: [role != Role::Unseen; 4] };
+        masks[0] = TargetState {
+            blend: (role != Role::Solid).then_some(greatest),
+            mask: [role != Role::Unseen; 4],
+        };
         pass.state = State { blend: None, targets: masks, logic_op: None, ..pass.state };
         let drawing = Rc::new(Recorded { draw: draw.clone(), canvas: self.canvas });
         let may_drop = stage.may_drop() || state.multisample.alpha_to_coverage;
-        let writes_depth = state.depth.is_some_and(|test| test.write) && self.targets.depth_stencil.is_some();
+        let writes_depth =
+            state.depth.is_some_and(|test| test.write) && self.targets.depth_stencil.is_some();
         let writes_stencil = state.stencil.is_some_and(|test| test.write_mask != 0);
-        if own == Tests::Late && tests != Tests::Late && may_drop && (writes_depth || writes_stencil) {
+        if own == Tests::Late
+            && tests != Tests::Late
+            && may_drop
+            && (writes_depth || writes_stencil)
+        {
             if writes_depth {
                 // Early tests write depth before a discard can stop them, so late ones lay it down.
                 let mut before = pass.clone();
                 before.state.targets.iter_mut().for_each(|target| target.mask = [false; 4]);
                 self.steps.push((before, Replay::Other(Role::Prepass, drawing.clone())));
-                (pass.state.depth, pass.state.stencil) = (Some(DepthTest::read_only(Compare::Equal)), None);
+                (pass.state.depth, pass.state.stencil) =
+                    (Some(DepthTest::read_only(Compare::Equal)), None);
             } else {
                 return self.add_pass(frame, pass, Tests::Late, Replay::Other(role, drawing));
             }
@@ -79,7 +96,13 @@ impl Recording<'_> {
         self.add_pass(frame, pass, tests, Replay::Other(role, drawing))
     }
 
-    fn add_pass(&mut self, frame: &mut Recorder, pass: Pass, tests: Tests, replay: Replay) -> Result<()> {
+    fn add_pass(
+        &mut self,
+        frame: &mut Recorder,
+        pass: Pass,
+        tests: Tests,
+        replay: Replay,
+    ) -> Result<()> {
         let pass = match (tests, frame.plan.caps.working(&Extension::POST_DEPTH)) {
             (Tests::Late, _) => pass,
             (Tests::PostDepth, Some(extension)) => pass.flag(extension.define()),
@@ -89,7 +112,8 @@ impl Recording<'_> {
             }
             (Tests::Early, _) => pass.flag("EARLY_TESTS"),
         };
-        let pass = frame.counting(pass.flag("STORE_MASK").flag("STORE_OWNER"), &[SHADES, INVOCATIONS])?;
+        let pass =
+            frame.counting(pass.flag("STORE_MASK").flag("STORE_OWNER"), &[SHADES, INVOCATIONS])?;
         self.steps.push((pass, replay));
         Ok(())
     }
@@ -99,7 +123,12 @@ impl Recording<'_> {
         let others = frame::Clear { colors: vec![], ..clear.clone() };
         let mut pass = clearing(&others, &self.canvas, self.targets.clone());
         let has_color = self.outcome.colors.iter().any(Option::is_some);
-        let wipes = clear.colors.iter().flatten().next().map_or(!has_color, |own| own.mask[..3] == [true; 3]);
+        let wipes = clear
+            .colors
+            .iter()
+            .flatten()
+            .next()
+            .map_or(!has_color, |own| own.mask[..3] == [true; 3]);
         pass.clears.extend(wipes.then_some(Clear::Colors([0.0; 4])));
         self.steps.push((pass, Replay::SetUp));
     }
@@ -110,32 +139,46 @@ impl Outcome {
     pub fn record(&self, frame: &mut Recorder, tests: Tests) -> Result<Surfaces> {
         let (size, samples) = (frame.plan.size, frame.plan.samples);
         let canvas = Canvas { size, ..self.canvas };
-        let draws = || self.events.iter().filter_map(|event| if let Event::Draw(draw) = event { Some(draw) } else { None });
-        let new = |format| Surface::new(frame, TextureDesc::target(format, size, samples), canvas.upside_down);
+        let draws = || {
+            self.events
+                .iter()
+                .filter_map(|event| if let Event::Draw(draw) = event { Some(draw) } else { None })
+        };
+        let new = |format| {
+            Surface::new(frame, TextureDesc::target(format, size, samples), canvas.upside_down)
+        };
         let covers = draws().any(|draw| draw.state.multisample.alpha_to_coverage);
-        let alpha = (covers || frame.detail == Detail::Samples).then(|| new(Format::R32F)).transpose()?;
+        let alpha =
+            (covers || frame.detail == Detail::Samples).then(|| new(Format::R32F)).transpose()?;
         let (mask, owner) = (new(Format::for_mask(samples))?, new(Format::Rg32Ui)?);
         let depth = self.depth_stencil.as_ref().map(|own| new(own.desc().format)).transpose()?;
-        let colors = [alpha.as_ref().map(|own| &own.texture), Some(&mask.texture), Some(&owner.texture)];
+        let colors =
+            [alpha.as_ref().map(|own| &own.texture), Some(&mask.texture), Some(&owner.texture)];
         let targets = Targets::new(&colors, depth.as_ref().map(|depth| &depth.texture));
         let targets = Targets { upside_down: canvas.upside_down, ..targets };
-        let mut recording = Recording { canvas, targets: targets.clone(), tests, outcome: self, steps: vec![] };
+        let mut recording =
+            Recording { canvas, targets: targets.clone(), tests, outcome: self, steps: vec![] };
 
         let start = Pass::fixed("clear", targets.clone(), Work::Nothing);
-        recording.steps.push((start.clear(Clear::Colors([0.0; 4])).clear(Clear::DepthStencil(1.0, 0)), Replay::SetUp));
+        recording.steps.push((
+            start.clear(Clear::Colors([0.0; 4])).clear(Clear::DepthStencil(1.0, 0)),
+            Replay::SetUp,
+        ));
         let form = Form { size, samples, upside_down: canvas.upside_down, resolve: Resolve::PLAIN };
         if let Some(first) = &self.first_depth_stencil {
-            let copy = Work::Blit(Blit::whole(&first.converted(frame, form, Stage::Analysis)?.texture));
+            let copy =
+                Work::Blit(Blit::whole(&first.converted(frame, form, Stage::Analysis)?.texture));
             recording.steps.push((Pass::fixed("copy", targets.clone(), copy), Replay::SetUp));
         }
-        let has_solids = draws().any(|draw| draw.state.depth.is_some_and(|test| test.write)) && depth.is_some();
+        let has_solids =
+            draws().any(|draw| draw.state.depth.is_some_and(|test| test.write)) && depth.is_some();
         for event in &self.events {
             match event {
                 Event::Draw(draw) => recording.add_draw(frame, draw, has_solids)?,
                 Event::Clear(clear) => recording.add_clear(clear),
-                Event::Blit(blit, source) => {
-                    recording.steps.push((blitting(blit, source, &canvas, targets.clone()), Replay::SetUp))
-                }
+                Event::Blit(blit, source) => recording
+                    .steps
+                    .push((blitting(blit, source, &canvas, targets.clone()), Replay::SetUp)),
             }
         }
         for (pass, replay) in recording.steps {
@@ -145,12 +188,18 @@ impl Outcome {
         let uses_stencil = draws().any(|draw| draw.state.stencil.is_some())
             && depth.as_ref().is_some_and(|depth| depth.desc().format.has_stencil());
         let form = Form { upside_down: false, ..form };
-        let mut upright = |surface: &Surface| surface.converted(frame, form, Stage::Analysis).map(|own| own.texture);
+        let mut upright = |surface: &Surface| {
+            surface.converted(frame, form, Stage::Analysis).map(|own| own.texture)
+        };
         let (mask, owner) = (Some(upright(&mask)?), Some(upright(&owner)?));
-        let (marks, depth) = (alpha.as_ref().map(&mut upright).transpose()?, depth.as_ref().map(upright).transpose()?);
+        let (marks, depth) = (
+            alpha.as_ref().map(&mut upright).transpose()?,
+            depth.as_ref().map(upright).transpose()?,
+        );
         if let Some((marks, draw)) = marks.zip(draws().next()) {
             let flow = &draw.loaded.flow;
-            let first_primitives = (0..flow.draw_count()).map(|draw| flow.first_primitive(draw)).collect();
+            let first_primitives =
+                (0..flow.draw_count()).map(|draw| flow.first_primitive(draw)).collect();
             frame.findings.put(NotFinite { marks, first_primitives });
         }
         let depth_stencil = depth.map_or_else(|| super::far_plane(frame), Ok)?;

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use super::layout::{Field, Layout};
 use crate::capture::frame::Output;
 use crate::capture::state::GlEnum;
-use crate::glsl::{self, Declaration, Destination, Expanded, LineMap, Unit, UserStage, is_variable};
+use crate::glsl::{
+    self, Declaration, Destination, Expanded, LineMap, Unit, UserStage, is_variable,
+};
 use crate::gpu::{Caps, Compare, Extension, Scalar, Type};
 
 /// What becomes of a `discard` that cuts a shape out.
@@ -51,7 +53,10 @@ fn is_ours(name: &str) -> bool {
         let declared = glsl::declarations_of(include_str!("../../../shaders/common/record.glsl"));
         declared.iter().flat_map(Declaration::globals).collect()
     });
-    name.starts_with("lab_") || name.starts_with("LAB_") || glsl::listed(MACROS, name) || RECORDING.contains(name)
+    name.starts_with("lab_")
+        || name.starts_with("LAB_")
+        || glsl::listed(MACROS, name)
+        || RECORDING.contains(name)
 }
 
 /// Joins the shader objects of one stage, which may each declare the same things.
@@ -61,12 +66,15 @@ pub fn translate(texts: &[Expanded], caps: &Caps, keeps_precision: bool) -> Resu
         joined.tokens.extend(text.tokens.iter().cloned());
         joined.extensions.extend(text.extensions.iter().cloned());
     }
-    let (renderer, advertised, constants) = (&caps.driver.renderer, &caps.advertised, &Default::default());
-    let target = Destination { renderer, advertised, is_ours: &is_ours, constants, keeps_precision };
+    let (renderer, advertised, constants) =
+        (&caps.driver.renderer, &caps.advertised, &Default::default());
+    let target =
+        Destination { renderer, advertised, is_ours: &is_ours, constants, keeps_precision };
     let mut unit = Unit::read(joined, UserStage::Fragment, &target)?;
     if texts.len() > 1 {
         let mut seen = HashSet::new();
-        let is_new = |own: &Declaration| seen.insert(Vec::from_iter(own.0.iter().map(|t| t.text.clone())));
+        let is_new =
+            |own: &Declaration| seen.insert(Vec::from_iter(own.0.iter().map(|t| t.text.clone())));
         unit.declarations.retain(is_new);
     }
     if unit.mentions("gl_FragStencilRefARB") {
@@ -96,12 +104,16 @@ fn place_outputs(unit: &mut Unit, bound: &[Output]) -> Option<(String, String)> 
         let value_of = |id| own.0.windows(3).find(|three| three[0].is(id)).map(|three| &three[2]);
         let is_first = match place {
             Some(place) => place.location == 0 && place.index == 0,
-            None => ["location", "index"].iter().all(|id| value_of(id).is_none_or(|value| value.is("0"))),
+            None => ["location", "index"]
+                .iter()
+                .all(|id| value_of(id).is_none_or(|value| value.is("0"))),
         };
         if is_first && first.is_none() {
             first = Some((name + if is_array { "[0]" } else { "" }, own.type_name().into()));
         }
-        if let Some(Output { location, index, .. }) = place.filter(|_| !own.has("location") && own.names().len() == 1) {
+        if let Some(Output { location, index, .. }) =
+            place.filter(|_| !own.has("location") && own.names().len() == 1)
+        {
             let index = if *index == 0 { String::new() } else { format!(", index = {index}") };
             own.prepend(&format!("layout(location = {location}{index})"));
         }
@@ -117,7 +129,8 @@ fn as_vec4(name: &str, kind: &str) -> String {
 
 /// The names and types of the outputs that hold floats. Of an array, only the first element.
 fn float_outputs(unit: &Unit) -> impl Iterator<Item = (String, String)> {
-    let floats = unit.variables("out").filter(|own| glsl::listed("float vec2 vec3 vec4", own.type_name()));
+    let floats =
+        unit.variables("out").filter(|own| glsl::listed("float vec2 vec3 vec4", own.type_name()));
     floats.flat_map(|own| {
         let index = if own.0.iter().any(|token| token.is("[")) { "[0]" } else { "" };
         own.names().into_iter().map(move |name| (format!("{name}{index}"), own.type_name().into()))
@@ -125,7 +138,12 @@ fn float_outputs(unit: &Unit) -> impl Iterator<Item = (String, String)> {
 }
 
 impl Stage {
-    pub fn new(mut unit: Unit, bound: &[Output], alpha_test: Option<Compare>, rewrite: &Rewrite) -> Self {
+    pub fn new(
+        mut unit: Unit,
+        bound: &[Output],
+        alpha_test: Option<Compare>,
+        rewrite: &Rewrite,
+    ) -> Self {
         let is_coordinate = |own: &Declaration| own.names() == ["gl_FragCoord"];
         let declares = |id| unit.declarations.iter().any(|own| is_coordinate(own) && own.has(id));
         let coordinates = ["origin_upper_left", "pixel_center_integer"].map(declares);
@@ -150,7 +168,10 @@ impl Stage {
         unit.rename("main", "lab_main");
 
         let first_output = place_outputs(&mut unit, bound);
-        let alpha = first_output.iter().find(|(_, kind)| kind == "vec4").map(|(name, _)| format!("{name}.a"));
+        let alpha = first_output
+            .iter()
+            .find(|(_, kind)| kind == "vec4")
+            .map(|(name, _)| format!("{name}.a"));
         let cutting = if alpha.is_some() { rewrite.cutting } else { Cutting::AsWritten };
         let may_cover = cutting != Cutting::AsWritten;
         let mut covers = may_cover && unit.reroute_discards(cutting == Cutting::ToCoverage);
@@ -177,7 +198,9 @@ impl Stage {
             };
         }
         if rewrite.finite {
-            let guard = |(name, kind): (String, String)| format!("{name} = {kind}(LAB_FINITE({}));", as_vec4(&name, &kind));
+            let guard = |(name, kind): (String, String)| {
+                format!("{name} = {kind}(LAB_FINITE({}));", as_vec4(&name, &kind))
+            };
             ending = float_outputs(&unit).map(guard).collect::<String>() + &ending;
         }
         Self { unit, covers, coordinates, cutting, first_output, ending }
@@ -206,14 +229,19 @@ impl Stage {
         let name = Some(self.spelled(&field.name)).filter(|name| name.chars().all(is_name))?;
         let (root, rest) = name.split_at(name.find(['.', '[']).unwrap_or(name.len()));
         self.unit.variables("in").find_map(|input| match input.names()[..] {
-            [instance] if input.is_block() && input.type_name() == root => Some(format!("{instance}{rest}")),
+            [instance] if input.is_block() && input.type_name() == root => {
+                Some(format!("{instance}{rest}"))
+            }
             [] if input.type_name() == root => rest.strip_prefix('.').map(String::from),
             _ => input.globals().iter().any(|own| own == root).then(|| name.clone()),
         })
     }
 
     /// The varyings that it declares and the inspector can show.
-    pub fn shown_fields<'a>(&self, layout: &'a Layout) -> impl Iterator<Item = (&'a Field, String)> {
+    pub fn shown_fields<'a>(
+        &self,
+        layout: &'a Layout,
+    ) -> impl Iterator<Item = (&'a Field, String)> {
         let numbers = layout.fields.iter().filter(|field| field.kind.scalar != Scalar::Double);
         numbers.filter_map(|field| Some((field, self.path_of(field)?)))
     }
@@ -221,20 +249,25 @@ impl Stage {
     /// An input that its code reads, and that the vertices do not have.
     pub fn missing_input(&self, layout: &Layout) -> Option<String> {
         let given: Vec<_> = layout.fields.iter().filter_map(|field| self.path_of(field)).collect();
-        let is_given = |name: &str| given.iter().any(|path| path.split(['.', '[']).next() == Some(name));
+        let is_given =
+            |name: &str| given.iter().any(|path| path.split(['.', '[']).next() == Some(name));
         let is_read = |name: &str| self.unit.tokens().filter(|token| token.is(name)).count() > 1;
         let mut names = self.unit.variables("in").flat_map(Declaration::names);
         names.find(|name| is_read(name) && !is_given(name)).map(glsl::as_written)
     }
 
     fn opening(&self, after_directives: &str) -> String {
-        let directives = self.unit.extensions.iter().map(|name| format!("#extension {name} : enable\n"));
+        let directives =
+            self.unit.extensions.iter().map(|name| format!("#extension {name} : enable\n"));
         let cuts = match self.cutting {
             Cutting::Sharpened if self.covers => "#define LAB_CUTS\n#define LAB_SHARPEN\n",
             _ if self.covers => "#define LAB_CUTS\n",
             _ => "",
         };
-        directives.collect::<String>() + after_directives + cuts + "#include \"captured/prologue.glsl\"\n"
+        directives.collect::<String>()
+            + after_directives
+            + cuts
+            + "#include \"captured/prologue.glsl\"\n"
     }
 
     /// The fragment stage that draws the program's picture. `prelude` is the loop budget's.
@@ -252,22 +285,31 @@ impl Stage {
     /// its tests run.
     pub fn recording(&self, prelude: &str, layout: &Layout, lines: &mut LineMap) -> String {
         let mut unit = self.unit.clone();
-        let is_output = |own: &&mut Declaration| is_variable(own, "out") || is_variable(own, "inout");
+        let is_output =
+            |own: &&mut Declaration| is_variable(own, "out") || is_variable(own, "inout");
         unit.declarations.iter_mut().filter(is_output).for_each(|own| own.drop_qualifiers());
         let (mut notes, mut count) = (String::new(), 0);
         for (field, path) in self.shown_fields(layout) {
             let bits = if field.kind.scalar == Scalar::Float { "floatBitsToUint" } else { "uint" };
-            for (column, row) in (0..field.kind.columns).flat_map(|c| (0..field.kind.rows).map(move |r| (c, r))) {
+            for (column, row) in
+                (0..field.kind.columns).flat_map(|c| (0..field.kind.rows).map(move |r| (c, r)))
+            {
                 let part = match (field.kind.columns, field.kind.rows) {
                     (1, 1) => String::new(),
                     (1, _) => format!("[{row}]"),
                     _ => format!("[{column}][{row}]"),
                 };
-                let _ = writeln!(notes, "        lab_values[lab_at + {count}u] = {bits}({path}{part});");
+                let _ = writeln!(
+                    notes,
+                    "        lab_values[lab_at + {count}u] = {bits}({path}{part});"
+                );
                 count += 1;
             }
         }
-        let color = self.first_output.as_ref().map_or("vec4(0, 0, 0, 1)".into(), |(name, kind)| as_vec4(name, kind));
+        let color = self
+            .first_output
+            .as_ref()
+            .map_or("vec4(0, 0, 0, 1)".into(), |(name, kind)| as_vec4(name, kind));
         let (mut zeros, mut faults) = (String::new(), String::from("false"));
         for (name, kind) in float_outputs(&self.unit) {
             zeros += &format!(" {name} = {kind}(0);");
@@ -305,7 +347,11 @@ impl Stage {
             text += "layout(std430) readonly buffer lab_Vertices { uint lab_words[]; };\n";
         }
         let float = |at| format!("uintBitsToFloat({})", word(at));
-        let _ = writeln!(text, "void main() {{\n    lab_place(vec4({}));", [0, 1, 2, 3].map(float).join(", "));
+        let _ = writeln!(
+            text,
+            "void main() {{\n    lab_place(vec4({}));",
+            [0, 1, 2, 3].map(float).join(", ")
+        );
         for field in &layout.fields {
             let component = |at: usize| match field.kind.scalar {
                 Scalar::Float => float(field.offset + at),
@@ -317,11 +363,17 @@ impl Stage {
             };
             let components: Vec<_> = (0..field.kind.components()).map(component).collect();
             let value = format!("{}({})", Type::Numeric(field.kind), components.join(", "));
-            let is_plane = (0..8).any(|at| ["Clip", "Cull"].iter().any(|kind| field.name == format!("gl_{kind}Distance[{at}]")));
+            let is_plane = (0..8).any(|at| {
+                ["Clip", "Cull"].iter().any(|kind| field.name == format!("gl_{kind}Distance[{at}]"))
+            });
             let _ = match &field.name[..] {
                 "gl_PrimitiveID" => writeln!(text, "    vIds.w = uint({value});"),
-                name if is_plane || name == "gl_PointSize" => writeln!(text, "    {name} = {value};"),
-                _ => self.path_of(field).map_or(Ok(()), |path| writeln!(text, "    {path} = {value};")),
+                name if is_plane || name == "gl_PointSize" => {
+                    writeln!(text, "    {name} = {value};")
+                }
+                _ => self
+                    .path_of(field)
+                    .map_or(Ok(()), |path| writeln!(text, "    {path} = {value};")),
             };
         }
         text + "}\n"

@@ -4,8 +4,8 @@ use glam::{UVec2, Vec2};
 
 use crate::capture::frame::Image;
 use crate::gpu::{
-    Blit, Caps, Clear, Compare, DepthTest, Format, Holds, Input, Pass, Shader, Shape, Source, State,
-    StencilTest, Targets, Texture, TextureDesc, Work,
+    Blit, Caps, Clear, Compare, DepthTest, Format, Holds, Input, Pass, Shader, Shape, Source,
+    State, StencilTest, Targets, Texture, TextureDesc, Work,
 };
 use crate::render::error::Result;
 use crate::render::frame::{Recorder, Stage};
@@ -19,7 +19,8 @@ pub struct Surface {
 
 /// Drivers draw a window upside down, unless its sample positions show that this one did not.
 pub fn is_upside_down(image: &Image, caps: &Caps) -> bool {
-    let is_plain = image.samples > 1 && caps.positions.get(&image.samples) == Some(&image.sample_positions);
+    let is_plain =
+        image.samples > 1 && caps.positions.get(&image.samples) == Some(&image.sample_positions);
     image.is_window && !is_plain
 }
 
@@ -55,13 +56,22 @@ impl Surface {
 
     /// To black, the far plane and stencil 0.
     pub fn clear(&self, frame: &mut Recorder, stage: Stage) -> Result<()> {
-        let clear = if self.is_color() { Clear::Color(0, [0; 4]) } else { Clear::DepthStencil(1.0, 0) };
+        let clear =
+            if self.is_color() { Clear::Color(0, [0; 4]) } else { Clear::DepthStencil(1.0, 0) };
         frame.run(stage, Pass::fixed("clear", self.targets(), Work::Nothing).clear(clear))
     }
 
     /// Upright, with one sample a pixel.
-    pub fn resolved(&self, frame: &mut Recorder, size: [u32; 2], resolve: Resolve, stage: Stage) -> Result<Texture> {
-        Ok(self.converted(frame, Form { size, samples: 1, upside_down: false, resolve }, stage)?.texture)
+    pub fn resolved(
+        &self,
+        frame: &mut Recorder,
+        size: [u32; 2],
+        resolve: Resolve,
+        stage: Stage,
+    ) -> Result<Texture> {
+        Ok(self
+            .converted(frame, Form { size, samples: 1, upside_down: false, resolve }, stage)?
+            .texture)
     }
 
     /// Itself, if it has that form already.
@@ -92,7 +102,11 @@ impl Surface {
             return Ok(copy);
         }
         let [width, height] = size.map(|side| side as i32);
-        let to = if upside_down == self.upside_down { [0, 0, width, height] } else { [0, height, width, 0] };
+        let to = if upside_down == self.upside_down {
+            [0, 0, width, height]
+        } else {
+            [0, height, width, 0]
+        };
         let linear = own.size != size && self.is_color() && !own.format.is_integer();
         let blit = Work::Blit(Blit { to, linear, ..Blit::whole(&self.texture) });
         let state = State { unencoded: resolve.unencoded, ..State::default() };
@@ -119,8 +133,12 @@ impl Surface {
             frame.run(stage, self.copying(target, false).state(state))?;
         }
         for bit in (0..8).map(|place| 1u8 << place).filter(|_| format.has_stencil()) {
-            let state = State::with_stencil(StencilTest { write_mask: bit, ..StencilTest::replace(0xFF) });
-            frame.run(stage, self.copying(target, true).input("uBit", u32::from(bit)).state(state))?;
+            let state =
+                State::with_stencil(StencilTest { write_mask: bit, ..StencilTest::replace(0xFF) });
+            frame.run(
+                stage,
+                self.copying(target, true).input("uBit", u32::from(bit)).state(state),
+            )?;
         }
         Ok(())
     }
@@ -132,7 +150,8 @@ impl Surface {
             true => (scale, Vec2::ZERO),
             false => (scale * Vec2::new(1.0, -1.0), size * Vec2::Y),
         };
-        let source = if of_stencil { Input::Stencil(self.texture.clone()) } else { (&self.texture).into() };
+        let source =
+            if of_stencil { Input::Stencil(self.texture.clone()) } else { (&self.texture).into() };
         let shader = Shader::fullscreen(Source::File("captured/copy.frag"));
         Pass::new("copy", shader, target.targets(), Work::Fullscreen)
             .define("SAMPLES", own.samples())

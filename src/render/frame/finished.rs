@@ -132,14 +132,16 @@ impl Frame {
     pub fn not_finite_writers(&self) -> Result<Option<Vec<Option<u32>>>> {
         let Some(own) = self.findings.get::<NotFinite>() else { return Ok(None) };
         let marks = self.gpu.read::<f32>((&own.marks).into(), Rect::whole(self.plan.size))?;
-        let writer = |&mark: &f32| own.first_primitives.get((mark as usize).checked_sub(1)?).copied();
+        let writer =
+            |&mark: &f32| own.first_primitives.get((mark as usize).checked_sub(1)?).copied();
         Ok(Some(marks.values.iter().map(writer).collect()))
     }
 
     /// How most of its draws compare depths.
     pub fn depth_order(&self) -> DepthOrder {
         let drawn = self.steps.iter().filter(|step| step.drawing().is_some());
-        let tests = drawn.filter_map(|step| step.pass.state.depth.zip(step.pass.targets.depth_stencil.as_ref()));
+        let tests = drawn
+            .filter_map(|step| step.pass.state.depth.zip(step.pass.targets.depth_stencil.as_ref()));
         let lean = tests.fold(None, |lean, (test, target)| {
             let own = match test.compare {
                 Compare::Less | Compare::LessEqual => 1,
@@ -148,7 +150,10 @@ impl Frame {
             };
             Some((own + lean.map_or(0, |(sum, _)| sum), target.desc().format))
         });
-        lean.map_or(DepthOrder::Untested, |(sum, format)| DepthOrder::Tested { is_reversed: sum < 0, format })
+        lean.map_or(DepthOrder::Untested, |(sum, format)| DepthOrder::Tested {
+            is_reversed: sum < 0,
+            format,
+        })
     }
 
     /// A count, divided among the frame's pixels.

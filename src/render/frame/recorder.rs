@@ -295,7 +295,8 @@ impl<'a> Recorder<'a> {
 
     /// The primitives that have been drawn.
     pub fn subject(&self) -> Rc<dyn Subject> {
-        let is_moved = |step: &Step| matches!(&step.replay, Replay::Solid(own) if own.moves_vertices());
+        let is_moved =
+            |step: &Step| matches!(&step.replay, Replay::Solid(own) if own.moves_vertices());
         let (scene, to_clip) = match &self.drawn_instead {
             Some(screen) => (screen.clone(), Mat4::IDENTITY),
             None => (self.stock.scene.clone(), self.camera.world_to_clip()),

@@ -80,7 +80,8 @@ impl Subject for PlacedScene {
 
     /// As the vertex shader works them out.
     fn corners(&self, primitive: u32) -> Option<[Vec4; 3]> {
-        let (item, scene, to_clip) = (self.scene.item_of(primitive), &self.scene.scene, self.to_clip?);
+        let (item, scene, to_clip) =
+            (self.scene.item_of(primitive), &self.scene.scene, self.to_clip?);
         let instance = &scene.instances[item.instance as usize];
         let place = |corner| to_clip * instance.transform.transform_point3(corner).extend(1.0);
         Some(scene.corners(instance, item.triangles.start).map(place))
@@ -122,8 +123,11 @@ impl GeometryPass {
         let is_near = |item: &&Item| {
             let instance = &scene.instances[item.instance as usize];
             let to_clip = frame.scene_to_clip * instance.transform;
-            let corners =
-                scene.mesh_of(instance).bounds.corners().map(|p| (to_clip * p.extend(1.0)).as_dvec4());
+            let corners = scene
+                .mesh_of(instance)
+                .bounds
+                .corners()
+                .map(|p| (to_clip * p.extend(1.0)).as_dvec4());
             !planes.iter().any(|plane| corners.iter().all(|corner| plane.dot(*corner) < 0.0))
         };
         self.draws.items.iter().filter(is_near).cloned().collect()

@@ -84,5 +84,6 @@ pub fn of_depth(values: &Texture, labels: [String; 3]) -> Heat {
     let ramp = (1..=255).map(|n| swatch(n, palette::step(255 - n, 255), ""));
     let swatches = [swatch(0, palette::NOTHING, "")].into_iter().chain(ramp).collect();
     let key = [1.0, 0.5, 0.0].map(palette::ramp).into_iter().zip(labels);
-    Heat::new("Depth buffer", values, swatches).keyed(key.chain([(palette::NOTHING, "not written".into())]))
+    Heat::new("Depth buffer", values, swatches)
+        .keyed(key.chain([(palette::NOTHING, "not written".into())]))
 }

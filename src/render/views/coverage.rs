@@ -7,8 +7,8 @@ use crate::gpu::{Compare, Format, State, StencilTest, Targets, Texture};
 use crate::render::captured::Replayed;
 use crate::render::error::Result;
 use crate::render::frame::{
-    Count, Detail, Drawn, GeometryPass, Heat, INVOCATIONS, Keep, Prepass, RasterRules, Rate, Recorder, Replay,
-    SHADES, Show, Stage, Surfaces, Tally, palette, swatch,
+    Count, Detail, Drawn, GeometryPass, Heat, INVOCATIONS, Keep, Prepass, RasterRules, Rate,
+    Recorder, Replay, SHADES, Show, Stage, Surfaces, Tally, palette, swatch,
 };
 use crate::render::plan::{Footprint, Support, moved_positions};
 use crate::render::reads::Reads;
@@ -103,7 +103,11 @@ pub fn reads_captured(reads: &mut Reads) {
     let (settings, rules) = (reads.settings, &reads.settings.coverage);
     reads.always(&["coverage.show", "coverage.backdrop", "post_depth"]);
     reads.only_for(rules.show, &[Heatmap::Bit], "coverage.show", &["coverage.bit"]);
-    reads.only_if(!settings.post_depth, &["coverage.early_tests"], "post-depth coverage implies it");
+    reads.only_if(
+        !settings.post_depth,
+        &["coverage.early_tests"],
+        "post-depth coverage implies it",
+    );
 }
 
 pub fn draw_captured(frame: &mut Recorder) -> Result<Drawn> {
@@ -123,7 +127,9 @@ type WithEarlyTests<'a> = &'a dyn Fn(&mut Recorder) -> Result<Surfaces>;
 
 fn show(frame: &mut Recorder, surfaces: &Surfaces, again: WithEarlyTests) -> Result<Show> {
     Ok(match heatmap(frame, surfaces, again)? {
-        Some(heat) if frame.settings.coverage.backdrop == Backdrop::Flat => Show::Heat(heat.without_picture()),
+        Some(heat) if frame.settings.coverage.backdrop == Backdrop::Flat => {
+            Show::Heat(heat.without_picture())
+        }
         Some(heat) => Show::Heat(heat),
         None => Show::Lit,
     })
@@ -228,7 +234,11 @@ fn mark_stencil(frame: &mut Recorder, depth_stencil: &Texture) -> Result<()> {
     frame.run_step(Stage::Geometry, pass, Replay::Pattern(pattern))
 }
 
-fn heatmap(frame: &mut Recorder, surfaces: &Surfaces, again: WithEarlyTests) -> Result<Option<Heat>> {
+fn heatmap(
+    frame: &mut Recorder,
+    surfaces: &Surfaces,
+    again: WithEarlyTests,
+) -> Result<Option<Heat>> {
     let (rules, samples) = (&frame.settings.coverage, frame.plan.samples);
     let mask = surfaces.mask();
     Ok(Some(match rules.show {

@@ -12,7 +12,8 @@ mod visibility;
 
 pub use deferred::{Entry, entries_at};
 pub use shader::{
-    Binding, BindingKind, EXAMPLES, Exact, OutputValues, ShaderReport, outputs_at, remarks, stage_name,
+    Binding, BindingKind, EXAMPLES, Exact, OutputValues, ShaderReport, outputs_at, remarks,
+    stage_name,
 };
 pub use transparency::{Node, nodes_at};
 
@@ -54,7 +55,9 @@ fn of_capture(view: View) -> Option<Definition> {
     Some(match view {
         View::Shaded | View::Shader => Definition { draw: captured::draw, reads: |_| {}, ..own },
         View::Stencil => Definition { draw: captured::draw_stencil, reads: stencil, ..own },
-        View::Coverage => Definition { draw: coverage::draw_captured, reads: coverage::reads_captured, ..own },
+        View::Coverage => {
+            Definition { draw: coverage::draw_captured, reads: coverage::reads_captured, ..own }
+        }
         View::Quality => own,
         View::Deferred | View::Transparency | View::Visibility => return None,
     })
@@ -63,7 +66,10 @@ fn of_capture(view: View) -> Option<Definition> {
 /// Why a view cannot show this scene, if it cannot.
 pub fn view_refusal(view: View, scene: &Scene) -> Option<String> {
     (scene.capture.is_some() && of_capture(view).is_none()).then(|| {
-        format!("the {} view lights samplescope's own materials, and a captured frame has none", view.name())
+        format!(
+            "the {} view lights samplescope's own materials, and a captured frame has none",
+            view.name()
+        )
     })
 }
 

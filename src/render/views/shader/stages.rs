@@ -244,7 +244,13 @@ fn translate(
         return Ok(None);
     }
     let (renderer, advertised) = (&caps.driver.renderer, &caps.advertised);
-    let target = Destination { renderer, advertised, is_ours: &is_ours, constants: &own.uniforms, keeps_precision: false };
+    let target = Destination {
+        renderer,
+        advertised,
+        is_ours: &is_ours,
+        constants: &own.uniforms,
+        keeps_precision: false,
+    };
     Ok(Some((Unit::read(expanded, role, &target)?, is_marked)))
 }
 
