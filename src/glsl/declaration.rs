@@ -53,6 +53,17 @@ pub fn code_at(like: &Token, code: &str) -> Vec<Token> {
     tokens_of(code, like.place).into_iter().map(placed).collect()
 }
 
+/// The value of a whole number, or of the name of a constant that is one.
+pub fn constant_value(declarations: &[Declaration], code: &[Token]) -> Option<u32> {
+    let [word] = code else { return None };
+    let is_it = |constant: &&Declaration| constant.has("const") && constant.names() == [&*word.text];
+    let literal = match declarations.iter().find(is_it).map(|found| &found.0[..]) {
+        Some([.., equals, literal, _]) if equals.is("=") => literal,
+        _ => word,
+    };
+    literal.text.trim_end_matches('u').parse().ok()
+}
+
 /// A function, or a statement with its semicolon. It has at least one token.
 #[derive(Clone, Debug)]
 pub struct Declaration(pub Vec<Token>);

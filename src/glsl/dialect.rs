@@ -9,6 +9,9 @@ use super::sections::UserStage;
 /// Goes before each name of the user's that the compiler or the lab has a use for.
 const PREFIX: &str = "user_";
 
+/// Goes before the name of the twin that a Vulkan texture is compared through.
+pub const TWIN_PREFIX: &str = "userCompared_";
+
 fn prefixed(token: &Token) -> Token {
     token.with(&format!("{PREFIX}{}", token.text))
 }
@@ -16,7 +19,7 @@ fn prefixed(token: &Token) -> Token {
 /// A name from the driver, or a whole message, with the names as the user wrote them.
 pub fn as_written(text: &str) -> String {
     let pieces = text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    pieces.map(|piece| piece.strip_prefix(PREFIX).unwrap_or(piece)).collect()
+    pieces.map(|piece| piece.strip_prefix(PREFIX).or(piece.strip_prefix(TWIN_PREFIX)).unwrap_or(piece)).collect()
 }
 
 /// Ordinary names in some dialect, that are keywords or reserved in 4.50.
@@ -53,6 +56,12 @@ const OF_460: &str = "anyInvocation allInvocations allInvocationsEqual gl_BaseVe
     atomicCounterMax atomicCounterAnd atomicCounterOr atomicCounterXor atomicCounterExchange \
     atomicCounterCompSwap";
 
+/// Today's name for an old sampling function.
+fn modern_name(word: &str) -> Option<&'static str> {
+    let plain = word.starts_with("tex").then(|| word.trim_end_matches("EXT").trim_end_matches("ARB"))?;
+    SAMPLING.iter().find(|(old, _)| listed(old, plain)).map(|(_, new)| *new)
+}
+
 /// Translates the words that need no declaration. `is_ours` tells the lab's names.
 pub fn translate(
     tokens: Vec<Token>,
@@ -61,6 +70,9 @@ pub fn translate(
 ) -> Vec<Token> {
     let functions = split(&tokens).into_iter().filter(Declaration::is_function);
     let defined: HashSet<String> = functions.flat_map(|function| function.globals()).collect();
+    // Beside the old names, a function with a new one is the shader's own, and not an overload.
+    let old_calls = tokens.windows(2).filter(|two| two[1].is("(") && !defined.contains(&*two[0].text));
+    let modern: HashSet<_> = old_calls.filter_map(|two| modern_name(&two[0].text)).collect();
     let translate = |(at, token): (usize, &Token)| {
         let word = &*token.text;
         let is_call = is_at(&tokens, at + 1, "(");
@@ -78,18 +90,15 @@ pub fn translate(
             "gl_FragDepthEXT" => token.with("gl_FragDepth"),
             "gl_FragStencilRefAMD" => token.with("gl_FragStencilRefARB"),
             "samplerExternalOES" => token.with("sampler2D"),
-            "texture" if !is_call || defined.contains(word) => prefixed(token),
+            "texture" if !is_call => prefixed(token),
+            _ if modern.contains(word) && defined.contains(word) => prefixed(token),
             _ if word.starts_with(PREFIX) || is_ours(word) => prefixed(token),
             _ if listed(LATER_KEYWORDS, word) && !is_qualifier() => prefixed(token),
             _ if defined.contains(word) => token.clone(),
             _ if (is_call || word.starts_with("gl_")) && listed(OF_460, word) => {
                 token.with(&format!("{word}ARB"))
             }
-            _ if is_call && word.starts_with("tex") => {
-                let plain = word.trim_end_matches("EXT").trim_end_matches("ARB");
-                let found = SAMPLING.iter().find(|(old, _)| listed(old, plain));
-                found.map_or_else(|| token.clone(), |(_, new)| token.with(new))
-            }
+            _ if is_call => token.with(modern_name(word).unwrap_or(word)),
             _ => token.clone(),
         }
     };

@@ -4,6 +4,7 @@
 //! [`Unit`] for each stage, from whatever dialect they are in to desktop GLSL 4.50.
 
 mod changes;
+mod built_ins;
 mod condition;
 mod declaration;
 mod dialect;

@@ -8,7 +8,7 @@ use super::dialect::{self, as_written};
 use super::lex::Token;
 use super::preprocess::{Expanded, Request, Version};
 use super::sections::UserStage;
-use super::{extensions, portable, refusals, vulkan};
+use super::{built_ins, extensions, portable, refusals, vulkan};
 
 /// What a stage is translated for.
 pub struct Destination<'a> {
@@ -29,6 +29,7 @@ pub struct Unit {
     pub files: Vec<String>,
     /// None if the user's program adds that line.
     pub version: Option<Version>,
+    pub is_vulkan: bool,
     pub requests: Vec<Request>,
     /// To be enabled. Post-depth coverage and stencil export are left to the caller.
     pub extensions: BTreeSet<String>,
@@ -48,9 +49,6 @@ pub struct Unit {
 const OF_THE_HOST: &str = "set binding push_constant constant_id scalar packed offset align \
     bindless_sampler bindless_image commandBindableNV num_views xfb_buffer xfb_offset xfb_stride";
 
-/// The built-in variables whose redeclaration can mean something.
-const REDECLARABLE: &str = "gl_FragCoord gl_FragDepth gl_ClipDistance gl_CullDistance";
-
 impl Unit {
     pub fn read(mut text: Expanded, role: UserStage, target: &Destination) -> Result<Self, String> {
         let refused = |token: &Token| Some((token.place, refusals::of_token(token, role)?));
@@ -67,6 +65,7 @@ impl Unit {
             return Err(format!("{}: {why}", text.name(place)));
         }
 
+        let is_vulkan = vulkan::is_vulkan(&text);
         let mut tokens = vulkan::translate(&std::mem::take(&mut text.tokens), &mut remarks);
         if !target.keeps_precision {
             tokens = dialect::without_precision(&tokens);
@@ -82,6 +81,7 @@ impl Unit {
             declarations: split(&tokens),
             files: text.files,
             version: text.version,
+            is_vulkan,
             requests: text.extensions,
             extensions: BTreeSet::new(),
             early_tests: false,
@@ -91,13 +91,17 @@ impl Unit {
             remarks,
             words: HashSet::new(),
         };
-        unit.declarations.retain(|declaration| !is_idle_redeclaration(declaration));
+        let redeclared = built_ins::take_redeclarations(&mut unit.declarations);
         vulkan::merge_overloads(&mut unit.declarations);
         portable::rewrite(&mut unit.declarations);
         dialect::add_stand_ins(&mut unit.declarations, role);
+        built_ins::restore(&mut unit.declarations, &redeclared);
+        if role == UserStage::Vertex {
+            unit.clamp_vertex_colors();
+        }
         unit.words = unit.tokens().filter(|t| t.is_word()).map(|t| t.text.clone()).collect();
         unit.specialise(target.constants)?;
-        vulkan::shrink_descriptor_arrays(&mut unit.declarations, &mut unit.remarks);
+        vulkan::shrink_descriptor_arrays(&mut unit.declarations, is_vulkan, &mut unit.remarks);
         unit.choose_extensions(target);
         unit.filter_layouts();
         Ok(unit)
@@ -165,6 +169,21 @@ impl Unit {
                 }
             }
             tokens.splice(open + 1..open + 1, code_at(&tokens[open], start));
+        }
+    }
+
+    /// Makes ordinary variables of those of one storage qualifier. The code that `set` gives for a
+    /// name runs right after its declaration, since later globals' initialisers may use it.
+    pub fn make_ordinary(&mut self, storage: &str, set: impl Fn(&str) -> String) {
+        for at in (0..self.declarations.len()).rev() {
+            let own = &mut self.declarations[at];
+            if is_variable(own, storage) {
+                let code: String = own.names().into_iter().map(&set).collect();
+                let name = format!("lab_set_{storage}{at}");
+                let code = format!("bool {name}() {{ {code} return true; }} bool {name}_ran = {name}();");
+                own.drop_qualifiers();
+                self.declarations.splice(at + 1..at + 1, dialect::declarations_of(&code));
+            }
         }
     }
 
@@ -266,16 +285,4 @@ pub fn is_variable(declaration: &Declaration, storage: &str) -> bool {
     declaration.has(storage)
         && !declaration.type_name().is_empty()
         && !declaration.names().iter().any(|name| name.starts_with("gl_"))
-}
-
-/// Such as `in int gl_SampleMaskIn[];`, which is how the specification lists it, and which some
-/// compilers refuse.
-fn is_idle_redeclaration(declaration: &Declaration) -> bool {
-    let is_built_in = |name: &&str| name.starts_with("gl_") && !listed(REDECLARABLE, name);
-    let mut names = declaration.names();
-    // `invariant gl_Position;` and `out gl_PerVertex { ... };` have their name where a type goes.
-    if names.is_empty() {
-        names.push(declaration.type_name());
-    }
-    names.iter().any(is_built_in) && !declaration.has("override_coverage")
 }

@@ -50,8 +50,8 @@ pub struct BufferBlock {
 pub struct Interface {
     /// Those of the first stage.
     pub inputs: Vec<Variable>,
-    /// Those of the last stage, each with its location and its index for blending.
-    pub outputs: Vec<(Variable, [u32; 2])>,
+    /// Those of the last stage, each with its location, its index for blending, and its component.
+    pub outputs: Vec<(Variable, [u32; 3])>,
     /// Those in no block, each with the numbers that it starts with.
     pub uniforms: Vec<(Variable, Vec<f64>)>,
     pub uniform_blocks: Vec<BufferBlock>,
@@ -200,7 +200,7 @@ impl Resources<'_> {
     pub fn interface(&self) -> Interface {
         use glow::{BLOCK_INDEX, PROGRAM_OUTPUT, UNIFORM};
         let placed = |(index, variable)| {
-            let place = self.get(PROGRAM_OUTPUT, index, [glow::LOCATION, glow::LOCATION_INDEX]);
+            let place = self.get(PROGRAM_OUTPUT, index, [glow::LOCATION, glow::LOCATION_INDEX, glow::LOCATION_COMPONENT]);
             (variable, place.map(|value| value.max(0) as u32))
         };
         let is_loose = |(index, variable): &(u32, Variable)| {

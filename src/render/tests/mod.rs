@@ -23,6 +23,7 @@ mod transparency;
 mod user_feeding;
 mod user_habits;
 mod user_loops;
+mod user_meaning;
 mod user_shader;
 mod variants;
 

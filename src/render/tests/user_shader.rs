@@ -46,7 +46,7 @@ fn shaders_of_every_style_run_unchanged() {
         "\u{feff}// été /* \r\n#version 460\r\nlayout (location = 0) out vec4 c; /* main\r\n */\r\nvoid main(void) { c = vec4(0.5); }\r\n",
         "void main() { gl_FragColor = vec4(0.5); }",
         "void main() { gl_SampleMask[0] = gl_SampleMaskIn[0]; }",
-        "#version 400\nconst int SAMPLES = 2; uniform float uSize; uniform int unset;\nout vec4 o;\nvoid half_of(out vec4 v, in float x) { v = vec4(x / SAMPLES); }\nvoid main() { if (uSize == 0.0) { half_of(o, 1.0 + unset); return; } o = vec4(0); }",
+        "#version 400\nconst int SAMPLES = 2; uniform float uSize; uniform int unset;\nout vec4 o;\nvoid half_of(out vec4 v, in float x) { v = vec4(x / SAMPLES); }\nvoid main() { if (uSize == 1.0) { half_of(o, 1.0 + unset); return; } o = vec4(0); }",
         "#version 450\nlayout(location = 2) centroid in vec2 vTexCoord; flat in vec3 vNormal; sample in vec3 vPosition;\nuniform sampler2D uMaskTexture; uniform float uTime;\nout vec4 o;\nvoid main() { o = vec4(0.5 * vNormal.z + uTime * (vPosition.x + texture(uMaskTexture, vTexCoord).r)); }",
     ] {
         let (_, stencil, color) = behind(source, "");

@@ -1,10 +1,11 @@
 //! The two texts that are really drawn with: the user's stages, and the lab's round them.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::guess;
 use super::language::{directives, preamble};
-use super::outputs::UserOutput;
+use super::outputs::{OutputPart, UserOutput};
 use super::report::{
     Binding, BindingKind, Given, ShaderReport, every_element, numbers, refused, used_name,
 };
@@ -81,15 +82,22 @@ fn matrix_row(stages: &Stages, input: &str) -> Option<&'static str> {
     ["1,0,0,0", "0,1,0,0", "0,0,1,0", "0,0,0,1"].get(at).copied().filter(|_| is_matrix)
 }
 
-/// An assignment for each input of the first stage.
+/// The assignments to the first stage's inputs, by the variable that they are in.
+pub type Feeding = BTreeMap<String, String>;
+
+/// The variable that `name`, with its indices and members, is a part of.
+fn root(name: &str) -> &str {
+    name.split(['.', '[']).next().unwrap_or(name)
+}
+
 pub fn feed(
     stages: &Stages,
     given: &mut Given<String>,
     on_screen: bool,
     report: &mut ShaderReport,
-) -> Result<String> {
+) -> Result<Feeding> {
     let first = stages.vertex.as_ref().unwrap_or(&stages.fragment);
-    let mut code = String::new();
+    let mut feeding = Feeding::new();
     for variable in &stages.interface.inputs {
         let target = used_name([first].into_iter(), &["in"], &variable.name);
         let name = as_written(&target);
@@ -139,6 +147,7 @@ pub fn feed(
                 &format!("{feeds}, or one number, or {}", kind.components()),
             )
         })?;
+        let code = feeding.entry(root(&target).into()).or_default();
         for element in variable.element_names() {
             let _ = writeln!(code, "    {target}{} = {value};", &element[variable.name.len()..]);
         }
@@ -147,34 +156,20 @@ pub fn feed(
                 .of_type(variable.kind),
         );
     }
-    Ok(code)
+    Ok(feeding)
 }
 
-/// `feeding` is what [`feed`] gave.
-pub fn vertex(stages: &Stages, feeding: &str, lines: &mut LineMap) -> String {
-    let (unit, entry) = match &stages.vertex {
-        Some(own) => {
-            let mut unit = own.clone();
-            let attributes =
-                unit.declarations.iter_mut().filter(|declaration| is_variable(declaration, "in"));
-            attributes.for_each(|attribute| attribute.drop_qualifiers());
-            unit.hook_main("lab_start();", "");
-            (unit, format!("void lab_start() {{\n    vIds = iIds;\n{feeding}}}\n"))
-        }
-        None => {
-            let position = "gl_Position = lab_clip_position();";
-            (
-                mirrored(&stages.fragment),
-                format!("void main() {{\n    vIds = iIds;\n{feeding}    {position}\n}}\n"),
-            )
-        }
-    };
-    let start = if stages.vertex.is_some() { "void lab_start();\n" } else { "" };
-    format!(
-        "{}#include \"user/feeds.glsl\"\n{start}{}{entry}",
-        directives(&unit),
-        lines.write(&unit)
-    )
+pub fn vertex(stages: &Stages, feeding: &Feeding, lines: &mut LineMap) -> String {
+    let (mut unit, mut main) = (mirrored(&stages.fragment), String::new());
+    if let Some(own) = &stages.vertex {
+        unit = own.clone();
+        unit.make_ordinary("in", |name| feeding.get(name).cloned().unwrap_or_default());
+        unit.hook_main("vIds = iIds;", "");
+    } else {
+        let all: String = feeding.values().map(String::as_str).collect();
+        main = format!("void main() {{\n    vIds = iIds;\n{all}    gl_Position = lab_clip_position();\n}}\n");
+    }
+    format!("{}#include \"user/feeds.glsl\"\n{}{main}", directives(&unit), lines.write(&unit))
 }
 
 /// A fragment shader's inputs as outputs, with the structures and constants that they may need.
@@ -203,21 +198,34 @@ pub fn fragment(
     lines: &mut LineMap,
 ) -> String {
     let mut unit = own.clone();
-    let is_output =
-        |declaration: &&mut _| is_variable(declaration, "out") || is_variable(declaration, "inout");
-    unit.declarations.iter_mut().filter(is_output).for_each(|output| output.drop_qualifiers());
-    unit.hook_main("lab_start();", "lab_finish();");
+    let fetched = shown.filter(|_| own.variables("inout").next().is_some());
+    let start = |variable: &str| {
+        let parts = outputs.iter().flat_map(|output| output.parts.iter().map(move |part| (output, part)));
+        let start = |(output, part): (&UserOutput, &OutputPart)| {
+            let is_fetched = fetched.is_some_and(|shown| shown.location == output.location);
+            let value = match is_fetched {
+                true => format!("lab_fetched().{}", &"xyzw"[part.component..]),
+                false => "0".into(),
+            };
+            format!("{} = {}({value});", part.name, Type::Numeric(part.kind))
+        };
+        parts.filter(|(_, part)| root(&part.name) == variable).map(start).collect()
+    };
+    unit.make_ordinary("out", start);
+    unit.make_ordinary("inout", start);
+    unit.hook_main("", "lab_finish();");
 
     let mut text =
-        format!("{}void lab_start();\nvoid lab_finish();\n{}", preamble(&unit), lines.write(&unit));
-    let fetched = shown.filter(|_| own.variables("inout").next().is_some());
-    text.extend(fetched.map(|_| "#define STORE_FETCHED\n"));
-    text.push_str("#include \"user/epilogue.glsl\"\n\nvoid lab_start() {\n");
-    for output in outputs {
-        let start =
-            if fetched.is_some_and(|shown| shown.name == output.name) { "oShown" } else { "0" };
-        let _ = writeln!(text, "    {} = {}({start});", output.name, output.type_name());
+        format!("{}vec4 lab_fetched();\nvoid lab_finish();\n{}", preamble(&unit), lines.write(&unit));
+    let origin = |qualifier| unit.frag_coord().is_some_and(|own| own.has(qualifier));
+    for (flag, is_on) in [
+        ("STORE_FETCHED", fetched.is_some()),
+        ("REPLAY_UPPER_LEFT", origin("origin_upper_left")),
+        ("REPLAY_INTEGER_CENTRE", origin("pixel_center_integer")),
+    ] {
+        text.extend(is_on.then(|| format!("#define {flag}\n")));
     }
+    text.push_str("#include \"user/epilogue.glsl\"\n");
     let mut color = shown.map_or("vec4(0.5, 0.5, 0.5, 1.0)".into(), UserOutput::as_color);
     if covers {
         let first = outputs
@@ -230,7 +238,7 @@ pub fn fragment(
     }
     let _ = writeln!(
         text,
-        "}}\n\nvec4 lab_shown() {{ return {color}; }}\n\nuvec4 lab_bits(int which) {{"
+        "\nvec4 lab_shown() {{ return {color}; }}\n\nuvec4 lab_bits(int which) {{"
     );
     for (which, output) in outputs.iter().enumerate() {
         let _ = writeln!(text, "    if (which == {which}) return {};", output.as_bits());

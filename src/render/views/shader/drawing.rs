@@ -9,7 +9,7 @@ use super::report::{Binding, BindingKind, Given, ShaderReport};
 use super::stages::{Stages, blame};
 use super::supply::Supply;
 use super::textures::Samplers;
-use super::uniforms::{Boldness, Uniforms};
+use super::uniforms::{Unnamed, Uniforms};
 use super::{assemble, screen, state};
 use crate::glsl::{LineMap, Unit};
 use crate::gpu::{
@@ -42,24 +42,24 @@ pub struct UserDraw {
     /// The fragment stage, as the switches left it.
     pub fragment: Unit,
     pub report: ShaderReport,
-    /// Whether bolder guesses would differ.
-    pub held_back: bool,
+    /// Whether any uniform's name suggested nothing.
+    pub has_unnamed: bool,
     /// The clear, and then the user's passes.
     pub clear: Pass,
     pub passes: Vec<GeometryPass>,
 }
 
 /// Draws into an empty recording. If a loop runs out of turns, it starts again with all cut short.
-pub fn draw(frame: &mut Recorder, stages: &Stages, boldness: Boldness) -> Result<UserDraw> {
+pub fn draw(frame: &mut Recorder, stages: &Stages, unnamed: Unnamed) -> Result<UserDraw> {
     if stages.loops.is_empty() {
-        return draw_with(frame, stages, boldness, &[]);
+        return draw_with(frame, stages, unnamed, &[]);
     }
     let (untouched, mut budget) = (frame.another(frame.detail), LoopBudget::new(frame.gpu)?);
-    let whole = draw_with(frame, stages, boldness, &budget.inputs())?;
+    let whole = draw_with(frame, stages, unnamed, &budget.inputs())?;
     let Some(endless) = budget.ran_out(&stages.loops) else { return Ok(whole) };
     drop(whole);
     *frame = untouched;
-    let cut = draw_with(frame, stages, boldness, &budget.inputs())?;
+    let cut = draw_with(frame, stages, unnamed, &budget.inputs())?;
     frame.note(budget.note(endless) + &cut.report.guesses_behind(endless));
     Ok(cut)
 }
@@ -67,7 +67,7 @@ pub fn draw(frame: &mut Recorder, stages: &Stages, boldness: Boldness) -> Result
 fn draw_with(
     frame: &mut Recorder,
     stages: &Stages,
-    boldness: Boldness,
+    unnamed: Unnamed,
     budget: &[(&'static str, Input)],
 ) -> Result<UserDraw> {
     let (settings, own) = (frame.settings, &frame.settings.shader);
@@ -76,7 +76,7 @@ fn draw_with(
     let which = outputs::shown(&outputs, own.output)?;
     let shown = which.map(|which| outputs[which].clone());
     let is_whole = shown.as_ref().is_some_and(|output| output.kind.scalar.is_whole());
-    let fragment = under_switches(frame, &stages.fragment)?;
+    let mut fragment = under_switches(frame, &stages.fragment)?;
 
     let mut report = ShaderReport { remarks: stages.remarks.clone(), ..ShaderReport::default() };
     let mut supply =
@@ -85,7 +85,12 @@ fn draw_with(
         let wide = TextureDesc::target(Format::Rgba32F, frame.plan.size, frame.plan.samples);
         supply.spend(wide.bytes() << u8::from(is_whole), "a target of 32 bits")?;
     }
-    let (feeding, held_back) = bind(frame, stages, boldness, on_screen, &mut supply, &mut report)?;
+    let (feeding, has_unnamed) = bind(frame, stages, unnamed, on_screen, &mut supply, &mut report)?;
+
+    if stages.units().any(|unit| unit.is_vulkan) {
+        let reads_a_frame = on_screen || supply.reads_the_scene;
+        language::point_y_down(&mut fragment, reads_a_frame, &mut report.remarks);
+    }
 
     let mut lines = LineMap::default();
     let vertex_text = assemble::vertex(stages, &feeding, &mut lines);
@@ -117,7 +122,7 @@ fn draw_with(
         targets
     };
     let mut clear = Pass::fixed("clear", with_bits(surfaces.targets()), Work::Nothing)
-        .clear(Clear::Colors([0.0, 0.0, 0.0, 1.0]))
+        .clear(Clear::Colors([0.0; 4]))
         .clear(Clear::DepthStencil(own.cleared_depth(), own.clear_stencil));
     clear.clears.append(&mut supply.clears);
     frame.run_step(Stage::Geometry, clear.clone(), Replay::Clear(own.clear_stencil))?;
@@ -160,29 +165,29 @@ fn draw_with(
                 .into(),
         );
     }
-    Ok(UserDraw { surfaces, bits, outputs, shown, fragment, report, held_back, clear, passes })
+    Ok(UserDraw { surfaces, bits, outputs, shown, fragment, report, has_unnamed, clear, passes })
 }
 
-/// Gives the code that feeds the inputs, and whether bolder guesses would differ.
+/// Gives the code that feeds the inputs, and whether any uniform's name suggested nothing.
 fn bind(
     frame: &mut Recorder,
     stages: &Stages,
-    boldness: Boldness,
+    unnamed: Unnamed,
     on_screen: bool,
     supply: &mut Supply,
     report: &mut ShaderReport,
-) -> Result<(String, bool)> {
+) -> Result<(assemble::Feeding, bool)> {
     for (name, value) in &stages.guessed_defines {
         report.add(Binding::new(name, BindingKind::Define, value, true));
     }
     let mut inputs = Given::new(&frame.settings.shader.inputs);
     let feeding = assemble::feed(stages, &mut inputs, on_screen, report)?;
-    let mut uniforms = Uniforms::new(frame, stages, boldness, on_screen);
-    uniforms.supply(supply, report)?;
-    let (idle, held_back) =
-        (uniforms.given.unused().cloned().collect::<Vec<_>>(), uniforms.held_back);
     let mut samplers = Samplers::new(frame, on_screen);
     samplers.supply(stages, supply, report)?;
+    let mut uniforms = Uniforms::new(frame, stages, unnamed, on_screen, supply.sizes.clone());
+    uniforms.supply(supply, report)?;
+    let (idle, has_unnamed) =
+        (uniforms.given.unused().cloned().collect::<Vec<_>>(), uniforms.has_unnamed);
 
     let idle = (inputs.unused().map(|name| ("input", name)))
         .chain(idle.iter().map(|name| ("uniform", name)))
@@ -197,7 +202,7 @@ fn bind(
             .push(format!("The shader uses no {kind} `{name}`, so that value is idle.{nearest}"));
     }
     frame.compared_with(samplers.contents.lab);
-    Ok((feeding, held_back))
+    Ok((feeding, has_unnamed))
 }
 
 /// What the CPU reference cannot know of the draw.

@@ -24,18 +24,21 @@ pub fn is_ours(name: &str) -> bool {
     GLOBALS.contains(name) || stems.iter().any(|stem| name.starts_with(stem))
 }
 
-/// Locations count only if both stages give them throughout, as Vulkan's must.
+/// A varying with a location in only one stage is matched by its name, as most drivers do.
 pub fn match_by_name_or_location(vertex: &mut Unit, fragment: &mut Unit) {
-    let is_placed =
-        |variable: &glsl::Declaration| variable.0.iter().any(|token| token.is("location"));
-    if vertex.variables("out").chain(fragment.variables("in")).all(is_placed) {
-        return;
-    }
+    let names = |own: &glsl::Declaration| -> Vec<String> {
+        let names = if own.is_block() { vec![own.type_name()] } else { own.names() };
+        names.into_iter().map(String::from).collect()
+    };
+    let is_placed = |own: &glsl::Declaration| own.0.iter().any(|token| token.is("location"));
+    let varyings = vertex.variables("out").chain(fragment.variables("in"));
+    let unplaced: HashSet<_> = varyings.filter(|own| !is_placed(own)).flat_map(names).collect();
     for (unit, storage) in [(vertex, "out"), (fragment, "in")] {
-        let shared = unit.declarations.iter_mut().filter(|d| glsl::is_variable(d, storage));
-        shared.for_each(|variable| {
-            variable.retain_layout(|id| !glsl::listed("location component", id))
-        });
+        for own in unit.declarations.iter_mut().filter(|own| glsl::is_variable(own, storage)) {
+            if names(own).iter().any(|name| unplaced.contains(name)) {
+                own.retain_layout(|id| !glsl::listed("location component", id));
+            }
+        }
     }
 }
 

@@ -8,10 +8,10 @@ use crate::gpu::{Dimension, Numeric, Opaque, Scalar};
 type Suggestion = (&'static str, &'static str);
 
 /// A name in lower case, split at marks, digits and humps.
-struct Words(Vec<String>);
+pub struct Words(pub Vec<String>);
 
 impl Words {
-    fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let letters: Vec<char> = name.chars().collect();
         let mut spaced = String::new();
         for (at, &letter) in letters.iter().enumerate() {
@@ -234,8 +234,6 @@ pub fn input(name: &str, kind: Numeric, on_screen: bool) -> &'static str {
     match (kind.columns, kind.rows, named) {
         (2.., ..) if Words::of(name).meet("tbn|tangent|basis|btn") => "basis",
         (2.., ..) => "1",
-        // The name that shaders had to use at first keeps the value that it had.
-        _ if name == "vNormal" && kind.rows == 3 => "raw-normal",
         (_, 1, _) if kind.scalar.is_whole() && Words::of(name).meet("object|entity|stencil") => {
             "object"
         }

@@ -81,6 +81,23 @@ pub fn preamble(unit: &Unit) -> String {
     text
 }
 
+/// For Vulkan's GLSL. Pictures of the frame are stored from the bottom up, so a shader that reads one
+/// must count its rows that way too.
+pub fn point_y_down(unit: &mut Unit, reads_a_frame: bool, remarks: &mut Vec<String>) {
+    if unit.point_y_down() {
+        remarks.push("It is Vulkan's GLSL, so y runs down for `dFdy` and within a pixel.".into());
+    }
+    if unit.mentions("gl_FragCoord") && unit.frag_coord().is_none() {
+        remarks.push(match reads_a_frame {
+            true => "`gl_FragCoord` starts at the lower left, as the frame's pictures do, and not at the upper left as in Vulkan.".into(),
+            false => {
+                unit.count_rows_from_the_top();
+                "It is Vulkan's GLSL, so `gl_FragCoord` starts at the upper left.".into()
+            }
+        });
+    }
+}
+
 pub fn has_side_effects(unit: &Unit) -> bool {
     let stems = ["imageStore", "imageAtomic", "atomic"];
     let mut stored = unit.variables("buffer").flat_map(|block| block.globals());

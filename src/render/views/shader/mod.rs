@@ -18,6 +18,7 @@ mod outputs;
 mod quantities;
 mod report;
 mod screen;
+mod sizes;
 mod stages;
 mod state;
 mod supply;
@@ -40,7 +41,7 @@ use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading};
 use drawing::UserDraw;
 use outcome::Resolved;
 use stages::Stages;
-use uniforms::Boldness;
+use uniforms::Unnamed;
 
 pub fn reads(reads: &mut Reads) {
     let (settings, own) = (reads.settings, &reads.settings.shader);
@@ -149,27 +150,20 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     Ok(drawn)
 }
 
-/// Keeps the first draw, unless it is blank and one with bolder guesses is not.
+/// Keeps the first draw, unless it is blank and one with ones in place of zeros is not.
 fn draw_until_seen(frame: &mut Recorder, stages: &Stages) -> Result<(UserDraw, Resolved)> {
-    let (untouched, steps) = (frame.another(frame.detail), Boldness::steps(stages));
-    let first = drawing::draw(frame, stages, steps[0])?;
+    let mut fresh = frame.another(frame.detail);
+    let first = drawing::draw(frame, stages, Unnamed::Zero)?;
     let outcome = Resolved::of(frame, &first)?;
-    let mut may_differ = outcome.is_blank() && first.held_back;
-    for &boldness in &steps[1..] {
-        if !may_differ {
-            break;
-        }
-        let mut fresh = untouched.another(frame.detail);
-        let mut bolder = drawing::draw(&mut fresh, stages, boldness)?;
-        let better = Resolved::of(&mut fresh, &bolder)?;
+    if outcome.is_blank() && first.has_unnamed {
+        let mut second = drawing::draw(&mut fresh, stages, Unnamed::One)?;
+        let better = Resolved::of(&mut fresh, &second)?;
         if !better.is_blank() {
-            let remark =
-                "Uniforms whose names suggest nothing are 1, since 0 left the picture blank.";
-            bolder.report.remarks.extend((boldness == Boldness::Ones).then(|| remark.into()));
+            let remark = "Uniforms whose names suggest nothing are 1, since 0 left the picture blank.";
+            second.report.remarks.push(remark.into());
             *frame = fresh;
-            return Ok((bolder, better));
+            return Ok((second, better));
         }
-        may_differ = bolder.held_back;
     }
     Ok((first, outcome))
 }

@@ -9,33 +9,55 @@ use crate::gpu::{Format, Input, Numeric, Pass, Scalar, State, Targets, TextureDe
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{Frame, Replay};
 
+/// All that goes to one location.
 #[derive(Clone, Debug)]
 pub struct UserOutput {
-    /// As the translated text has it, with any index.
-    pub name: String,
+    /// Several, if the shader gives them a `component` each. The first component comes first.
+    pub parts: Vec<OutputPart>,
+    /// Of the whole, up to the last component that is written.
     pub kind: Numeric,
     pub location: u32,
     /// Whether it is the second source of blending.
     pub is_second: bool,
 }
 
+#[derive(Clone, Debug)]
+pub struct OutputPart {
+    /// As the translated text has it, with any index.
+    pub name: String,
+    pub kind: Numeric,
+    pub component: usize,
+}
+
 impl UserOutput {
     pub fn label(&self) -> String {
-        as_written(&self.name)
+        self.parts.iter().map(|part| as_written(&part.name)).collect::<Vec<_>>().join(", ")
     }
 
     pub fn type_name(&self) -> String {
         Type::Numeric(self.kind).to_string()
     }
 
+    /// GLSL for the arguments of a constructor of four components. `rest` has those not written.
+    fn arguments(&self, rest: [&str; 4], spell: impl Fn(&str) -> String) -> String {
+        let argument = |at: usize| {
+            let holds = |part: &&OutputPart| (part.component..part.component + part.kind.rows).contains(&at);
+            match self.parts.iter().find(holds) {
+                Some(part) => (part.component == at).then(|| spell(&part.name)),
+                None => Some(rest[at].into()),
+            }
+        };
+        (0..4).filter_map(argument).collect::<Vec<_>>().join(", ")
+    }
+
     /// GLSL for its value as a `vec4`, filled out as GL does.
     pub fn as_color(&self) -> String {
-        format!("vec4({}{})", self.name, [", 0, 0, 1", ", 0, 1", ", 1", ""][self.kind.rows - 1])
+        format!("vec4({})", self.arguments(["0", "0", "0", "1"], str::to_owned))
     }
 
     pub fn as_bits(&self) -> String {
         let exact = if self.kind.scalar == Scalar::Float { "floatBitsToUint" } else { "" };
-        format!("uvec4({exact}({}){})", self.name, ", 0".repeat(4 - self.kind.rows))
+        format!("uvec4({})", self.arguments(["0"; 4], |name| format!("{exact}({name})")))
     }
 }
 
@@ -49,17 +71,27 @@ pub fn of(stages: &Stages) -> Vec<UserOutput> {
     // With no locations in the text the driver may choose any, and programs go by the order.
     let is_placed = declared.iter().any(|declaration| declaration.has("location"));
     let mut outputs: Vec<UserOutput> = vec![];
-    for (variable, [first, index]) in active {
+    for (variable, [first, index, component]) in active {
         let Type::Numeric(kind) = variable.kind else { continue };
         let first = if is_placed { first } else { outputs.len() as u32 };
         let elements = (first..).zip(variable.element_names()).enumerate();
         for (_, (location, name)) in elements
             .filter(|(at, _)| variable.length.is_none() || is_indexed(unit, &variable.name, *at))
         {
-            outputs.push(UserOutput { name, kind, location, is_second: index == 1 });
+            let part = OutputPart { name, kind, component: component as usize };
+            let kind = Numeric { rows: part.component + kind.rows, ..kind };
+            outputs.push(UserOutput { parts: vec![part], kind, location, is_second: index == 1 });
         }
     }
-    outputs.sort_by_key(|output| (output.location, output.is_second));
+    outputs.sort_by_key(|output| (output.location, output.is_second, output.kind.rows));
+    outputs.dedup_by(|next, whole| {
+        let is_part = (next.location, next.is_second) == (whole.location, whole.is_second);
+        if is_part {
+            whole.parts.append(&mut next.parts);
+            whole.kind = next.kind;
+        }
+        is_part
+    });
     outputs
 }
 

@@ -3,6 +3,7 @@
 use glam::{DMat4, Mat4, UVec2, Vec3};
 
 use super::report::numbers;
+use super::sizes::{OF_SAMPLER, Sizes};
 use crate::gpu::Numeric;
 use crate::render::frame::Recorder;
 use crate::scene::lights::sun_direction;
@@ -13,8 +14,13 @@ pub const TRANSPOSED: &str = "transposed-";
 
 /// A quantity's numbers: sixteen for a matrix, and otherwise four, or four for each element.
 pub fn measure(frame: &Recorder, quantity: Quantity) -> Vec<f64> {
+    measure_at(frame, frame.plan.size, quantity)
+}
+
+/// As if the frame had this size.
+fn measure_at(frame: &Recorder, size: [u32; 2], quantity: Quantity) -> Vec<f64> {
     let (camera, focus, samples) = (&frame.camera, frame.scene.focus, frame.plan.samples);
-    let [width, height] = UVec2::from(frame.plan.size).as_dvec2().to_array();
+    let [width, height] = UVec2::from(size).as_dvec2().to_array();
     let matrix = |matrix: Mat4| matrix.as_dmat4().to_cols_array().to_vec();
     let vector = |vector: Vec3, w| vector.extend(w).as_dvec4().to_array().to_vec();
     let all = |number: f64| vec![number; 4];
@@ -54,11 +60,15 @@ pub fn measure(frame: &Recorder, quantity: Quantity) -> Vec<f64> {
 }
 
 /// What `text` makes of an array of this length: one element for all, or several and then zeros.
-pub fn evaluate(frame: &Recorder, text: &str, kind: Numeric, length: usize) -> Option<Vec<f64>> {
+pub fn evaluate(frame: &Recorder, sizes: &Sizes, text: &str, kind: Numeric, length: usize) -> Option<Vec<f64>> {
+    let (text, size) = match text.split_once(OF_SAMPLER) {
+        Some((text, sampler)) => (text, sizes.of(sampler)?),
+        None => (text, frame.plan.size),
+    };
     let (components, is_matrix) = (kind.components(), kind.columns > 1);
     let untransposed = text.strip_prefix(TRANSPOSED).filter(|_| is_matrix);
     if let Some(quantity) = Quantity::named(untransposed.unwrap_or(text)) {
-        let mut measured = measure(frame, quantity);
+        let mut measured = measure_at(frame, size, quantity);
         if untransposed.is_some() && quantity.is_matrix() {
             measured = DMat4::from_cols_slice(&measured).transpose().to_cols_array().into();
         }

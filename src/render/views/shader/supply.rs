@@ -1,5 +1,6 @@
 //! All that a draw of the user's shader is handed, held to the frame's memory budget.
 
+use super::sizes::Sizes;
 use crate::gpu::{Clear, Input, Opaque};
 use crate::render::error::{RenderError, Result};
 
@@ -8,6 +9,9 @@ pub struct Supply {
     pub inputs: Vec<(String, Input)>,
     /// The samplers that take each material's own texture, in place of what `inputs` has.
     pub of_material: Vec<(String, Opaque)>,
+    pub sizes: Sizes,
+    /// Whether a sampler holds a picture of the scene.
+    pub reads_the_scene: bool,
     /// They put what the shader writes to back as it starts.
     pub clears: Vec<Clear>,
     spent: u64,
@@ -19,6 +23,8 @@ impl Supply {
         Self {
             inputs: vec![],
             of_material: vec![],
+            sizes: Sizes::default(),
+            reads_the_scene: false,
             clears: vec![],
             spent,
             budget_mib: budget_mib.into(),

@@ -7,11 +7,12 @@ use glam::{UVec2, Vec4};
 use super::contents::Contents;
 use super::guess;
 use super::report::{Binding, BindingKind, Given, ShaderReport, every_element, refused};
+use super::sizes::Measured;
 use super::stages::Stages;
 use super::supply::Supply;
 use crate::glsl::as_written;
 use crate::gpu::{
-    Clear, Dimension, Format, Input, Opaque, Scalar, SuppliedDesc, Targets, TexelFormat, Texture,
+    Clear, Dimension, Format, Input, Limits, Opaque, Scalar, SuppliedDesc, Targets, TexelFormat, Texture,
     TextureDesc, Type,
 };
 use crate::render::error::{RenderError, Result};
@@ -45,18 +46,24 @@ impl<'a> Samplers<'a> {
         for (variable, _) in &stages.interface.uniforms {
             let Type::Opaque(kind) = variable.kind else { continue };
             let written = stages.images.get(&variable.name).filter(|(_, is_written)| *is_written);
+            // A Vulkan texture and its twin must hold the same.
+            let is_compared = stages.interface.uniforms.iter().any(|(other, _)| {
+                matches!(other.kind, Type::Opaque(Opaque { is_shadow: true, .. }))
+                    && as_written(&other.name) == as_written(&variable.name)
+            });
             for element in variable.element_names() {
                 let name = as_written(&element);
                 let given = self.given.find(&name, None);
                 let guess = match guess::content(&name, kind, self.on_screen) {
                     _ if written.is_some() => "black",
+                    _ if is_compared => "white",
                     "scene" if writes_only_depth => "scene-depth",
                     guess => guess,
                 };
                 let value = given.cloned().unwrap_or(guess.into());
                 let content = value.to_str().and_then(Content::named);
                 let constant = content.and_then(Contents::constant);
-                let input = match (constant, written) {
+                let (input, size) = match (constant, written) {
                     (Some(texel), written) => {
                         self.constant(&name, kind, written.map(|w| w.0), texel, supply)?
                     }
@@ -79,6 +86,11 @@ impl<'a> Samplers<'a> {
                 if content == Some(Content::Material) && is_flat {
                     supply.of_material.push((element.clone(), kind));
                 }
+                let of_the_scene = content.is_some_and(Contents::is_of_the_scene);
+                let follows_frame = (of_the_scene || constant.is_some())
+                    && size == self.contents.lab.plan.size;
+                supply.reads_the_scene |= of_the_scene;
+                supply.sizes.0.push(Measured { sampler: name.clone(), size, follows_frame });
                 supply.inputs.push((element, input));
                 let listed =
                     if self.given.exactly(&name).is_some() { name } else { every_element(&name) };
@@ -122,7 +134,8 @@ impl<'a> Samplers<'a> {
             })?,
             _ => 1,
         };
-        Ok(SuppliedDesc { kind, format, size, samples })
+        let desc = SuppliedDesc { kind, format, size, samples };
+        past_a_limit(desc, &plan.caps.limits).map_or(Ok(desc), |why| Err(RenderError::Refused(why)))
     }
 
     fn constant(
@@ -132,7 +145,7 @@ impl<'a> Samplers<'a> {
         own: Option<TexelFormat>,
         texel: [f32; 4],
         supply: &mut Supply,
-    ) -> Result<Input> {
+    ) -> Result<(Input, [u32; 2])> {
         let lab = &self.contents.lab;
         let format = match kind.scalar {
             _ if kind.is_shadow => TexelFormat::DEPTH,
@@ -144,7 +157,7 @@ impl<'a> Samplers<'a> {
         supply.spend(desc.bytes(), name)?;
         let texture = lab.gpu.supply(desc)?;
         supply.clears.push(Clear::Supplied(texture.clone(), texel));
-        Ok(Input::Supplied(texture))
+        Ok((Input::Supplied(texture), [desc.size[0], desc.size[1]]))
     }
 
     fn picture(
@@ -154,7 +167,7 @@ impl<'a> Samplers<'a> {
         content: Option<Content>,
         file: &Path,
         supply: &mut Supply,
-    ) -> Result<Input> {
+    ) -> Result<(Input, [u32; 2])> {
         let (is_whole, plan) = (kind.scalar.is_whole(), &self.contents.lab.plan);
         let of_the_scene = content.is_some_and(Contents::is_of_the_scene);
         if of_the_scene {
@@ -180,7 +193,7 @@ impl<'a> Samplers<'a> {
             _ => false,
         };
         if is_plain && fits {
-            return Ok((&source).into());
+            return Ok(((&source).into(), from.size));
         }
 
         let layers =
@@ -212,6 +225,39 @@ impl<'a> Samplers<'a> {
                 .input("uMapping", mapping)
                 .input("uGain", if is_count { 1.0 } else { 255.0 });
         lab.run(Stage::Analysis, pass)?;
-        Ok(Input::Supplied(lab.gpu.supply_copy(desc, &converted, !of_the_scene && !flips)?))
+        Ok((Input::Supplied(lab.gpu.supply_copy(desc, &converted, !of_the_scene && !flips)?), size))
+    }
+}
+
+/// Why the driver cannot make or bind this texture, if a limit says so.
+fn past_a_limit(desc: SuppliedDesc, limits: &Limits) -> Option<String> {
+    let SuppliedDesc { kind, size: [width, height, _], samples, .. } = desc;
+    let is_multisampled = kind.dimension == Dimension::Multisample;
+    let side = if kind.dimension == Dimension::Buffer { 0 } else { width.max(height) };
+    let checks = [
+        (is_multisampled && kind.is_image, samples, limits.image_samples, "GL_MAX_IMAGE_SAMPLES"),
+        (is_multisampled && kind.scalar.is_whole(), samples, limits.integer_samples, "GL_MAX_INTEGER_SAMPLES"),
+        (true, side, limits.size, "GL_MAX_TEXTURE_SIZE"),
+    ];
+    let (_, needed, most, limit) = checks.into_iter().find(|&(applies, needed, most, _)| applies && needed > most)?;
+    let instead = if is_multisampled && kind.is_image { ". A sampler2DMS can read the samples" } else { "" };
+    Some(format!("the shader's {} needs a {limit} of {needed}, and this driver's is {most}{instead}", Type::Opaque(kind)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_multisampled_image_is_held_to_its_own_limit() {
+        let intel = Limits { size: 16384, integer_samples: 16, image_samples: 0, ..Limits::default() };
+        let refusal = |gl_type, limits| {
+            let Type::Opaque(kind) = Type::of(gl_type) else { panic!("{gl_type}") };
+            past_a_limit(SuppliedDesc { kind, format: TexelFormat::HALF, size: [8, 8, 1], samples: 4 }, &limits)
+        };
+        let why = refusal(glow::IMAGE_2D_MULTISAMPLE, intel).unwrap();
+        assert!(why.contains("image2DMS needs a GL_MAX_IMAGE_SAMPLES of 4, and this driver's is 0"), "{why}");
+        assert_eq!(refusal(glow::SAMPLER_2D_MULTISAMPLE, intel), None);
+        assert_eq!(refusal(glow::IMAGE_2D_MULTISAMPLE, Limits { image_samples: 4, ..intel }), None);
     }
 }

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use super::quantities::{evaluate, measure};
 use super::report::{
-    Binding, BindingKind, DOCUMENTED, Given, ShaderReport, every_element, refused, used_name,
+    Binding, BindingKind, Given, ShaderReport, every_element, refused, used_name,
 };
+use super::sizes::Sizes;
 use super::stages::Stages;
 use super::supply::Supply;
 use super::{guess, matrices};
 use crate::glsl::as_written;
-use crate::gpu::{BufferBlock, Clear, Input, Interface, Member, Numeric, Scalar, Type, Variable};
+use crate::gpu::{BufferBlock, Clear, Input, Member, Numeric, Scalar, Type, Variable};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::Recorder;
-use crate::settings::{Choice, Quantity};
+use crate::settings::Quantity;
 
 fn spelled(values: &[f64]) -> String {
     let spell = |&value: &f64| {
@@ -22,43 +23,21 @@ fn spelled(values: &[f64]) -> String {
     values.iter().map(spell).collect::<Vec<_>>().join(",")
 }
 
-/// Which uniforms are guessed to be other than zero. A blank picture is tried again with the next.
+/// What a uniform holds whose name suggests nothing. A blank picture is tried again with ones.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Boldness {
-    /// Those that name a quantity, such as a matrix or the resolution.
-    Quantities,
-    /// Those that suggest a number too, such as a tint or a scale.
-    Numbers,
-    /// All, with 1 for a name that suggests nothing.
-    Ones,
-}
-
-impl Boldness {
-    /// Those to try, in turn. A shader that needs no guess to run keeps the picture that it has with
-    /// zeros, if that shows something.
-    pub fn steps(stages: &Stages) -> &'static [Self] {
-        let Interface { inputs, outputs, uniforms, uniform_blocks, storage_blocks, .. } =
-            &stages.interface;
-        let opaque = uniforms
-            .iter()
-            .map(|(variable, _)| variable)
-            .filter(|v| matches!(v.kind, Type::Opaque(_)));
-        let is_plain =
-            inputs.iter().chain(opaque).all(|variable| DOCUMENTED.contains(&&*variable.name))
-                && outputs.len() < 2
-                && uniform_blocks.len() + storage_blocks.len() == 0
-                && stages.vertex.is_none();
-        &[Self::Quantities, Self::Numbers, Self::Ones][usize::from(!is_plain)..]
-    }
+pub enum Unnamed {
+    Zero,
+    One,
 }
 
 pub struct Uniforms<'a> {
     frame: &'a Recorder<'a>,
     stages: &'a Stages,
     pub given: Given<'a, String>,
-    boldness: Boldness,
-    /// Whether bolder guesses would differ.
-    pub held_back: bool,
+    unnamed: Unnamed,
+    /// Whether any uniform's name suggested nothing.
+    pub has_unnamed: bool,
+    sizes: Sizes,
     /// Guesses that depend on which other matrices there are.
     matrices: BTreeMap<String, String>,
 }
@@ -75,12 +54,13 @@ impl<'a> Uniforms<'a> {
     pub fn new(
         frame: &'a Recorder<'a>,
         stages: &'a Stages,
-        boldness: Boldness,
+        unnamed: Unnamed,
         on_screen: bool,
+        sizes: Sizes,
     ) -> Self {
         let given = Given::new(&frame.settings.shader.uniforms);
         let matrices = matrices::matched(stages, on_screen);
-        Self { frame, stages, given, boldness, held_back: false, matrices }
+        Self { frame, stages, given, unnamed, has_unnamed: false, sizes, matrices }
     }
 
     pub fn supply(&mut self, supply: &mut Supply, report: &mut ShaderReport) -> Result<()> {
@@ -139,8 +119,9 @@ impl<'a> Uniforms<'a> {
     ) -> Result<Vec<f64>> {
         let kind = numeric(variable);
         let (frame, components) = (self.frame, kind.components());
+        let sizes = self.sizes.clone();
         let read = |text: &str, length| {
-            evaluate(frame, text, kind, length).ok_or_else(|| {
+            evaluate(frame, &sizes, text, kind, length).ok_or_else(|| {
                 let each = if length > 1 {
                     format!(" for each of up to {length} elements")
                 } else {
@@ -166,8 +147,14 @@ impl<'a> Uniforms<'a> {
         for (index, element) in
             values.chunks_mut(components).enumerate().filter(|_| variable.length.is_some())
         {
-            if let Some(text) = self.given.exactly(&format!("{name}[{index}]")) {
+            let name = format!("{name}[{index}]");
+            let measures = guessed && fallback == Fallback::Guess && frame.settings.shader.guess;
+            if let Some(text) = self.given.exactly(&name) {
                 element.copy_from_slice(&read(text, 1)?);
+            } else if let Some(text) = self.size_guess(&name, kind).filter(|_| measures) {
+                element.copy_from_slice(&read(&text, 1)?);
+                let row = Binding::new(&name, BindingKind::Uniform, text, true);
+                report.add(Binding { numbers: element.into(), ..row.of_type(variable.kind) });
             }
         }
         // An element that the user singled out has a row of its own.
@@ -185,19 +172,19 @@ impl<'a> Uniforms<'a> {
         if !self.frame.settings.shader.guess && !["uTime", "uWorldToClip"].contains(&name) {
             return "0".into();
         }
-        let known = self
-            .matrices
-            .get(&every_element(name))
-            .map(String::as_str)
-            .or(guess::uniform(name, kind));
-        let (text, held_back) = match (known, self.boldness) {
-            (Some(text), Boldness::Quantities) if Quantity::named(text).is_none() => ("0", true),
-            (Some(text), _) => (text, false),
-            (None, Boldness::Ones) => ("1", false),
-            (None, _) => ("0", true),
-        };
-        self.held_back |= held_back;
+        if let Some(size) = self.size_guess(name, kind) {
+            return size;
+        }
+        let matrix = self.matrices.get(&every_element(name)).map(String::as_str);
+        let known = matrix.or(guess::uniform(name, kind));
+        self.has_unnamed |= known.is_none();
+        let text = known.unwrap_or(if self.unnamed == Unnamed::One { "1" } else { "0" });
         text.split(',').take(kind.rows).collect::<Vec<_>>().join(",")
+    }
+
+    fn size_guess(&self, name: &str, kind: Numeric) -> Option<String> {
+        let can_hold = kind.columns == 1 && kind.scalar != Scalar::Bool;
+        can_hold.then(|| self.sizes.guess(name, kind.rows)).flatten()
     }
 
     fn block(

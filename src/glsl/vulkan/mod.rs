@@ -1,9 +1,17 @@
 //! Vulkan's GLSL, by GL_KHR_vulkan_glsl, as far as it has a meaning in OpenGL.
 
-use std::collections::HashSet;
+mod compared;
+mod window;
 
-use super::declaration::{Declaration, between_commas, code_at, group_end, is_at, listed};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::declaration::{
+    Declaration, between_commas, code_at, constant_value, group_end, is_at, listed,
+};
+use super::dialect::as_written;
+use super::extensions::feature;
 use super::lex::Token;
+use super::preprocess::Expanded;
 
 const SHAPES: &str = "1D 2D 3D Cube 2DRect Buffer 2DMS 1DArray 2DArray CubeArray 2DMSArray";
 
@@ -13,6 +21,23 @@ pub fn opaque_parts<'a>(word: &'a str, stem: &str) -> Option<(&'a str, &'a str)>
     let is_type =
         ["", "i", "u"].contains(&scalar) && listed(SHAPES, shape.trim_end_matches("Shadow"));
     is_type.then_some((scalar, shape))
+}
+
+/// Whether the text has something that only Vulkan's GLSL allows.
+pub fn is_vulkan(Expanded { tokens, extensions, .. }: &Expanded) -> bool {
+    let shows_it = |at: usize| match &*tokens[at].text {
+        "gl_VertexIndex" | "gl_InstanceIndex" | "nonuniformEXT" => true,
+        "layout" if is_at(tokens, at + 1, "(") => {
+            let parts = between_commas(tokens, at + 2..group_end(tokens, at + 1) - 1);
+            parts.iter().any(|part| listed("set push_constant constant_id", &tokens[part.start].text))
+        }
+        word => {
+            let declares = tokens.get(at + 1).is_some_and(Token::is_word);
+            declares && opaque_parts(word, "texture").is_some()
+        }
+    };
+    let only_there = "vulkan_glsl nonuniform_qualifier samplerless_texture_functions";
+    (0..tokens.len()).any(shows_it) || extensions.iter().any(|own| listed(only_there, feature(&own.name)))
 }
 
 /// The 32-bit type that holds one of 8 or 16 bits.
@@ -32,11 +57,7 @@ fn widened(word: &str) -> Option<String> {
 
 /// A separate texture becomes a whole sampler, and a separate sampler an `int` that nothing reads.
 pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
-    let compared: HashSet<&str> = (tokens.windows(3))
-        .filter(|call| call[1].is("(") && call[0].text.starts_with("sampler"))
-        .filter(|call| call[0].text.ends_with("Shadow"))
-        .map(|call| &*call[2].text)
-        .collect();
+    let tokens = &compared::add_twins(tokens)[..];
     let (mut kept, mut at, mut skips) = (vec![], 0, vec![]);
     let mut is_widened = false;
     while let Some(token) = tokens.get(at) {
@@ -73,10 +94,7 @@ pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
                 });
             }
             _ => kept.push(match (opaque_parts(word, "texture").zip(named), widened(word)) {
-                (Some(((scalar, shape), name)), _) => {
-                    let shadow = if compared.contains(&*name.text) { "Shadow" } else { "" };
-                    token.with(&format!("{scalar}sampler{shape}{shadow}"))
-                }
+                (Some(((scalar, shape), _)), _) => token.with(&format!("{scalar}sampler{shape}")),
                 (_, Some(wide)) => {
                     is_widened |= !word.contains("32");
                     token.with(&wide)
@@ -102,20 +120,16 @@ pub fn merge_overloads(declarations: &mut Vec<Declaration>) {
     });
 }
 
-/// OpenGL promises a stage 16 samplers, and 8 of the other kinds.
-const MOST_DESCRIPTORS: u32 = 8;
-
-/// Gives each array of descriptors that has no size, or a great one, a single element that every
-/// index reaches.
-pub fn shrink_descriptor_arrays(declarations: &mut [Declaration], remarks: &mut Vec<String>) {
-    let value_of = |size: &[Token]| {
-        let [size] = size else { return None };
-        let is_it =
-            |constant: &&Declaration| constant.has("const") && constant.names() == [&*size.text];
-        let literal = declarations.iter().find(is_it).and_then(|found| found.0.iter().nth_back(1));
-        literal.unwrap_or(size).text.trim_end_matches('u').parse::<u32>().ok()
-    };
-    let mut arrays = vec![];
+/// Gives each array of descriptors that OpenGL cannot hold a single element, which every index
+/// reaches. Outside Vulkan, an array of no size is as long as its indices make it.
+pub fn shrink_descriptor_arrays(
+    declarations: &mut [Declaration],
+    is_vulkan: bool,
+    remarks: &mut Vec<String>,
+) {
+    // OpenGL promises a stage 16 samplers and 8 of the other kinds. No driver has over 32.
+    let most = if is_vulkan { 8 } else { 32 };
+    let mut arrays = BTreeMap::new();
     for declaration in declarations.iter().filter(|d| d.has("uniform") || d.has("buffer")) {
         let is_opaque = |stem| opaque_parts(declaration.type_name(), stem).is_some();
         let holds_descriptors =
@@ -124,9 +138,10 @@ pub fn shrink_descriptor_arrays(declarations: &mut [Declaration], remarks: &mut 
             if let [name, open, size @ .., close] = &declaration.0[part]
                 && open.is("[")
                 && close.is("]")
-                && (size.is_empty() || holds_descriptors && value_of(size) > Some(MOST_DESCRIPTORS))
+                && let length = constant_value(declarations, size)
+                && ((size.is_empty() && is_vulkan) || (holds_descriptors && length > Some(most)))
             {
-                arrays.push(name.text.clone());
+                arrays.insert(name.text.clone(), length);
             }
         }
     }
@@ -140,16 +155,21 @@ pub fn shrink_descriptor_arrays(declarations: &mut [Declaration], remarks: &mut 
         let tokens = &mut declaration.0;
         while at < tokens.len() {
             let is_member = at > 0 && tokens[at - 1].is(".");
-            if arrays.contains(&tokens[at].text) && is_at(tokens, at + 1, "[") && !is_member {
-                let index =
-                    if declared.iter().any(|name| tokens[at].is(name)) { "[1]" } else { "[0]" };
-                let (end, index) = (group_end(tokens, at + 1), code_at(&tokens[at], index));
-                tokens.splice(at + 1..end, index);
+            match arrays.get(&tokens[at].text).filter(|_| !is_member) {
+                Some(_) if is_at(tokens, at + 1, "[") => {
+                    let is_declared = declared.iter().any(|name| tokens[at].is(name));
+                    let index = code_at(&tokens[at], if is_declared { "[1]" } else { "[0]" });
+                    tokens.splice(at + 1..group_end(tokens, at + 1), index);
+                }
+                Some(Some(length)) if is_at(tokens, at + 2, "length") && is_at(tokens, at + 4, ")") => {
+                    tokens.splice(at..at + 5, code_at(&tokens[at], &length.to_string()));
+                }
+                _ => {}
             }
             at += 1;
         }
     }
-    for name in arrays {
+    for name in arrays.keys().map(|name| as_written(name)).collect::<BTreeSet<_>>() {
         remarks
             .push(format!("The array `{name}` is given one element, which every index reaches."));
     }
