@@ -3,6 +3,18 @@
 //
 // None of these is output 0: an integer format there would switch alpha-to-coverage off.
 
+#ifdef LISTED_MASKS
+#include "scene/listed_masks.glsl"
+
+// Emulates post-depth coverage. The raster mask keeps the halves of a clipped triangle apart.
+int[1] lab_listed_mask() {
+    uint cell = lab_mask_cell();
+    return int[1](cell == 0u ? 0 : gl_SampleMaskIn[0] & int(lab_cells[cell]));
+}
+int lab_mask_in[1] = lab_listed_mask();
+#define gl_SampleMaskIn lab_mask_in
+#endif
+
 #ifdef STORE_MASK
 layout(location = 1) out uint oMask;
 #endif

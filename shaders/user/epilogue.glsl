@@ -17,6 +17,10 @@ vec4 lab_frag_coord() {
 #define gl_FragCoord lab_frag_coord()
 #endif
 
+#ifdef LISTED_MASKS
+#undef gl_SampleMaskIn
+#endif
+
 flat in uvec4 vIds;
 #include "common/record.glsl"
 

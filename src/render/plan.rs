@@ -108,7 +108,7 @@ impl Plan {
         if self.post_depth == Support::Off { otherwise } else { Tests::PostDepth }
     }
 
-    /// Whether stored masks must be derived from owners, since the driver cannot give them.
+    /// Whether post-depth masks are wanted, and the driver cannot give them.
     pub fn emulates_masks(&self) -> bool {
         self.post_depth == Support::Emulated
     }

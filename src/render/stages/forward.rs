@@ -9,12 +9,11 @@ use crate::settings::Tests;
 /// Gives the samples' colour too, with the sky in it.
 pub fn opaque(frame: &mut Recorder, keep_masks: bool) -> Result<(Surfaces, Texture)> {
     lights::switch_on(frame)?;
-    let keep = Keep { mask: keep_masks, owner: keep_masks && frame.plan.emulates_masks() };
-    let mut surfaces = surfaces::cleared(frame, Some(Format::Rgba16F), keep, None)?;
+    let keep = Keep { mask: keep_masks, owner: false };
+    let surfaces = surfaces::cleared(frame, Some(Format::Rgba16F), keep, None)?;
     let pass = solids::pass(frame, "forward shading", "forward/forward.frag", &surfaces)?;
     let tests = if keep_masks { pass.tests } else { Tests::Early };
     solids::draw(frame, GeometryPass { tests, tallies: vec![SHADES], ..pass })?;
-    surfaces::derive_masks(frame, &mut surfaces)?;
     let color = sky::fill(frame, &surfaces)?;
     Ok((surfaces, color))
 }

@@ -12,6 +12,7 @@ pub mod materials;
 pub mod measure;
 pub mod motion;
 pub mod post;
+pub mod post_depth;
 pub mod present;
 pub mod quality;
 pub mod resolve;

@@ -95,7 +95,7 @@ pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
         let depth = Some(DepthTest::read_only(Compare::Equal));
         passes.push(GeometryPass { depth, prepass: Prepass::None, ..part });
     }
-    passes.into_iter().try_for_each(|pass| surfaces::draw(frame, pass))
+    surfaces::draw_all(frame, &mut passes)
 }
 
 /// What changes within a pixel, where MSAA does not look.

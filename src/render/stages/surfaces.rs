@@ -1,9 +1,9 @@
 //! Drawing the scene's solid surfaces, with the masks that a view asks for.
 
-use crate::gpu::{Clear, Format, Pass, Targets, Work};
+use super::post_depth;
+use crate::gpu::{Clear, Format, Pass, Work};
 use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Keep, Recorder, Replay, Stage, Surfaces};
-use crate::render::plan::Feature;
 
 /// The ground of a view with no sky, and of a sample whose depth was written but not its colour.
 const UNPAINTED: [f32; 4] = [0.035, 0.045, 0.07, 1.0];
@@ -50,24 +50,11 @@ pub fn cleared_to(
 }
 
 pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
-    frame.run_geometry(Stage::Geometry, pass, Replay::Solid)
+    draw_all(frame, &mut [pass])
 }
 
-/// Where post-depth coverage is emulated, replaces the stored raster masks.
-pub fn derive_masks(frame: &mut Recorder, surfaces: &mut Surfaces) -> Result<()> {
-    let (true, Some(raster), Some(owner)) =
-        (frame.plan.emulates_masks(), &surfaces.mask, &surfaces.owner)
-    else {
-        return Ok(());
-    };
-    let derived = frame.per_sample(Format::for_mask(frame.plan.samples))?;
-    let pass = frame.screen_pass(
-        "emulate post-depth masks",
-        "scene/derive_masks.frag",
-        Targets::color(&derived),
-    );
-    frame.run(Stage::Geometry, pass.input("uMask", raster).input("uOwner", owner))?;
-    frame.emulate(Feature::PostDepth);
-    surfaces.mask = Some(derived);
-    Ok(())
+/// Passes that share their targets, in order. They are left as they were drawn.
+pub fn draw_all(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> {
+    post_depth::emulate(frame, passes)?;
+    passes.iter().try_for_each(|pass| frame.run_geometry(Stage::Geometry, pass.clone(), Replay::Solid))
 }

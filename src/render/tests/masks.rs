@@ -126,28 +126,6 @@ fn draw_order_and_a_prepass_decide_what_post_depth_coverage_can_know() {
 }
 
 #[test]
-fn emulated_masks_are_those_of_a_prepass() {
-    let renderer = built_in("solids");
-    for n in plain_counts() {
-        let [native, emulated] = ["coverage.prepass=on", "without=post-depth"]
-            .map(|words| render(&renderer, [160, 90], n, words));
-        assert_eq!(
-            (&native.emulated[..], &emulated.emulated[..]),
-            (&[][..], &[Feature::PostDepth][..])
-        );
-        let [a, b] = [&native, &emulated].map(|frame| frame.dump().unwrap().mask.unwrap());
-        // Where two depths tie, GL_EQUAL keeps the last fragment and GL_LESS the first. Such a
-        // sample passes GL_EQUAL twice, which tells how many there are.
-        let main = native.steps.iter().find(|step| matches!(step.replay, Replay::Solid(_)));
-        let passed = native.gpu.samples_passed(&main.unwrap().pass).unwrap() as usize;
-        let ties = passed - a.values.iter().filter(|&&mask| mask != 0).count();
-        let different = a.pixels().zip(b.pixels()).filter(|(a, b)| a != b).count();
-        assert!(different <= ties && ties < passed / 1000, "{n}x: {different} differ, {ties} tie");
-        assert!(b.values.iter().any(|&mask| mask != 0 && mask != full(n)));
-    }
-}
-
-#[test]
 fn per_sample_invocations_see_one_bit_each() {
     for n in plain_counts() {
         let frame = render(&cover(), SMALL, n, "coverage.shading=per-sample");

@@ -4,6 +4,7 @@ mod chips;
 mod compact;
 mod cutouts;
 mod deferred;
+mod fallbacks;
 mod lighting;
 mod lines;
 mod listing;

@@ -1,7 +1,7 @@
 //! A valid shader means here what it means at home. Sections are of GLSL 4.60.
 
 use super::user_feeding::color;
-use super::user_shader::{behind, refusal, report, run};
+use super::user_shader::{behind, on_every_driver, refusal, report, run};
 use super::*;
 
 const VULKAN: &str = "layout(set = 0, binding = 0) uniform Look { float exposure; };";
@@ -10,7 +10,7 @@ const VULKAN: &str = "layout(set = 0, binding = 0) uniform Look { float exposure
 fn with_vertex(vertex: &str, fragment: &str) -> Frame {
     let mut settings = settings(SMALL, 4, "view=shader");
     (settings.shader.vertex_source, settings.shader.source) = (Some(vertex.into()), Some(fragment.into()));
-    let frame = Flat::new(SMALL).with_cover(0.5, WHITE).renderer().render(&settings, Detail::Samples);
+    let frame = on_every_driver(&Flat::new(SMALL).with_cover(0.5, WHITE).renderer(), &settings);
     frame.unwrap_or_else(|error| panic!("{vertex}\n{fragment}\n{error}"))
 }
 

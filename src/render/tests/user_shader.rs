@@ -5,15 +5,20 @@ use std::rc::Rc;
 use super::*;
 use crate::render::{Feature, RenderError, ShaderReport};
 
-/// ID 1 over the left of [`PIXEL`], and a triangle behind it over all of it.
+/// Draws a triangle over the left of [`PIXEL`], and one behind it over all of it.
 pub fn run(source: &str, words: &str) -> Result<Frame, RenderError> {
     let mut settings = settings(SMALL, 4, &format!("view=shader {words}"));
     settings.shader.source = Some(source.into());
-    Flat::new(SMALL)
-        .with_left_half(0.2, WHITE)
-        .with_cover(0.5, WHITE)
-        .renderer()
-        .render(&settings, Detail::Samples)
+    let scene = Flat::new(SMALL).with_left_half(0.2, WHITE).with_cover(0.5, WHITE);
+    on_every_driver(&scene.renderer(), &settings)
+}
+
+/// Fails the test if a driver that lacks either extension would give something else.
+pub fn on_every_driver(renderer: &Renderer, settings: &Settings) -> Result<Frame, RenderError> {
+    let frame = renderer.render(settings, Detail::Samples)?;
+    let faults = super::fallbacks::faults(renderer, &frame, Detail::Samples);
+    assert!(faults.is_empty(), "{:?}\n{faults:#?}", settings.shader.source);
+    Ok(frame)
 }
 
 /// The mask and stencil value of a sample of the triangle behind, and the pixel's colour.
@@ -203,7 +208,10 @@ fn the_shaders_qualifiers_decide_and_either_extension_name_will_do() {
             let remarks = report(&run(&source, &words).unwrap()).remarks.join(" ");
             assert_eq!(remarks.contains("stands in"), !only.name().contains(name));
         }
-        assert!(refusal(&source, "without=post-depth").contains("post_depth_coverage, which"));
+        let emulated = run(&source, "without=post-depth").unwrap();
+        assert_eq!(emulated.emulated, [Feature::PostDepth]);
+        let history = crate::inspect::pixel(&emulated, PIXEL).unwrap();
+        assert_eq!(history.fragments[1].given_masks, [right]);
     }
 }
 
@@ -239,6 +247,18 @@ fn an_exported_value_may_come_from_anything_that_the_shader_is_fed() {
     for words in ["", "without=export", "shader.switches=on post_depth=off stencil_export=off"] {
         assert_eq!(behind(source, &format!("{given} {words}")).1, 42, "{words}");
     }
+}
+
+#[test]
+fn an_emulated_mask_is_exact_for_fragments_that_are_covered_later() {
+    let source = "layout(post_depth_coverage) in; out vec4 o; int seen = bitCount(gl_SampleMaskIn[0]);
+        void main() { o = vec4(seen, gl_SampleMaskIn.length(), 0, 1); }";
+    let mut settings = settings(SMALL, 4, "view=shader shader.blend=add without=post-depth");
+    settings.shader.source = Some(source.into());
+    let scene = Flat::new(SMALL).with_left_half(0.2, WHITE).with_cover(0.5, WHITE).with_cover(0.1, WHITE);
+    let frame = scene.renderer().render(&settings, Detail::Bare).unwrap();
+    // Each sample is written by a fragment of two samples, and then by one of four.
+    assert_eq!(frame.dump().unwrap().color.unwrap().at(PIXEL[0], PIXEL[1])[0], [6.0, 2.0, 0.0]);
 }
 
 #[test]

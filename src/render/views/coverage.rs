@@ -75,10 +75,8 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     }
     let draws = in_order(frame, rules.order)?;
     let tests = frame.plan.tests_or(if rules.early_tests { Tests::Early } else { Tests::Late });
-    let owner = frame.plan.emulates_masks()
-        || matches!(rules.show, Heatmap::Fragments | Heatmap::Surviving);
-    let mut surfaces = draw_scene(frame, &draws, tests, owner)?;
-    surfaces::derive_masks(frame, &mut surfaces)?;
+    let owner = matches!(rules.show, Heatmap::Fragments | Heatmap::Surviving);
+    let surfaces = draw_scene(frame, &draws, tests, owner)?;
     if is_lit(rules) {
         sky::fill(frame, &surfaces)?;
     }
@@ -86,7 +84,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
 
     if rules.sub_pixel == SubPixel::Loop
         && frame.detail > Detail::Bare
-        && frame.plan.post_depth.native().is_some()
+        && frame.plan.post_depth != Support::Off
     {
         let mut without = frame.another(Detail::Counted);
         draw_scene(&mut without, &draws, Tests::Early, false)?;
@@ -149,9 +147,6 @@ fn explain(frame: &mut Recorder) {
         && (rules.keep.or(rules.sample_mask).is_some() || rules.sample_coverage < 1.0)
     {
         frame.note("Sample masks do nothing at 1x: GL applies them only to a multisampled target.");
-    }
-    if rules.sub_pixel == SubPixel::Loop && frame.plan.emulates_masks() {
-        frame.note("Emulated masks come after the shader has run, so its loop still visits hidden samples.");
     }
     surfaces::note_solid_glass(frame);
 }

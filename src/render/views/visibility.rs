@@ -42,10 +42,9 @@ pub fn reads(reads: &mut Reads) {
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     refuse_large_meshes(frame)?;
     lights::switch_on(frame)?;
-    let mut surfaces = surfaces::cleared(frame, None, Keep { mask: true, owner: true }, None)?;
+    let surfaces = surfaces::cleared(frame, None, Keep { mask: true, owner: true }, None)?;
     let pass = solids::pass(frame, "visibility buffer", "visibility/store.frag", &surfaces)?;
     solids::draw(frame, pass)?;
-    surfaces::derive_masks(frame, &mut surfaces)?;
     let bytes = Format::Rg32Ui.bytes() + Format::for_mask(frame.plan.samples).bytes();
     frame.counts.add(
         "visibility_bytes_per_sample",

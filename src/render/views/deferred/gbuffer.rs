@@ -11,7 +11,7 @@ pub const PACKED_MASK_BITS: u32 = 16;
 
 pub struct GBuffer {
     entries: Texture,
-    /// `entries` again, unless the masks are emulated or too wide.
+    /// `entries` again, unless the masks are too wide.
     mask: Texture,
     /// Of all its multisampled textures but the depth and stencil.
     pub bytes: u64,
@@ -23,26 +23,16 @@ impl GBuffer {
     pub fn draw(frame: &mut Recorder, judged: bool) -> Result<Self> {
         let keep = Keep {
             mask: frame.plan.samples > PACKED_MASK_BITS,
-            owner: judged || frame.plan.emulates_masks(),
+            owner: judged,
         };
         let mut surfaces = surfaces::cleared(frame, Some(Format::Rgba32Ui), keep, None)?;
         let pass = solids::pass(frame, "G-buffer", "deferred/gbuffer.frag", &surfaces)?;
         solids::draw(frame, pass)?;
 
-        let stored = [
-            &surfaces.color,
-            &surfaces.mask,
-            &surfaces.owner.clone().filter(|_| frame.plan.emulates_masks()),
-        ];
-        let mut bytes: u32 =
-            stored.into_iter().flatten().map(|texture| texture.desc().format.bytes()).sum();
+        let stored = surfaces.color.iter().chain(&surfaces.mask);
+        let bytes: u32 = stored.map(|texture| texture.desc().format.bytes()).sum();
         let entries = surfaces.color().clone();
-        surfaces.mask.get_or_insert_with(|| entries.clone());
-        surfaces::derive_masks(frame, &mut surfaces)?;
-        let mask = surfaces.mask().clone();
-        if frame.plan.emulates_masks() {
-            bytes += mask.desc().format.bytes();
-        }
+        let mask = surfaces.mask.get_or_insert_with(|| entries.clone()).clone();
         frame.counts.add(
             "gbuffer_bytes_per_sample",
             "G-buffer bytes a sample",

@@ -76,7 +76,7 @@ fn draw_with(
     let which = outputs::shown(&outputs, own.output)?;
     let shown = which.map(|which| outputs[which].clone());
     let is_whole = shown.as_ref().is_some_and(|output| output.kind.scalar.is_whole());
-    let mut fragment = under_switches(frame, &stages.fragment)?;
+    let mut fragment = under_switches(frame, &stages.fragment);
 
     let mut report = ShaderReport { remarks: stages.remarks.clone(), ..ShaderReport::default() };
     let mut supply =
@@ -149,9 +149,9 @@ fn draw_with(
         let pass = (pass.flag_if("STORE_BITS", is_whole))
             .input("uWhichOutput", which.unwrap_or(0) as i32)
             .input("the user's", Input::Named(inputs.into()));
-        surfaces::draw(frame, pass.clone()).map_err(|error| blame(error, own, &lines))?;
         passes.push(pass);
     }
+    surfaces::draw_all(frame, &mut passes).map_err(|error| blame(error, own, &lines))?;
     exporter.map(|exporter| exporter.finish(frame, &surfaces.depth_stencil)).transpose()?;
 
     match screen {
@@ -236,28 +236,22 @@ fn lab_inputs(frame: &Recorder, on_screen: bool) -> Vec<(&'static str, Input)> {
     ]
 }
 
-fn under_switches(frame: &Recorder, own: &Unit) -> Result<Unit> {
+fn under_switches(frame: &Recorder, own: &Unit) -> Unit {
     let (mut unit, settings, caps) = (own.clone(), frame.settings, &frame.plan.caps);
     if !settings.shader.switches {
-        return Ok(unit);
+        return unit;
     }
     unit.post_depth = settings.post_depth;
     if settings.post_depth && !own.post_depth {
         let working = caps.working(&Extension::POST_DEPTH);
-        let lacking = || {
-            RenderError::Refused(format!(
-                "with its switch on, {}",
-                language::lacks_post_depth(caps)
-            ))
-        };
-        unit.extensions.insert(working.ok_or_else(lacking)?.name().into());
+        unit.extensions.extend(working.map(|extension| extension.name().into()));
     }
     if !settings.stencil_export {
         [EXPORT, "gl_FragStencilRefAMD"]
             .into_iter()
             .for_each(|name| unit.rename(name, EXPORT_STAND_IN));
     }
-    Ok(unit)
+    unit
 }
 
 /// What stands in for stencil export, if the shader needs that.
@@ -267,7 +261,12 @@ fn exporter(frame: &mut Recorder, fragment: &Unit) -> Result<Option<Exporter>> {
     }
     let (own, is_early) = (&frame.settings.shader, language::tests_of(fragment) != Tests::Late);
     let test = state::stencil(own);
-    let is_plain = test.compare == Compare::Always && test.on_depth_fail == StencilOp::Keep;
+    // Only a last value can be stored afterwards. Otherwise the export must make no difference.
+    let is_plain = test.compare == Compare::Always
+        && match test.on_pass {
+            StencilOp::Replace => test.on_depth_fail == StencilOp::Keep,
+            _ => test.on_depth_fail != StencilOp::Replace,
+        };
     if !is_plain && !is_early {
         return Err(RenderError::Refused(
             "without stencil export, a value can be stored but not tested: `shader.stencil_compare` \

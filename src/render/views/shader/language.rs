@@ -11,19 +11,19 @@ pub const EXPORT: &str = "gl_FragStencilRefARB";
 /// Takes the export where the driver has no place for it.
 pub const EXPORT_STAND_IN: &str = "lab_stencil";
 
-pub fn lacks_post_depth(caps: &Caps) -> String {
-    format!(
-        "the shader needs GL_ARB_post_depth_coverage or GL_EXT_post_depth_coverage, which {} lacks",
-        caps.driver.renderer
-    )
-}
+/// Where post-depth coverage is emulated. `user/epilogue.glsl` ends the macro, and has the function.
+const LISTED_MASK: &str = "layout(early_fragment_tests) in;
+int[1] lab_listed_mask();
+int lab_users_mask_in[1] = lab_listed_mask();
+#define gl_SampleMaskIn lab_users_mask_in
+";
 
 /// Enables whichever name of each extension the driver has, preferring the one asked for.
 pub fn settle_extensions(
     unit: &mut Unit,
     caps: &Caps,
     remarks: &mut Vec<String>,
-) -> Result<(), String> {
+) {
     let mut choose = |unit: &Unit, names: [Extension; 2]| {
         let is_asked = |name: &Extension| unit.requests.iter().any(|r| r.name == name.name());
         let asked: Vec<_> = names.into_iter().filter(is_asked).collect();
@@ -34,10 +34,9 @@ pub fn settle_extensions(
         }
         Some(used)
     };
-    let is_post_depth = |name: &str| Extension::POST_DEPTH.iter().any(|known| known.name() == name);
-    if unit.post_depth || unit.requests.iter().any(|r| r.required && is_post_depth(&r.name)) {
-        let used = choose(unit, Extension::POST_DEPTH).ok_or_else(|| lacks_post_depth(caps))?;
-        unit.extensions.insert(used.name().into());
+    if unit.post_depth {
+        let used = choose(unit, Extension::POST_DEPTH);
+        unit.extensions.extend(used.map(|used| used.name().into()));
     }
     if unit.mentions(EXPORT) {
         let used = choose(unit, Extension::STENCIL_EXPORT);
@@ -48,7 +47,6 @@ pub fn settle_extensions(
             None => unit.rename(EXPORT, EXPORT_STAND_IN),
         }
     }
-    Ok(())
 }
 
 pub fn tests_of(unit: &Unit) -> Tests {
@@ -70,7 +68,9 @@ pub fn directives(unit: &Unit) -> String {
 pub fn preamble(unit: &Unit) -> String {
     let mut text = directives(unit);
     // The ARB extension implies early tests, and the EXT one must be told.
+    let is_native = Extension::POST_DEPTH.iter().any(|name| unit.extensions.contains(name.name()));
     text.push_str(match tests_of(unit) {
+        Tests::PostDepth if !is_native => LISTED_MASK,
         Tests::PostDepth => "layout(early_fragment_tests) in;\nlayout(post_depth_coverage) in;\n",
         Tests::Early => "layout(early_fragment_tests) in;\n",
         Tests::Late => "",

@@ -188,7 +188,7 @@ fn attempt(
         ));
         vertex = None;
     }
-    language::settle_extensions(&mut fragment, caps, &mut remarks).map_err(RenderError::Shader)?;
+    language::settle_extensions(&mut fragment, caps, &mut remarks);
     if let Some(vertex) = &mut vertex {
         match_by_name_or_location(vertex, &mut fragment);
         part_unlike_blocks(vertex, &fragment);

@@ -251,13 +251,14 @@ mod tests {
     #[test]
     fn a_multisampled_image_is_held_to_its_own_limit() {
         let intel = Limits { size: 16384, integer_samples: 16, image_samples: 0, ..Limits::default() };
-        let refusal = |gl_type, limits| {
-            let Type::Opaque(kind) = Type::of(gl_type) else { panic!("{gl_type}") };
+        let refusal = |is_image, limits| {
+            let (scalar, dimension) = (Scalar::Float, Dimension::Multisample);
+            let kind = Opaque { is_image, scalar, dimension, is_array: false, is_shadow: false };
             past_a_limit(SuppliedDesc { kind, format: TexelFormat::HALF, size: [8, 8, 1], samples: 4 }, &limits)
         };
-        let why = refusal(glow::IMAGE_2D_MULTISAMPLE, intel).unwrap();
+        let why = refusal(true, intel).unwrap();
         assert!(why.contains("image2DMS needs a GL_MAX_IMAGE_SAMPLES of 4, and this driver's is 0"), "{why}");
-        assert_eq!(refusal(glow::SAMPLER_2D_MULTISAMPLE, intel), None);
-        assert_eq!(refusal(glow::IMAGE_2D_MULTISAMPLE, Limits { image_samples: 4, ..intel }), None);
+        assert_eq!(refusal(false, intel), None);
+        assert_eq!(refusal(true, Limits { image_samples: 4, ..intel }), None);
     }
 }

@@ -190,7 +190,7 @@ fn store_cutouts(frame: &mut Recorder, passes: Vec<GeometryPass>) -> Result<()> 
 fn by_triangles(frame: &mut Recorder, buffer: &CompactBuffer, surfaces: &Surfaces) -> Result<()> {
     let bare = Surfaces { mask: None, owner: None, ..surfaces.clone() };
     let prepass = solids::pass(frame, "pre-pass of triangles", "compact/owners.frag", &bare)?;
-    solids::draw(frame, prepass)?;
+    solids::draw(frame, GeometryPass { tests: Tests::Early, ..prepass })?;
     // In another recording, or its notes on tags would be given twice.
     for pass in storing(&mut frame.another(frame.detail), buffer, surfaces)? {
         let pass = GeometryPass { tests: Tests::Early, ..pass }
