@@ -135,6 +135,11 @@ pub fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// The identifiers, keywords and runs of digits of any text.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_ascii() || !is_in_word(c as u8)).filter(|word| !word.is_empty())
+}
+
 fn number_length(text: &[u8]) -> usize {
     let hexadecimal = matches!(text, [b'0', b'x' | b'X', ..]);
     let carries_on = |&at: &usize| match text[at] {

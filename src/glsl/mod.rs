@@ -35,4 +35,4 @@ pub use readable::{Lines, resolve};
 pub use refusals::other_language;
 pub use sections::UserStage;
 pub use unit::{Destination, Unit, is_variable};
-pub use vulkan::opaque_parts;
+pub use vulkan::{may_sample, opaque_parts};

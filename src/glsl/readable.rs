@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::lex::{Line, is_in_word};
+use super::lex::{Line, words};
 use super::preprocess::{Fate, File, Host, Walk};
 
 /// What becomes of the first file's own lines.
@@ -60,10 +60,6 @@ pub fn resolve(
         }
     }
     Ok(text)
-}
-
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_ascii() || !is_in_word(c as u8)).filter(|word| !word.is_empty())
 }
 
 /// The words of the code, and of the macros that it reaches.

@@ -3,40 +3,42 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::declaration::{Declaration, listed, split};
-use super::lex::Token;
+use super::lex::{Token, lines};
 use super::sections::UserStage;
 
-const TO_GLSL: &str =
-    "Compile it to SPIR-V, and turn that into GLSL with `spirv-cross --version 450`";
-
-/// Words that give away another language.
-const LANGUAGES: [(&str, &str); 5] = [
-    ("HLSL", "sv_target sv_position sv_coverage sv_depth cbuffer samplerstate texture2dms<"),
-    ("Metal Shading Language", "metal_stdlib"),
-    ("WGSL", "@fragment"),
-    ("a Godot shader", "shader_type"),
-    ("SPIR-V", "opcapability glsl.std.450"),
+/// Each language, the words that give it away, and the way from it to GLSL.
+const LANGUAGES: [(&str, &str, &str); 5] = [
+    (
+        "HLSL",
+        "sv_target sv_target0 sv_position sv_coverage sv_depth cbuffer samplerstate",
+        "Compile it with `dxc -spirv`, and turn that into GLSL with `spirv-cross`",
+    ),
+    (
+        "Metal Shading Language",
+        "metal_stdlib",
+        "Compile it to SPIR-V, and turn that into GLSL with `spirv-cross --version 450`",
+    ),
+    ("WGSL", "@fragment", "`naga` turns it into GLSL"),
+    (
+        "a Godot shader",
+        "shader_type",
+        "Capture the game's frame with `samplescope capture`, or put the body of its fragment() in a main()",
+    ),
+    ("SPIR-V", "opcapability glsl.std.450", "`spirv-cross --version 450` turns it into GLSL"),
 ];
 
 /// For a text that did not compile as GLSL.
 pub fn other_language(text: &str) -> Option<String> {
-    // GLSL may name another language's things, in a comment or in a branch for it.
-    if ["\n#version", "gl_Frag", "GLSL_", "_GLSL"]
-        .iter()
-        .any(|mark| format!("\n{text}").contains(mark))
-    {
-        return None;
-    }
-    let text = text.to_ascii_lowercase();
-    let found = |(_, words): &&(_, &str)| words.split(' ').any(|word| text.contains(word));
-    let (language, _) = LANGUAGES.iter().find(found)?;
-    let way_round = match *language {
-        "HLSL" => "Compile it with `dxc -spirv`, and turn that into GLSL with `spirv-cross`",
-        "WGSL" => "`naga` turns it into GLSL",
-        "SPIR-V" => "`spirv-cross --version 450` turns it into GLSL",
-        "a Godot shader" => "Put the body of its fragment() in a main(), with GLSL's own inputs",
-        _ => TO_GLSL,
+    let code = lines(text).ok()?.into_iter().map(|line| line.code.to_ascii_lowercase());
+    let code: Vec<_> = code.collect();
+    let is_apart = |c: char| !c.is_ascii_alphanumeric() && !"_@#.".contains(c);
+    let words: HashSet<_> = code.iter().flat_map(|line| line.split(is_apart)).collect();
+    // GLSL may have a branch for another language.
+    let is_glsl = |word: &&str| {
+        *word == "#version" || word.starts_with("gl_") || word.split('_').any(|part| part == "glsl")
     };
+    let is_it = |(_, signs, _): &&(_, &str, _)| signs.split(' ').any(|sign| words.contains(sign));
+    let (language, _, way_round) = LANGUAGES.iter().find(is_it).filter(|_| !words.iter().any(is_glsl))?;
     Some(format!("this is {language}, and samplescope runs GLSL. {way_round}"))
 }
 

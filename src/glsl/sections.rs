@@ -1,5 +1,7 @@
 //! Files that hold more than one stage, or GLSL inside something else.
 
+use super::lex::words;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UserStage {
     Vertex,
@@ -15,8 +17,8 @@ impl UserStage {
             Self::Fragment => &["fragment", "frag", "fs", "ps", "pixel", "fragmentshader"],
         };
         let idle = ["", "shader", "stage", "compiling", "compile", "type", "is", "program", "gl"];
-        let mut words = name.split(['_', ' ']).filter(|word| !idle.contains(word));
-        words.next().is_some_and(|word| own.contains(&word)) && words.next().is_none()
+        let mut parts = name.split(['_', ' ']).filter(|word| !idle.contains(word));
+        parts.next().is_some_and(|word| own.contains(&word)) && parts.next().is_none()
     }
 }
 
@@ -83,7 +85,7 @@ pub fn piglit_uniforms(text: &str) -> Vec<(String, String)> {
 /// The inside of a C++ raw string that makes up the file, or else all of it.
 pub fn unquoted(text: &str) -> String {
     let inside = || {
-        let (before, rest) = text.split_once("R\"").filter(|(code, _)| !code.contains("main"))?;
+        let (before, rest) = text.split_once("R\"").filter(|(code, _)| words(code).all(|word| word != "main"))?;
         let (delimiter, rest) = rest.split_once('(')?;
         let (body, _) = rest.split_once(&format!("){delimiter}\""))?;
         Some("\n".repeat(before.matches('\n').count()) + body)

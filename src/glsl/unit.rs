@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::declaration::{Declaration, code_at, group_end, is_at, listed, split};
 use super::dialect::{self, as_written};
-use super::lex::Token;
+use super::lex::{Place, Token, tokens_of};
 use super::preprocess::{Expanded, Request, Version};
 use super::sections::UserStage;
 use super::{built_ins, extensions, portable, refusals, vulkan};
@@ -113,6 +113,13 @@ impl Unit {
 
     pub fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    /// Whether these tokens stand together anywhere in it. `_` stands for any one.
+    pub fn has_code(&self, code: &str) -> bool {
+        let wanted = tokens_of(code, Place::default());
+        let is_it = |found: &[Token]| found.iter().zip(&wanted).all(|(a, b)| b.is("_") || a.text == b.text);
+        self.declarations.iter().any(|own| own.0.windows(wanted.len()).any(is_it))
     }
 
     /// The variables and blocks of one storage qualifier, other than the built-in ones.

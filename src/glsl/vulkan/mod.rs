@@ -10,7 +10,7 @@ use super::declaration::{
 };
 use super::dialect::as_written;
 use super::extensions::feature;
-use super::lex::Token;
+use super::lex::{Token, words};
 use super::preprocess::Expanded;
 
 const SHAPES: &str = "1D 2D 3D Cube 2DRect Buffer 2DMS 1DArray 2DArray CubeArray 2DMSArray";
@@ -21,6 +21,12 @@ pub fn opaque_parts<'a>(word: &'a str, stem: &str) -> Option<(&'a str, &'a str)>
     let is_type =
         ["", "i", "u"].contains(&scalar) && listed(SHAPES, shape.trim_end_matches("Shadow"));
     is_type.then_some((scalar, shape))
+}
+
+/// Whether a text, in any of its branches, names a type of sampler or image, or Shadertoy's channels.
+pub fn may_sample(text: &str) -> bool {
+    let is_type = |word| ["sampler", "texture", "image"].iter().any(|stem| opaque_parts(word, stem).is_some());
+    words(text).any(|word| is_type(word) || word == "samplerExternalOES" || word.starts_with("iChannel"))
 }
 
 /// Whether the text has something that only Vulkan's GLSL allows.

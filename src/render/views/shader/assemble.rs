@@ -11,7 +11,7 @@ use super::report::{
 };
 use super::stages::Stages;
 use crate::glsl::{LineMap, Unit, as_written, is_variable};
-use crate::gpu::{Numeric, Scalar, Type, Variable};
+use crate::gpu::{Numeric, Scalar, Type};
 use crate::render::error::{RenderError, Result};
 use crate::settings::{Choice, Feed};
 
@@ -39,32 +39,16 @@ fn expression(text: &str, kind: Numeric) -> Option<String> {
     Some(format!("{name}({})", values.iter().map(plain).collect::<Vec<_>>().join(", ")))
 }
 
-/// Whether the code has `ivec2(input)`, or fetches texels with nothing to scale the input by.
-fn is_cast_to_pixels(stages: &Stages, input: &str) -> bool {
-    let code: String = stages.fragment.tokens().map(|token| &*token.text).collect();
-    let is_a_size = |(uniform, _): &(Variable, _)| match uniform.kind {
-        Type::Numeric(kind) => guess::uniform(&uniform.name, kind) == Some("resolution"),
-        _ => false,
-    };
-    let is_scaled = ["textureSize", "imageSize", "texture("].iter().any(|call| code.contains(call))
-        || stages.interface.uniforms.iter().any(is_a_size);
-    [")", ".xy)"].iter().any(|end| code.contains(&format!("ivec2({input}{end}")))
-        || (code.contains("texelFetch")
-            && !is_scaled
-            && ["", ".x", ".xy", ".s", ".st"]
-                .iter()
-                .all(|part| !code.contains(&format!("{input}{part}*")))
-            && !code.contains(&format!("*{input}"))
-            && !code.contains("gl_FragCoord"))
-}
-
-/// Whether the code scales the input by a size, and never moves it from -1..1 to 0..1.
-fn is_used_as_uv(unit: &Unit, input: &str) -> bool {
-    let code: String = unit.tokens().map(|token| &*token.text).collect();
-    let scales = ["*textureSize(", "*vec2(textureSize("].map(|size| format!("{input}{size}"));
-    let samples = format!(",{input})");
-    (scales.iter().any(|scaled| code.contains(scaled)) || code.contains(&samples))
-        && !code.contains(".5")
+/// The feed that a pair of numbers must have on the screen, if the code's use of it tells.
+fn feed_by_use(unit: &Unit, input: &str) -> Option<&'static str> {
+    let uses = [
+        ("ivec2(#)", "pixel"),
+        ("ivec2(#.xy)", "pixel"),
+        ("ivec2(#.x, #.y)", "pixel"),
+        ("texture(_, #)", "uv"),
+        ("textureLod(_, #,", "uv"),
+    ];
+    uses.into_iter().find(|(code, _)| unit.has_code(&code.replace('#', input))).map(|(_, feed)| feed)
 }
 
 /// The identity's row, for one of the attributes that an instance's matrix arrives in.
@@ -120,21 +104,10 @@ pub fn feed(
             {
                 "position"
             }
-            (None, "uv" | "position" | "clip-position")
-                if on_screen
-                    && stages.vertex.is_none()
-                    && kind.rows == 2
-                    && is_cast_to_pixels(stages, &target) =>
+            (None, guess @ ("uv" | "position" | "clip-position"))
+                if on_screen && stages.vertex.is_none() && kind.rows == 2 =>
             {
-                "pixel"
-            }
-            (None, "position" | "clip-position")
-                if on_screen
-                    && stages.vertex.is_none()
-                    && kind.rows == 2
-                    && is_used_as_uv(first, &target) =>
-            {
-                "uv"
+                feed_by_use(first, &target).unwrap_or(guess)
             }
             (None, guess) => guess,
         };

@@ -31,6 +31,7 @@ pub use outputs::{Exact, OutputValues, outputs_at};
 pub use report::{Binding, BindingKind, ShaderReport, remarks};
 pub use stages::stage_name;
 
+use crate::glsl;
 use crate::gpu::{Compare, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{NOTHING, distinct};
@@ -84,8 +85,7 @@ pub fn reads(reads: &mut Reads) {
     // Which of its samplers holds what is known only once the driver has compiled it.
     let includes = own.includes.iter().map(|included| &included.text);
     let mut texts = own.source.iter().chain(&own.vertex_source).chain(includes);
-    let samples =
-        texts.any(|text| ["sampler", "texture", "image"].iter().any(|word| text.contains(word)));
+    let samples = texts.any(|text| glsl::may_sample(text));
     reads.only_if(
         samples,
         &["lights", "stencil.mask_file", "stencil.strokes"],

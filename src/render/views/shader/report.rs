@@ -124,7 +124,7 @@ impl ShaderReport {
         };
         let listed = (!guesses.is_empty()).then(|| {
             let some = guesses[..guesses.len().min(MOST)].join("; ");
-            format!("Guessed: {some}{more}. --input, --uniform and --texture NAME=VALUE set them.")
+            format!("Guessed: {some}{more}. --input, --uniform and --texture NAME=VALUE set them; `samplescope capture` takes the real ones from your program.")
         });
         self.remarks.iter().cloned().chain(listed).collect()
     }

@@ -71,16 +71,15 @@ pub fn scene(frame: &Recorder, stages: &Stages) -> Result<Rc<GpuScene>> {
     const STRIP: &[[f32; 2]] = &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
     const PAIR: &[[f32; 2]] =
         &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
-    let code: String =
-        stages.vertex.iter().flat_map(|unit| unit.tokens()).map(|token| &*token.text).collect();
-    let has_table = |length: &str| code.contains(&format!("[{length}]"));
+    let has_code = |code: &str| stages.vertex.as_ref().is_some_and(|unit| unit.has_code(code));
+    let has_table = |length| has_code(&format!("[{length}]"));
     // Its two bits are a square's corner. If they are an oversized triangle's, the rest is unseen.
-    let splits_its_index = [["&1", ">>1"], ["%2", "/2"]]
+    let splits_its_index = [["& 1", ">> 1"], ["% 2", "/ 2"]]
         .iter()
-        .any(|both| both.iter().all(|step| code.contains(&format!("gl_VertexID{step}"))));
+        .any(|both| both.iter().all(|step| has_code(&format!("gl_VertexID {step}"))));
     let (corners, indices): (_, &[u32]) = match () {
-        () if has_table("6") => (PAIR, &[0, 1, 2, 3, 4, 5]),
-        () if has_table("4")
+        () if has_table(6) => (PAIR, &[0, 1, 2, 3, 4, 5]),
+        () if has_table(4)
             || splits_its_index
             || (stages.vertex.is_some() && !stages.interface.inputs.is_empty()) =>
         {

@@ -51,9 +51,6 @@ struct Recent(RefCell<Vec<(StagesKey, Rc<Stages>)>>);
 pub fn of(frame: &Recorder) -> Result<Rc<Stages>> {
     let own = &frame.settings.shader;
     own.check_read().map_err(|error| RenderError::Shader(error.0))?;
-    let texts =
-        own.source.iter().chain(&own.vertex_source).chain(own.includes.iter().map(|i| &i.text));
-    let has_constants = texts.into_iter().any(|text| text.contains("constant_id"));
     let text = UserShader {
         source: own.source.clone(),
         file: own.file.clone(),
@@ -61,20 +58,29 @@ pub fn of(frame: &Recorder) -> Result<Rc<Stages>> {
         vertex_file: own.vertex_file.clone(),
         defines: own.defines.clone(),
         includes: own.includes.clone(),
-        uniforms: if has_constants { own.uniforms.clone() } else { BTreeMap::new() },
         ..UserShader::default()
     };
-    let key = StagesKey {
+    let mut key = StagesKey {
         text,
         samples: frame.plan.samples,
         disabled: frame.settings.disabled_extensions.clone(),
     };
     let recent = frame.stock.memory.of::<Recent>();
     let mut recent = recent.0.borrow_mut();
-    if let Some((_, stages)) = recent.iter().find(|(known, _)| *known == key) {
-        return Ok(stages.clone());
+    // Of the uniforms' values, only those of specialisation constants go into the text.
+    let constants_of = |stages: &Stages| {
+        let names = stages.units().flat_map(|unit| &unit.constants);
+        names.filter_map(|(name, _)| Some((name.clone(), own.uniforms.get(name)?.clone()))).collect()
+    };
+    for (known, stages) in recent.iter() {
+        key.text.uniforms = constants_of(stages);
+        if *known == key {
+            return Ok(stages.clone());
+        }
     }
+    key.text.uniforms.clone_from(&own.uniforms);
     let stages = Rc::new(read(frame.gpu, &frame.plan.caps, &key)?);
+    key.text.uniforms = constants_of(&stages);
     recent.truncate(1);
     recent.insert(0, (key, stages.clone()));
     Ok(stages)
