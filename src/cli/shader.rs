@@ -64,7 +64,6 @@ impl ShaderArgs {
             }
         }
         shader.guess |= self.fragment_shader.is_some();
-        shader.sample_rules |= self.fragment_shader.is_some();
         // `k` also sets `block.k`, so a stored guess of that name would be in its way.
         let stem = |name: &str| name.rsplit('.').next()?.split(['[', '=']).next().map(String::from);
         let named = [&self.uniform, &self.texture, &self.input].into_iter().flatten();

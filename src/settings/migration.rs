@@ -11,7 +11,7 @@ pub const VERSION: i64 = 3;
 const RETIRED_IN_3: Retired = Retired { keys: RETIRED_KEYS, values: RETIRED_VALUES };
 
 /// Dotted keys that are dropped, whatever their value.
-const RETIRED_KEYS: &[&str] = &["import.materials"];
+const RETIRED_KEYS: &[&str] = &["import.materials", "shader.sample_rules"];
 
 /// A dotted key, a choice that it no longer has, and the one that takes its place.
 const RETIRED_VALUES: &[[&str; 3]] = &[["picture.digits", "middle", "clear"]];
@@ -22,7 +22,6 @@ const KEEPS_VERSION_1: &[(&str, &str)] = &[
     ("figure.inset_rows", "6"),
     ("figure.names", "false"),
     ("shader.guess", "false"),
-    ("shader.sample_rules", "false"),
 ];
 
 /// The same, for keys that matter only if the settings name a model.
@@ -52,7 +51,35 @@ pub fn migrate(file: &mut Table, version: Option<i64>) {
         }
     }
     if version.is_none_or(|version| version < 3) {
+        drop_ignored_sample_rules(file, version != Some(1));
         RETIRED_IN_3.remove_from(file);
+    }
+}
+
+/// Before version 3, the shader view ignored these keys of `[coverage]` unless `shader.sample_rules`
+/// was on. Each side of a comparison keeps them only if it obeyed them.
+fn drop_ignored_sample_rules(file: &mut Table, was_on_by_default: bool) {
+    const RULES: [&str; 6] = ["alpha", "shading", "rate", "sample_mask", "sample_coverage", "invert_coverage"];
+    let is_on = file.get("shader").and_then(|own| own.get("sample_rules")?.as_bool());
+    let is_on = is_on.unwrap_or(was_on_by_default);
+    let is_shader = file.get("view").and_then(Value::as_str) == Some("shader");
+    let mut ignored = vec![];
+    if let Some(Value::Table(coverage)) = file.get_mut("coverage").filter(|_| is_shader && !is_on) {
+        let take = |rule| Some(format!("coverage.{rule}={}", coverage.remove(rule)?).into());
+        ignored.extend(RULES.into_iter().filter_map(take));
+    }
+    let side_b = file.get_mut("compare").and_then(|own| own.get_mut("b")?.as_array_mut());
+    let Some(changes) = side_b else { return };
+    let assigned = |entry: &Value, wanted: &str| {
+        let (key, value) = split_assignment(entry.as_str()?).ok()?;
+        (key == wanted).then(|| value.trim_matches(['"', '\'']).to_owned())
+    };
+    let last = |key| changes.iter().rev().find_map(|entry| assigned(entry, key));
+    let is_shader = last("view").map_or(is_shader, |view| view == "shader");
+    if is_shader && !last("shader.sample_rules").map_or(is_on, |on| on == "on" || on == "true") {
+        changes.retain(|entry| RULES.iter().all(|rule| assigned(entry, &format!("coverage.{rule}")).is_none()));
+    } else {
+        changes.splice(..0, ignored);
     }
 }
 
@@ -172,6 +199,27 @@ mod tests {
             compare.b = ['a.kept=new', 'a.other=old']
             figure.grid = ['a.kept=x,new']";
         assert_eq!(file, expected.parse().unwrap());
+    }
+
+    #[test]
+    fn an_old_shader_view_gets_only_the_sample_rules_that_it_obeyed() {
+        let masks = |head: &str, b: &str| {
+            let text = format!("{head}\ncoverage.sample_mask = 5\ncompare.b = [{b}]");
+            let mut settings = Settings::from_toml(&text).unwrap();
+            let a = settings.coverage.sample_mask;
+            for change in settings.compare.b.clone() {
+                let (key, value) = split_assignment(&change).unwrap();
+                settings.set(key, value).unwrap();
+            }
+            [a, settings.coverage.sample_mask]
+        };
+        let off = "version = 2\nview = 'shader'\nshader.sample_rules = false";
+        assert_eq!(masks("version = 1\nview = 'shader'", "'samples=1'"), [None; 2]);
+        assert_eq!(masks("version = 1", "'samples=1'"), [Some(5); 2]);
+        assert_eq!(masks("version = 2\nview = 'shader'", "'samples=1'"), [Some(5); 2]);
+        assert_eq!(masks(off, "'coverage.sample_mask=3'"), [None; 2]);
+        assert_eq!(masks(off, "'view=coverage'"), [None, Some(5)]);
+        assert_eq!(masks(off, "'shader.sample_rules=on'"), [None, Some(5)]);
     }
 
     /// What a migration supplied would be laid over the user's own settings with the preset.

@@ -158,8 +158,6 @@ section! {
         geometry: Geometry = Geometry::Auto,
         /// Lets `post_depth` and `stencil_export` override the shader's own text.
         switches: bool = false,
-        /// Whether the coverage view's alpha, shading, sample mask and sample coverage apply.
-        sample_rules: bool = true,
         /// A target of 32-bit floats, and not of 16-bit ones.
         float32: bool = false,
         blend: Blending = Blending::Off,
@@ -238,7 +236,7 @@ impl UserShader {
         (self.source, self.file, self.vertex_source, self.vertex_file) = Default::default();
         (self.inputs, self.uniforms, self.textures, self.includes) = Default::default();
         (self.output, self.geometry) = (None, Geometry::Auto);
-        (self.guess, self.sample_rules) = (true, true);
+        self.guess = true;
     }
 
     /// Fails if a saved view names a stage's file, and that was not found.

@@ -110,7 +110,6 @@ fn the_state_is_the_users() {
     let glass = "out vec4 o; void main() { o = vec4(1, 1, 1, 0.5); }";
     let depth = "out vec4 o; void main() { o = vec4(gl_FragCoord.z > 0.3); }";
     assert_eq!(behind(glass, "coverage.sample_mask=1").2, [0.25; 3]);
-    assert_eq!(behind(glass, "coverage.sample_mask=1 shader.sample_rules=off").2, [1.0; 3]);
     assert_eq!(behind(glass, "coverage.alpha=to-coverage").2, [0.5; 3]);
     assert_eq!(behind(glass, "coverage.shading=per-sample").0.count_ones(), 1);
     assert_eq!(behind(glass, "shader.blend=alpha").2, [0.5; 3]);

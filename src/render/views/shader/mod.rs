@@ -65,7 +65,7 @@ pub fn reads(reads: &mut Reads) {
         "coverage.sample_coverage",
         "coverage.invert_coverage",
     ];
-    reads.only_if(own.sample_rules, &rules, "`shader.sample_rules` is off");
+    reads.always(&rules);
     reads.multisampled_only(&rules);
     reads.only_for(
         settings.coverage.shading,

@@ -18,7 +18,7 @@ pub fn stencil(own: &UserShader) -> StencilTest {
 
 /// Whether alpha-to-coverage is on. Sharpening is the shader's own business.
 pub fn covers(settings: &Settings) -> bool {
-    settings.shader.sample_rules && settings.coverage.alpha != AlphaRule::Test
+    settings.coverage.alpha != AlphaRule::Test
 }
 
 pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {
@@ -35,7 +35,7 @@ pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {
         ..RasterRules::default()
     };
     GeometryPass {
-        raster: if own.sample_rules { raster } else { RasterRules::default() },
+        raster,
         alpha: if covers(settings) { AlphaRule::ToCoverage } else { AlphaRule::Test },
         depth: own
             .depth_test

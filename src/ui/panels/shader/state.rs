@@ -60,19 +60,8 @@ pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let has_stencil = (shader.stencil_compare, shader.operation, shader.reference)
         != (plain.stencil_compare, plain.operation, plain.reference);
     form::folded(ui, "Stencil", has_stencil, |ui| stencil(ui, shader));
-    let in_use = shader.sample_rules
-        && settings.coverage != Coverage { show: settings.coverage.show, ..Coverage::default() };
-    form::folded(ui, "Samples", in_use, |ui| {
-        form::check(
-            ui,
-            "Use the sample rules",
-            &mut shader.sample_rules,
-            "The coverage view shares them.",
-        );
-        if shader.sample_rules {
-            samples(ui, &mut settings.coverage, settings.samples);
-        }
-    });
+    let in_use = settings.coverage != Coverage { show: settings.coverage.show, ..Coverage::default() };
+    form::folded(ui, "Samples", in_use, |ui| samples(ui, &mut settings.coverage, settings.samples));
 }
 
 fn stencil(ui: &mut Ui, shader: &mut UserShader) {
