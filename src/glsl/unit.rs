@@ -66,7 +66,7 @@ impl Unit {
         }
 
         let is_vulkan = vulkan::is_vulkan(&text);
-        let mut tokens = vulkan::translate(&std::mem::take(&mut text.tokens), &mut remarks);
+        let mut tokens = vulkan::translate(&std::mem::take(&mut text.tokens), is_vulkan, &mut remarks);
         if !target.keeps_precision {
             tokens = dialect::without_precision(&tokens);
         }

@@ -4,6 +4,7 @@
 //! a twin of the `Shadow` type, as a uniform and as a parameter. The driver drops the unused one.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::opaque_parts;
 use crate::glsl::declaration::{Declaration, between_commas, code_at, group_end, is_at, split};
@@ -32,7 +33,7 @@ pub fn add_twins(tokens: &[Token]) -> Vec<Token> {
     let declarations = split(tokens);
     let functions = declarations.iter().filter(|own| own.is_function());
     let functions: HashSet<_> = functions.flat_map(Declaration::names).collect();
-    let (mut globals, mut all) = (HashSet::new(), vec![]);
+    let (mut globals, mut all) = (HashSet::<Rc<str>>::new(), vec![]);
     for own in &declarations {
         let mut code = own.0.clone();
         if own.is_function() {
@@ -40,7 +41,8 @@ pub fn add_twins(tokens: &[Token]) -> Vec<Token> {
             let (mut textures, mut additions) = (globals.clone(), vec![]);
             for part in between_commas(&own.0, open + 1..group_end(&own.0, open) - 1) {
                 let mut copy = own.0[part.clone()].to_vec();
-                copy.iter().for_each(|word| drop(textures.remove(&word.text)));
+                // A parameter hides a global of its name.
+                textures.retain(|known| !copy.iter().any(|word| word.is(known)));
                 let Some(at) = copy.iter().position(|word| shadow_type(word).is_some()) else {
                     continue;
                 };

@@ -62,7 +62,7 @@ fn widened(word: &str) -> Option<String> {
 }
 
 /// A separate texture becomes a whole sampler, and a separate sampler an `int` that nothing reads.
-pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
+pub fn translate(tokens: &[Token], is_vulkan: bool, remarks: &mut Vec<String>) -> Vec<Token> {
     let tokens = &compared::add_twins(tokens)[..];
     let (mut kept, mut at, mut skips) = (vec![], 0, vec![]);
     let mut is_widened = false;
@@ -72,7 +72,8 @@ pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
             continue;
         }
         let (word, is_call) = (&*token.text, is_at(tokens, at + 1, "("));
-        let named = tokens.get(at + 1).filter(|next| next.is_word());
+        // Elsewhere, the names of Vulkan's types may be those of variables.
+        let is_type = tokens.get(at + 1).is_some_and(Token::is_word) || (is_vulkan && !is_call);
         let call_end = || group_end(tokens, at + 1);
         match word {
             "[" if is_at(tokens, at + 1, "[") => at = group_end(tokens, at) - 1,
@@ -81,7 +82,7 @@ pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
             "gl_VertexIndex" => kept.push(token.with("gl_VertexID")),
             "gl_InstanceIndex" => kept.push(token.with("gl_InstanceID")),
             "terminateInvocation" => kept.push(token.with("discard")),
-            "sampler" | "samplerShadow" if named.is_some() => kept.push(token.with("int")),
+            "sampler" | "samplerShadow" if is_type => kept.push(token.with("int")),
             _ if is_call && opaque_parts(word, "sampler").is_some() => {
                 match &between_commas(tokens, at + 2..call_end() - 1)[..] {
                     [texture, _] => {
@@ -99,8 +100,8 @@ pub fn translate(tokens: &[Token], remarks: &mut Vec<String>) -> Vec<Token> {
                     token.clone()
                 });
             }
-            _ => kept.push(match (opaque_parts(word, "texture").zip(named), widened(word)) {
-                (Some(((scalar, shape), _)), _) => token.with(&format!("{scalar}sampler{shape}")),
+            _ => kept.push(match (opaque_parts(word, "texture").filter(|_| is_type), widened(word)) {
+                (Some((scalar, shape)), _) => token.with(&format!("{scalar}sampler{shape}")),
                 (_, Some(wide)) => {
                     is_widened |= !word.contains("32");
                     token.with(&wide)

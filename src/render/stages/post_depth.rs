@@ -67,6 +67,7 @@ fn rehearsal(frame: &Recorder, passes: &[GeometryPass]) -> Result<Vec<(Pass, boo
             blend: None,
             defines: vec![],
             clears: vec![],
+            inputs: frame.pass_of(pass).inputs,
             ..pass.clone()
         };
         all.extend(listing.before().map(|before| (frame.pass_of(&before), false)));

@@ -81,12 +81,12 @@ const UNDEFINED: [&str; 2] = ["A skipped export", "unwritten-export"];
 
 #[test]
 fn every_example_shader_equals_the_native_one() {
-    let case = |example: &crate::render::Example| {
+    let cases = EXAMPLES.iter().filter(|own| !UNDEFINED.contains(&own.name)).map(|example| {
         let mut settings = settings(SIZE, 4, "view=shader");
         settings.shader.source = Some(example.source.into());
         (example.name.to_owned(), settings)
-    };
-    assert_all_equal(&built_in("solids"), EXAMPLES.iter().filter(|own| !UNDEFINED.contains(&own.name)).map(case));
+    });
+    assert_all_equal(&built_in("solids"), cases);
 }
 
 #[test]

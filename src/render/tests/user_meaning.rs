@@ -153,6 +153,11 @@ fn an_overload_hides_no_built_in_and_a_polyfill_does_not_call_itself() {
     let given = "shader.textures={s='white'}";
     let overload = "#version 450\nuniform sampler2D s; vec4 texture(sampler2D t, vec2 uv, vec4 k) { return k * texture(t, uv); }";
     assert_eq!(color(overload, "texture(s, vec2(0), vec4(0.5)).rg, texture(s, vec2(0)).b", given), [0.5, 0.5, 1.0]);
+    let of_its_own = "struct P { float v; }; P mix(P a, P b, float t) { return P(mix(a.v, b.v, t)); }
+        float max(vec3 v) { return max(max(v.x, v.y), v.z); }";
+    let value = "mix(P(0.0), P(1.0), 0.25).v, max(mix(vec3(0), vec3(0, 1, 0), 0.5)), max(3, 2) / 2";
+    assert_eq!(color(of_its_own, value, ""), [0.25, 0.5, 1.0]);
+    assert!(refusal(&format!("{of_its_own} void main() {{ max(1.0); }}"), "").contains("max"));
     let polyfills = "uniform sampler2D s; vec4 texture(sampler2D t, vec2 uv) { return 0.5 * texture2D(t, uv); }
         vec4 textureLod(sampler2D t, vec2 uv, float l) { return 0.25 * texture2DLod(t, uv, l); }";
     let value = "texture(s, vec2(0)).r, textureLod(s, vec2(0), 0.0).g, texture2D(s, vec2(0)).b";

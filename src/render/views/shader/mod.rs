@@ -15,6 +15,7 @@ mod matrices;
 mod missing;
 mod outcome;
 mod outputs;
+mod overloads;
 mod quantities;
 mod report;
 mod screen;

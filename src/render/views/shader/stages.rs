@@ -10,6 +10,7 @@ use super::fitting::{is_ours, match_by_name_or_location, part_unlike_blocks, set
 use super::includes::Carried;
 use super::language;
 use super::missing::{self, Missing};
+use super::overloads::{self, BuiltIn};
 use crate::glsl::{self, Destination, File, LineMap, Loops, Unit, UserStage, sections};
 use crate::gpu::{Caps, Gpu, GpuError, Interface, Shader, ShaderStage, Source, TexelFormat};
 use crate::render::error::{RenderError, Result};
@@ -93,8 +94,9 @@ fn read(
 ) -> Result<Stages> {
     let mut guessed =
         Vec::from_iter(macro_for_main(own, caps).map(|(name, n)| (name, Missing::Macro(n))));
+    let mut hidden = vec![];
     loop {
-        let error = match attempt(gpu, caps, own, &guessed) {
+        let error = match attempt(gpu, caps, own, &guessed, &hidden) {
             Err(RenderError::Shader(error)) => error,
             other => return other,
         };
@@ -103,7 +105,9 @@ fn read(
         let more: Vec<_> = (words.iter().copied().filter(is_new))
             .filter_map(|word| Some((word.into(), Missing::guess(word, *samples)?)))
             .collect();
-        if more.is_empty() {
+        let mut built_ins = overloads::missed_by(gpu, &error);
+        built_ins.retain(|found| !hidden.contains(found));
+        if more.is_empty() && built_ins.is_empty() {
             let is_macro = |word: &&&str| missing::looks_like_a_macro(word);
             let hint = words.iter().find(is_macro).map_or(String::new(), |word| {
                 format!("\nIf your program defines {word}, give it too: --define {word}=VALUE")
@@ -118,6 +122,7 @@ fn read(
             ));
         }
         guessed.extend(more);
+        hidden.extend(built_ins);
     }
 }
 
@@ -155,6 +160,7 @@ fn attempt(
     caps: &Caps,
     own: &UserShader,
     guessed: &[(String, Missing)],
+    hidden: &[BuiltIn],
 ) -> Result<Stages> {
     let source = own.source.as_deref().unwrap_or(EXAMPLES[0].source);
     let guessed_defines: Vec<_> =
@@ -167,6 +173,7 @@ fn attempt(
             .map_err(RenderError::Shader)?;
         if let Some((unit, _)) = &mut found {
             guessed.iter().for_each(|(name, what)| what.declare(name, unit, role));
+            overloads::restore(hidden, unit);
         }
         Ok(found)
     };
