@@ -1,5 +1,6 @@
 // Copies a texture into the size, the format and the sample count that a user's sampler needs.
 // SAMPLES is the source's count.
+#include "common/color.glsl"
 #include "common/samples.glsl"
 
 #ifdef FROM_INTEGERS
@@ -25,6 +26,9 @@ void main() {
     for (int s = 0; s < SAMPLES; s++) texel += texelFetch(uSource, pixel, s) / float(SAMPLES);
 #else
     vec4 texel = vec4(texelFetch(uSource, pixel, 0));
+#endif
+#ifdef ENCODE
+    texel.rgb = encode_srgb(texel.rgb);
 #endif
 #ifdef TO_INTEGERS
     oTexel = uvec4(ivec4(round(texel * uGain)));

@@ -1,4 +1,5 @@
 // A user's colour or alpha, with the pixels that are not finite in colours of their own.
+#include "common/color.glsl"
 
 uniform sampler2D uColor;
 uniform usampler2D uKinds; // from user/resolve.frag
@@ -10,6 +11,9 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     uint kind = texelFetch(uKinds, pixel, 0).x % 8u;
     vec4 color = texelFetch(uColor, pixel, 0);
-    if (uShowsAlpha) color.rgb = vec3(kind == 0u ? 0.0 : color.a);
+#ifdef ENCODED
+    color.rgb = decode_srgb(color.rgb);
+#endif
+    if (uShowsAlpha) color.rgb = vec3(color.a);
     oColor = vec4(kind >= 4u ? uMarks[kind - 4u] : color.rgb, 1.0);
 }

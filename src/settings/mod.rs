@@ -43,7 +43,7 @@ pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Techniq
 pub use raster::{Raster, ShadingRate};
 pub use section::{Checked, OutOfRange};
 pub use shader::{
-    Blending, Content, Culling, Feed, Geometry, Included, Quantity, ShaderShow, UserShader,
+    Encoding,    Blending, Content, Culling, Feed, Geometry, Included, Quantity, ShaderShow, UserShader,
 };
 pub use stencil::{
     IdSource, Mapping, SecondDraw, Stencil, StencilMethod, StencilShow, Stroke, Tests,

@@ -25,6 +25,14 @@ choice! {
 }
 
 choice! {
+    Encoding {
+        Auto = "auto": "As written for Shadertoy's `mainImage`, and otherwise linear.",
+        Linear = "linear": "The shader writes linear colour, which is encoded as sRGB for the screen.",
+        Srgb = "srgb": "The shader encodes its own gamma, so its colour is shown as written.",
+    }
+}
+
+choice! {
     Blending {
         Off = "off": "The output replaces what is there.",
         Alpha = "alpha": "GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA.",
@@ -140,6 +148,7 @@ section! {
         show: ShaderShow = ShaderShow::Auto,
         /// The location of the output that is shown and dumped. Without it, the lowest.
         output: Option<u32> = None => 0..=7,
+        encoding: Encoding = Encoding::Auto,
         /// The GLSL itself. Without it, the first example.
         source: Option<String> = None,
         /// Where `source` was read from, or `example:NAME`. The window reads a file again when it
@@ -235,7 +244,7 @@ impl UserShader {
         self.forget_guesses(|_| true);
         (self.source, self.file, self.vertex_source, self.vertex_file) = Default::default();
         (self.inputs, self.uniforms, self.textures, self.includes) = Default::default();
-        (self.output, self.geometry) = (None, Geometry::Auto);
+        (self.output, self.geometry, self.encoding) = (None, Geometry::Auto, Encoding::Auto);
         self.guess = true;
     }
 

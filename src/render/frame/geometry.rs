@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::counts::Tally;
 use super::surfaces::{Keep, Surfaces};
 use crate::gpu::{
-    Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass,
+    Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass, Rasterizer,
     SampleCoverage, Shader, Source, State, StencilTest, Targets, Texture, Work,
 };
 use crate::render::scene::Draws;
@@ -17,6 +17,8 @@ use crate::settings::{AlphaRule, Tests};
 pub struct VertexStage {
     pub source: Source,
     pub defines: Vec<(&'static str, String)>,
+    /// A bit for each `GL_CLIP_DISTANCE` that is enabled.
+    pub clip_distances: u8,
 }
 
 #[derive(Clone)]
@@ -136,7 +138,7 @@ impl GeometryPass {
     pub fn onto(label: &str, fragment: &'static str, draws: &Rc<Draws>, targets: Targets) -> Self {
         Self {
             label: label.into(),
-            vertex: VertexStage { source: Source::File("common/scene.vert"), defines: vec![] },
+            vertex: VertexStage { source: Source::File("common/scene.vert"), defines: vec![], clip_distances: 0 },
             fragment: FragmentStage::Lab(fragment),
             draws: draws.clone(),
             cutouts_only: false,
@@ -245,7 +247,8 @@ impl GeometryPass {
             ..Multisample::default()
         };
         let (depth, stencil, blend) = (self.depth_of(false), self.stencil, self.blend);
-        State { depth, stencil, blend, multisample, cull: self.cull, ..State::default() }
+        let rasterizer = Rasterizer { clip_distances: self.vertex.clip_distances, ..Rasterizer::default() };
+        State { depth, stencil, blend, multisample, cull: self.cull, rasterizer, ..State::default() }
     }
 
     /// The macros of `common/geometry.glsl`. Emulated post-depth coverage still tests early.

@@ -2,7 +2,7 @@
 //! the specification (15.2.2, 14.9, 17.3) and the sample positions that the driver reports.
 
 use super::*;
-use crate::render::{Replay};
+use crate::render::Replay;
 use crate::scene::Alpha;
 
 const LATE: &str = "post_depth=off";

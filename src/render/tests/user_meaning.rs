@@ -78,6 +78,51 @@ fn the_inspector_finds_a_fragment_whatever_its_origin() {
 }
 
 #[test]
+fn a_colour_that_is_encoded_already_is_shown_as_written() {
+    let (toy, plain) = ("void mainImage(out vec4 o, vec2 at) { o = vec4(0.5); }", "out vec4 o; void main() { o = vec4(0.5); }");
+    for (source, words, shown) in [
+        (toy, "", 128),
+        (toy, "shader.encoding=linear", 188),
+        (plain, "", 188),
+        (plain, "shader.encoding=srgb", 128),
+    ] {
+        let frame = run(source, words).unwrap();
+        assert_eq!((shown_at(&frame, PIXEL), frame.shown_color([0.5; 3])[0]), (shown, shown), "{words}");
+    }
+    // A channel that is only passed through looks the same either way.
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("grey.png");
+    image::GrayImage::from_pixel(2, 2, image::Luma([100])).save(&file).unwrap();
+    let copy = "void mainImage(out vec4 o, vec2 at) { o = texture(iChannel0, at / iResolution.xy); }";
+    for held in [file.to_str().unwrap(), "scene"] {
+        let [encoded, linear] = ["auto", "linear"].map(|encoding| {
+            run(copy, &format!("shader.encoding={encoding} shader.textures={{iChannel0='{held}'}}")).unwrap()
+        });
+        assert_eq!(differing(&encoded, &linear, 1), 0, "{held}");
+    }
+}
+
+/// llvmpipe clips whether or not a distance is enabled, so the pass's state is asked too.
+#[test]
+fn the_clip_distances_that_are_written_are_enabled() {
+    let block = "out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[3]; };";
+    for (head, code, enabled) in [
+        (block, "gl_ClipDistance[0] = 6.0 - position.x;", 0b001),
+        ("const int SIDE = 1;", "gl_ClipDistance[0] = 1.0; gl_ClipDistance[SIDE] = 6.0 - position.x;", 0b011),
+        (block, "for (int i = 0; i < 3; i++) gl_ClipDistance[i] = 6.0 + i - position.x;", 0b111),
+        (block, "", 0),
+    ] {
+        let vertex = format!("in vec3 position; uniform mat4 mvp; {head} void main() {{ gl_Position = mvp * vec4(position, 1); {code} }}");
+        let frame = with_vertex(&vertex, "out vec4 o; void main() { o = vec4(1); }");
+        let pass = &frame.steps.iter().find(|step| step.pass.label == "your shader").unwrap().pass;
+        assert_eq!(pass.state.rasterizer.clip_distances, enabled, "{code}");
+        let beyond = crate::inspect::pixel(&frame, [8, 13]).unwrap().fragments.len();
+        assert_eq!((color_at(&frame, PIXEL)[0], color_at(&frame, [8, 13])[0]), (1.0, beyond as f32));
+        assert_eq!(beyond == 0, enabled != 0, "{code}");
+    }
+}
+
+#[test]
 fn shadertoy_has_all_its_inputs() {
     let toy = "void mainImage(out vec4 o, vec2 at) { o = vec4(iFrameRate, iSampleRate / 100.0, iChannelTime[3], 1); }";
     assert_eq!(behind(toy, "time=2").2, [60.0, 441.0, 2.0]);

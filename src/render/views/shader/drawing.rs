@@ -137,6 +137,7 @@ fn draw_with(
             vertex: VertexStage {
                 source: Source::Text(vertex_text.as_str().into()),
                 defines: vec![],
+                clip_distances: stages.clip_distances,
             },
             fragment: FragmentStage::Foreign(Source::Text(fragment_text.as_str().into())),
             tests: language::tests_of(&fragment),
@@ -182,7 +183,7 @@ fn bind(
     }
     let mut inputs = Given::new(&frame.settings.shader.inputs);
     let feeding = assemble::feed(stages, &mut inputs, on_screen, report)?;
-    let mut samplers = Samplers::new(frame, on_screen);
+    let mut samplers = Samplers::new(frame, stages, on_screen);
     samplers.supply(stages, supply, report)?;
     let mut uniforms = Uniforms::new(frame, stages, unnamed, on_screen, supply.sizes.clone());
     uniforms.supply(supply, report)?;

@@ -36,7 +36,7 @@ use crate::glsl;
 use crate::gpu::{Compare, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{NOTHING, distinct};
-use crate::render::frame::{Colors, Display, Drawn, Heat, Listing, Recorder, Show, swatch};
+use crate::render::frame::{Colors, Drawn, Heat, Listing, Recorder, Show, swatch};
 use crate::render::reads::Reads;
 use crate::render::stages::{heatmaps, solids};
 use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading};
@@ -52,6 +52,8 @@ pub fn reads(reads: &mut Reads) {
     reads.only_for(own.show, &ids, "shader.show", &["stencil.isolate", "stencil.mark_mixed"]);
     let is_plain = matches!(own.show, ShaderShow::Color | ShaderShow::Alpha);
     reads.only_if(!is_plain, &["exposure"], "the shader's colour is not tone-mapped");
+    let is_color = matches!(own.show, ShaderShow::Auto | ShaderShow::Color);
+    reads.shown_if(is_color, &["shader.encoding"], "the picture is not the shader's colour");
     reads.only_if(
         own.switches,
         &["post_depth", "stencil_export"],
@@ -131,6 +133,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     notes.into_iter().for_each(|note| frame.note(note));
 
     let UserDraw { surfaces, bits, .. } = &drawing;
+    let display = stages.display(own);
     let picture = match (show, bits.as_ref().zip(drawing.shown.as_ref())) {
         (ShaderShow::Color, Some((bits, output))) => Show::Heat(integers(bits, &output.label())),
         (ShaderShow::Stencil, _) => {
@@ -138,12 +141,12 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         }
         (ShaderShow::Mask, _) => Show::Heat(heatmaps::mask(frame, surfaces.mask())?),
         (ShaderShow::Depth, _) => Show::Heat(heatmaps::depth(frame, &surfaces.depth_stencil)?),
-        _ => outcome.show(frame, show == ShaderShow::Alpha)?,
+        _ => outcome.show(frame, display, show == ShaderShow::Alpha)?,
     };
     let colors = Colors {
         resolved: outcome.resolved.clone(),
         samples: surfaces.color.clone(),
-        display: Display::Linear,
+        display,
     };
     let drawn = Drawn { surfaces: surfaces.clone(), colors, show: picture };
     frame.findings.put(report_of(frame, &stages, &drawing, &outcome));

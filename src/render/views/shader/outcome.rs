@@ -8,7 +8,7 @@ use super::report::{Binding, switches_of};
 use crate::gpu::{Compare, Format, Input, Multisample, Pass, Source, State, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{self, Rgb};
-use crate::render::frame::{GeometryPass, Legend, Recorder, Show, Stage, histogram};
+use crate::render::frame::{Display, GeometryPass, Legend, Recorder, Show, Stage, histogram};
 use crate::scene::linear_from_srgb;
 use crate::settings::{Blending, Choice};
 
@@ -57,15 +57,16 @@ impl Resolved {
     }
 
     /// The colour or the alpha, with what is not finite marked.
-    pub fn show(&self, frame: &mut Recorder, shows_alpha: bool) -> Result<Show> {
+    pub fn show(&self, frame: &mut Recorder, display: Display, shows_alpha: bool) -> Result<Show> {
         if self.not_finite() == 0 && !shows_alpha {
-            return Ok(Show::Plain(self.resolved.clone(), None));
+            return Ok(Show::Lit);
         }
         let marked = frame.per_pixel(Format::Rgba16F)?;
         let linear = |(color, _): (Rgb, _)| {
             Vec3::from(color.map(|c| linear_from_srgb(f32::from(c) / 255.0))).into()
         };
         let pass = (frame.screen_pass("mark", "user/mark.frag", Targets::color(&marked)))
+            .flag_if("ENCODED", display == Display::Encoded)
             .input("uColor", &self.resolved)
             .input("uKinds", &self.kinds)
             .input("uMarks", Input::Vec3(MARKS.map(linear).into()))
@@ -162,7 +163,8 @@ pub fn why_unwritten(frame: &Recorder, drawing: &UserDraw) -> Result<String> {
         Ok(u64::from(histogram(frame.gpu, (&mask).into(), &[])?.bins[0]) < samples)
     };
     let untested = |pass: &mut Pass, multisample| {
-        pass.state = State { multisample, cull: pass.state.cull, ..State::default() }
+        let State { cull, rasterizer, .. } = pass.state;
+        pass.state = State { multisample, cull, rasterizer, ..State::default() }
     };
     let (own, unit) = (&frame.settings.shader, &drawing.fragment);
     let why = if own.depth_test && writes(&|_, pass| pass.state.depth = None)? {
@@ -201,7 +203,7 @@ pub fn why_unwritten(frame: &Recorder, drawing: &UserDraw) -> Result<String> {
         }
         .into()
     } else if drawing.passes.iter().any(GeometryPass::moves_vertices) {
-        "the vertex shader puts no triangle on the screen, or only culled ones. Look at its matrices, `shader.geometry` and `shader.cull`".into()
+        "the vertex shader puts no triangle on the screen, or only culled or clipped ones. Look at its matrices, `shader.geometry` and `shader.cull`".into()
     } else {
         "no triangle is in view, or only culled ones".into()
     };

@@ -54,7 +54,7 @@ pub fn is_wanted(own: &UserShader, stages: &Stages) -> bool {
     let by_pixel = interface.inputs.is_empty()
         && stages.fragment.mentions("gl_FragCoord")
         && !stages.fragment.mentions("gl_SampleMaskIn");
-    stages.fragment.mentions("mainImage")
+    stages.is_shadertoy()
         || (!is_of_a_surface
             && read.any(|(name, kind)| {
                 guess::reads_a_frame(name, kind) || (by_pixel && !kind.is_shadow)

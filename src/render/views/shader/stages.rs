@@ -14,14 +14,16 @@ use super::overloads::{self, BuiltIn};
 use crate::glsl::{self, Destination, File, LineMap, Loops, Unit, UserStage, sections};
 use crate::gpu::{Caps, Gpu, GpuError, Interface, Shader, ShaderStage, Source, TexelFormat};
 use crate::render::error::{RenderError, Result};
-use crate::render::frame::Recorder;
-use crate::settings::UserShader;
+use crate::render::frame::{Display, Recorder};
+use crate::settings::{Encoding, UserShader};
 
 pub struct Stages {
     pub fragment: Unit,
     pub vertex: Option<Unit>,
     pub interface: Interface,
     pub loops: Loops,
+    /// A bit for each that the vertex stage writes.
+    pub clip_distances: u8,
     /// The format of each image, and whether the shader stores to it.
     pub images: BTreeMap<String, (TexelFormat, bool)>,
     /// Macros that the user's program must define, and that were guessed.
@@ -34,6 +36,18 @@ pub struct Stages {
 impl Stages {
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         self.vertex.iter().chain([&self.fragment])
+    }
+
+    pub fn is_shadertoy(&self) -> bool {
+        self.fragment.mentions("mainImage")
+    }
+
+    pub fn display(&self, own: &UserShader) -> Display {
+        match own.encoding {
+            Encoding::Auto if self.is_shadertoy() => Display::Encoded,
+            Encoding::Auto | Encoding::Linear => Display::Linear,
+            Encoding::Srgb => Display::Encoded,
+        }
     }
 }
 
@@ -213,12 +227,18 @@ fn attempt(
         remarks.append(&mut unit.remarks);
     }
     let interface = reflect(gpu, own, vertex.as_ref(), &fragment)?;
+    let clip_distances = vertex.as_ref().map_or(Some(0), Unit::clip_distances).ok_or_else(|| {
+        RenderError::Shader(
+            "it is not plain which of `gl_ClipDistance` to enable. Redeclare it with a number for its size".into(),
+        )
+    })?;
     let test_uniforms = sections::piglit_uniforms(source);
     Ok(Stages {
         fragment,
         vertex,
         interface,
         loops,
+        clip_distances,
         images,
         guessed_defines,
         test_uniforms,

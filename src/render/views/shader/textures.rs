@@ -16,7 +16,7 @@ use crate::gpu::{
     TextureDesc, Type,
 };
 use crate::render::error::{RenderError, Result};
-use crate::render::frame::{Recorder, Stage};
+use crate::render::frame::{Display, Recorder, Stage};
 use crate::settings::{Choice, Content};
 
 /// The side of a cube's face, or of a volume, where nothing else decides.
@@ -27,12 +27,15 @@ pub struct Samplers<'a> {
     pub contents: Contents<'a>,
     pub given: Given<'a, PathBuf>,
     on_screen: bool,
+    /// Shadertoy gives a shader its colours as they are shown.
+    wants_encoded: bool,
 }
 
 impl<'a> Samplers<'a> {
-    pub fn new(frame: &Recorder<'a>, on_screen: bool) -> Self {
+    pub fn new(frame: &Recorder<'a>, stages: &Stages, on_screen: bool) -> Self {
         let given = Given::new(&frame.settings.shader.textures);
-        Self { contents: Contents::new(frame), given, on_screen }
+        let wants_encoded = stages.is_shadertoy() && stages.display(&frame.settings.shader) == Display::Encoded;
+        Self { contents: Contents::new(frame), given, on_screen, wants_encoded }
     }
 
     pub fn supply(
@@ -178,7 +181,7 @@ impl<'a> Samplers<'a> {
         }
         let source = match content {
             Some(content) => self.contents.get(content)?,
-            None if is_whole || !guess::holds_colors(name) => {
+            None if is_whole || self.wants_encoded || !guess::holds_colors(name) => {
                 self.contents.file(file, Format::Rgba8)?
             }
             None => self.contents.file(file, Format::Srgba8)?,
@@ -221,6 +224,7 @@ impl<'a> Samplers<'a> {
                 .flag_if("TO_INTEGERS", is_whole)
                 .flag_if("EACH_SAMPLE", desc.samples > 1 && from.samples() > 1)
                 .flag_if("AVERAGE", is_color)
+                .flag_if("ENCODE", is_color && self.wants_encoded)
                 .input("uSource", &source)
                 .input("uMapping", mapping)
                 .input("uGain", if is_count { 1.0 } else { 255.0 });

@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
 pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let (shader, plain) = (&mut settings.shader, UserShader::default());
     form::folded(ui, "Drawing", false, |ui| {
+        form::choice(ui, "Encoding", &mut shader.encoding);
         form::choice(ui, "Culling", &mut shader.cull);
         form::choice(ui, "Blending", &mut shader.blend);
         ui.checkbox(&mut shader.float32, "32-bit target");
@@ -81,7 +82,7 @@ fn stencil(ui: &mut Ui, shader: &mut UserShader) {
 }
 
 fn samples(ui: &mut Ui, rules: &mut Coverage, count: u32) {
-    let mut covers = rules.alpha != AlphaRule::Test;
+    let mut covers = rules.alpha.uses_coverage();
     if ui.checkbox(&mut covers, "Alpha-to-coverage").changed() {
         rules.alpha = if covers { AlphaRule::ToCoverage } else { AlphaRule::Test };
     }
