@@ -148,6 +148,13 @@ impl Declaration {
         self.declarators().into_iter().map(|part| &*self.0[part.start].text).collect()
     }
 
+    /// Of a function.
+    pub fn parameter_types(&self) -> Vec<String> {
+        let open = self.declarators().first().map_or(self.0.len(), |own| own.start + 1).min(self.0.len());
+        let parts = between_commas(&self.0, open + 1..group_end(&self.0, open) - 1);
+        parts.into_iter().map(|part| Self(self.0[part].to_vec()).type_name().to_owned()).collect()
+    }
+
     /// The declarations inside a block or a structure.
     pub fn member_declarations(&self) -> Vec<Declaration> {
         let inside = |braces: Range<usize>| self.0.get(braces.start + 1..braces.end - 1);

@@ -9,7 +9,7 @@ use crate::gpu::{Buffer, Clear, Extension, Format, Input, Pass, Source, Targets,
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{FragmentStage, GeometryPass, Keep, Recorder, Stage};
 use crate::render::plan::Feature;
-use crate::settings::{AlphaRule, Tests};
+use crate::settings::Tests;
 
 const NODE_BYTES: u64 = 12;
 
@@ -56,7 +56,7 @@ fn rehearsal(frame: &Recorder, passes: &[GeometryPass]) -> Result<Vec<(Pass, boo
     let copy = |real| (Pass::fixed("copy the depth", targets.clone(), Work::Resolve(real)), false);
     let mut all = Vec::from_iter(real.map(copy));
     for pass in passes {
-        let covers = pass.alpha != AlphaRule::Test;
+        let covers = pass.alpha.uses_coverage();
         let listing = GeometryPass {
             label: "emulate post-depth masks".into(),
             fragment: FragmentStage::Foreign(Source::File("scene/list_masks.frag")),

@@ -153,6 +153,23 @@ fn a_textures_size_comes_from_that_texture() {
     }
 }
 
+#[test]
+fn the_size_of_a_materials_texture_follows_the_material() {
+    let mut scene = Flat::new(SMALL).with_left_half(0.2, WHITE).with_cover(0.5, WHITE).0;
+    for (index, width) in (0..).zip([2, 8]) {
+        scene.images.push(crate::scene::Image { width, height: 1, rgba: vec![255; 4 * width as usize] });
+        scene.textures.push(crate::scene::SampledImage::plain(index));
+        scene.materials[index as usize].base_color_texture = Some(crate::scene::TextureUse::plain(index));
+    }
+    let mut settings = settings(SMALL, 4, "view=shader");
+    settings.shader.source = Some(
+        "uniform sampler2D wood; uniform vec2 woodSize; uniform B { float woodWidth; }; in vec2 uv; out vec4 o;
+        void main() { o = vec4(woodSize.x, woodWidth, textureSize(wood, 0).x, 1); }".into(),
+    );
+    let frame = on_every_driver(&renderer(scene), &settings).unwrap();
+    assert_eq!([color_at(&frame, [3, 11]), color_at(&frame, [6, 11])], [[2.0; 3], [8.0; 3]]);
+}
+
 /// 4.3: a global's initialiser need not be constant.
 #[test]
 fn a_global_initialiser_sees_the_attributes_and_may_write_an_output() {
@@ -199,8 +216,8 @@ fn an_overload_hides_no_built_in_and_a_polyfill_does_not_call_itself() {
     let overload = "#version 450\nuniform sampler2D s; vec4 texture(sampler2D t, vec2 uv, vec4 k) { return k * texture(t, uv); }";
     assert_eq!(color(overload, "texture(s, vec2(0), vec4(0.5)).rg, texture(s, vec2(0)).b", given), [0.5, 0.5, 1.0]);
     let of_its_own = "struct P { float v; }; P mix(P a, P b, float t) { return P(mix(a.v, b.v, t)); }
-        float max(vec3 v) { return max(max(v.x, v.y), v.z); }";
-    let value = "mix(P(0.0), P(1.0), 0.25).v, max(mix(vec3(0), vec3(0, 1, 0), 0.5)), max(3, 2) / 2";
+        float max(vec3 v) { return max(max(v.x, v.y), v.z); } uint max(uint a, uint b) { return 0u; }";
+    let value = "mix(P(0.0), P(1.0), 0.25).v, max(mix(vec3(0), vec3(0, 1, 0), 0.5)), max(3, 2) / 2 + max(5u, 6u)";
     assert_eq!(color(of_its_own, value, ""), [0.25, 0.5, 1.0]);
     assert!(refusal(&format!("{of_its_own} void main() {{ max(1.0); }}"), "").contains("max"));
     let polyfills = "uniform sampler2D s; vec4 texture(sampler2D t, vec2 uv) { return 0.5 * texture2D(t, uv); }

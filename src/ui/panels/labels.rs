@@ -32,7 +32,6 @@ const LABELS: &[(&str, &str)] = &[
     ("shader.guess", "Guess uniforms by name"),
     ("shader.on_depth_fail", "Depth fails"),
     ("shader.operation", "On pass"),
-    ("shader.sample_rules", "Use the sample rules"),
     ("shader.stencil_compare", "Stencil test"),
     ("shader.switches", "Follow the toolbar's switches"),
     ("stencil.mark_mixed", "Mark pixels with several IDs"),

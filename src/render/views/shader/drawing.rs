@@ -6,11 +6,12 @@ use super::language::{self, EXPORT, EXPORT_STAND_IN};
 use super::outputs::{self, BITS_LOCATION, UserOutput};
 use super::quantities::measure;
 use super::report::{Binding, BindingKind, Given, ShaderReport};
+use super::sizes::OF_SAMPLER;
 use super::stages::{Stages, blame};
 use super::supply::Supply;
 use super::textures::Samplers;
 use super::uniforms::{Unnamed, Uniforms};
-use super::{assemble, screen, state};
+use super::{assemble, materials, screen, state};
 use crate::glsl::{LineMap, Unit};
 use crate::gpu::{
     Clear, Compare, Extension, Format, Input, Pass, Source, StencilOp, Targets, Texture,
@@ -21,7 +22,6 @@ use crate::render::frame::{
     FragmentStage, GeometryPass, Recorder, Replay, Stage, Surfaces, Unknown, VertexStage,
 };
 use crate::render::plan::Footprint;
-use crate::render::scene::GpuScene;
 use crate::render::stages::loop_budget::LoopBudget;
 use crate::render::stages::stencil_export::Exporter;
 use crate::render::stages::surfaces;
@@ -44,9 +44,8 @@ pub struct UserDraw {
     pub report: ShaderReport,
     /// Whether any uniform's name suggested nothing.
     pub has_unnamed: bool,
-    /// The clear, and then the user's passes.
     pub clear: Pass,
-    pub passes: Vec<GeometryPass>,
+    pub pass: GeometryPass,
 }
 
 /// Draws into an empty recording. If a loop runs out of turns, it starts again with all cut short.
@@ -129,30 +128,26 @@ fn draw_with(
 
     let screen = on_screen.then(|| screen::scene(frame, stages)).transpose()?;
     let scene = screen.as_deref().unwrap_or(&frame.scene);
-    let runs = [(scene.everything(frame.gpu)?, by_material(scene, &supply)?)];
+    let draws = scene.everything(frame.gpu)?;
     let exporter = exporter(frame, &fragment)?;
-    let mut passes = vec![];
-    for (draws, inputs) in runs {
-        let mut pass = GeometryPass {
-            vertex: VertexStage {
-                source: Source::Text(vertex_text.as_str().into()),
-                defines: vec![],
-                clip_distances: stages.clip_distances,
-            },
-            fragment: FragmentStage::Foreign(Source::Text(fragment_text.as_str().into())),
-            tests: language::tests_of(&fragment),
-            unknown: unknown(settings, stages),
-            inputs: [&lab_inputs(frame, on_screen), budget].concat(),
-            ..state::apply(settings, GeometryPass::new("your shader", "", &draws, &surfaces))
-        };
-        pass = exporter.iter().fold(pass, |pass, exporter| exporter.attach(pass));
-        pass.targets = with_bits(pass.targets);
-        let pass = (pass.flag_if("STORE_BITS", is_whole))
-            .input("uWhichOutput", which.unwrap_or(0) as i32)
-            .input("the user's", Input::Named(inputs.into()));
-        passes.push(pass);
-    }
-    surfaces::draw_all(frame, &mut passes).map_err(|error| blame(error, own, &lines))?;
+    let mut pass = GeometryPass {
+        vertex: VertexStage {
+            source: Source::Text(vertex_text.into()),
+            defines: vec![],
+            clip_distances: stages.clip_distances,
+        },
+        fragment: FragmentStage::Foreign(Source::Text(fragment_text.into())),
+        tests: language::tests_of(&fragment),
+        unknown: unknown(settings, stages),
+        inputs: [&lab_inputs(frame, on_screen), budget].concat(),
+        ..state::apply(settings, GeometryPass::new("your shader", "", &draws, &surfaces))
+    };
+    pass = exporter.iter().fold(pass, |pass, exporter| exporter.attach(pass));
+    pass.targets = with_bits(pass.targets);
+    let mut pass = (pass.flag_if("STORE_BITS", is_whole))
+        .input("uWhichOutput", which.unwrap_or(0) as i32)
+        .input("the user's", Input::Named(supply.inputs.into()));
+    surfaces::draw_all(frame, std::slice::from_mut(&mut pass)).map_err(|error| blame(error, own, &lines))?;
     exporter.map(|exporter| exporter.finish(frame, &surfaces.depth_stencil)).transpose()?;
 
     match screen {
@@ -166,7 +161,7 @@ fn draw_with(
                 .into(),
         );
     }
-    Ok(UserDraw { surfaces, bits, outputs, shown, fragment, report, has_unnamed, clear, passes })
+    Ok(UserDraw { surfaces, bits, outputs, shown, fragment, report, has_unnamed, clear, pass })
 }
 
 /// Gives the code that feeds the inputs, and whether any uniform's name suggested nothing.
@@ -187,6 +182,16 @@ fn bind(
     samplers.supply(stages, supply, report)?;
     let mut uniforms = Uniforms::new(frame, stages, unnamed, on_screen, supply.sizes.clone());
     uniforms.supply(supply, report)?;
+    if !on_screen {
+        materials::follow(&frame.scene, supply)?;
+    }
+    let given = frame.settings.shader.uniforms.values();
+    if report.bindings.iter().map(|own| &own.value).chain(given).any(|value| value.contains(OF_SAMPLER)) {
+        materials::follow_sizes(supply, |sizes, supply| {
+            let mut again = Uniforms::new(frame, stages, unnamed, on_screen, sizes);
+            again.supply_unwritten(supply, &mut ShaderReport::default())
+        })?;
+    }
     let (idle, has_unnamed) =
         (uniforms.given.unused().cloned().collect::<Vec<_>>(), uniforms.has_unnamed);
 
@@ -276,16 +281,4 @@ fn exporter(frame: &mut Recorder, fragment: &Unit) -> Result<Option<Exporter>> {
         ));
     }
     Exporter::new(frame, StencilMethod::BitPlanes, test, own.clear_stencil, is_early).map(Some)
-}
-
-/// The supplied inputs. A sampler that follows the material keeps its own where that has no texture.
-fn by_material(scene: &GpuScene, supply: &Supply) -> Result<Vec<(String, Input)>> {
-    let follow = |(name, own): &(String, Input)| {
-        let input = match supply.of_material.iter().find(|(sampler, _)| sampler == name) {
-            Some((_, kind)) => scene.textures.base_colors(kind.is_array, own)?,
-            None => own.clone(),
-        };
-        Ok((name.clone(), input))
-    };
-    supply.inputs.iter().map(follow).collect()
 }

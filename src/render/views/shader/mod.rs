@@ -11,6 +11,7 @@ mod fitting;
 mod guess;
 mod includes;
 mod language;
+mod materials;
 mod matrices;
 mod missing;
 mod outcome;
@@ -228,6 +229,10 @@ fn report_of(
     say(
         covers && settings.coverage.alpha == AlphaRule::Sharpened,
         "Alpha-to-coverage is on, but sharpening the alpha is up to the shader.",
+    );
+    say(
+        settings.coverage.alpha == AlphaRule::Hashed,
+        "Hashed alpha is a `discard`, which is up to the shader.",
     );
     say(
         unit.post_depth != stages.fragment.post_depth,

@@ -153,11 +153,9 @@ pub fn why_unwritten(frame: &Recorder, drawing: &UserDraw) -> Result<String> {
     );
     let writes = |change: &dyn Fn(&GeometryPass, &mut Pass)| -> Result<bool> {
         frame.gpu.run(&Pass { targets: targets.clone(), ..drawing.clear.clone() })?;
-        for geometry in &drawing.passes {
-            let mut pass = Pass { targets: targets.clone(), ..frame.pass_of(geometry) };
-            change(geometry, &mut pass);
-            frame.gpu.run(&pass)?;
-        }
+        let mut pass = Pass { targets: targets.clone(), ..frame.pass_of(&drawing.pass) };
+        change(&drawing.pass, &mut pass);
+        frame.gpu.run(&pass)?;
         let samples =
             frame.plan.size.map(u64::from).iter().product::<u64>() * u64::from(frame.plan.samples);
         Ok(u64::from(histogram(frame.gpu, (&mask).into(), &[])?.bins[0]) < samples)
@@ -202,7 +200,7 @@ pub fn why_unwritten(frame: &Recorder, drawing: &UserDraw) -> Result<String> {
             _ => "the shader discarded every fragment, or dropped its samples through `gl_SampleMask`",
         }
         .into()
-    } else if drawing.passes.iter().any(GeometryPass::moves_vertices) {
+    } else if drawing.pass.moves_vertices() {
         "the vertex shader puts no triangle on the screen, or only culled or clipped ones. Look at its matrices, `shader.geometry` and `shader.cull`".into()
     } else {
         "no triangle is in view, or only culled ones".into()

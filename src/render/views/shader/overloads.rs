@@ -1,12 +1,12 @@
 //! In Mesa, a shader's own overload of a built-in function hides all of the built-in ones. GLSL 4.60
 //! (6.1) and other drivers keep them. So each that Mesa misses is declared again, as a wrapper.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::glsl::{Unit, declarations_of};
+use crate::glsl::{Declaration, Unit, declarations_of};
 use crate::gpu::{Gpu, GpuError, Shader, ShaderStage, Source};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BuiltIn {
     name: String,
     types: Vec<String>,
@@ -20,38 +20,61 @@ fn unmatched_calls(log: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// A scalar's or a vector's type, with another kind of number in it.
+fn recast(kind: &str, [scalar, vector]: [&str; 2]) -> String {
+    match kind.trim_start_matches(['i', 'u', 'd']).strip_prefix("vec") {
+        Some(size) => format!("{vector}{size}"),
+        None if ["int", "uint", "float", "double"].contains(&kind) => scalar.into(),
+        None => kind.into(),
+    }
+}
+
 /// The built-in functions that would have served the calls which a compiler's log complains of.
-pub fn missed_by(gpu: &Gpu, log: &str) -> Vec<BuiltIn> {
-    let found = |(name, types): (&str, &str)| {
-        let types = types.split(", ").filter(|kind| !kind.is_empty()).map(String::from).collect();
-        let call = BuiltIn { name: name.into(), types, result: String::new() };
-        // The compiler tells the result's type, when a function that takes nothing is given it.
-        let (parameters, arguments) = call.lists();
-        let text = format!("void lab_ask() {{}} void ask({parameters}) {{ lab_ask({name}({arguments})); }}");
-        let stages = vec![(ShaderStage::Fragment, Source::Text(text.into()))];
-        let Err(GpuError::Compile { log, .. }) = gpu.reflect(&Shader { stages, defines: BTreeMap::new() }) else {
-            return None;
-        };
-        let (_, result) = unmatched_calls(&log).next().filter(|(asked, _)| *asked == "lab_ask")?;
-        Some(BuiltIn { result: result.into(), ..call }).filter(|_| result != "error")
-    };
-    let calls: std::collections::BTreeSet<_> = unmatched_calls(log).collect();
-    calls.into_iter().filter_map(found).collect()
+pub fn missed_by(gpu: &Gpu, log: &str) -> BTreeSet<BuiltIn> {
+    let mut all = BTreeSet::new();
+    for (name, types) in unmatched_calls(log).collect::<BTreeSet<_>>() {
+        let types = || types.split(", ").filter(|kind| !kind.is_empty());
+        all.extend(BuiltIn::ask(gpu, name, types().map(String::from).collect()));
+        // Without its siblings, a wrapper for floats would take calls with integers too.
+        for family in [["int", "ivec"], ["uint", "uvec"], ["float", "vec"]] {
+            let sibling = BuiltIn::ask(gpu, name, types().map(|kind| recast(kind, family)).collect());
+            all.extend(sibling.filter(|own| own.result == recast(&own.result, family)));
+        }
+    }
+    all
 }
 
 impl BuiltIn {
+    /// The compiler names the type of a call's result, when a function that takes nothing is given it.
+    fn ask(gpu: &Gpu, name: &str, types: Vec<String>) -> Option<Self> {
+        let call = Self { name: name.into(), types, result: String::new() };
+        let (parameters, arguments) = call.lists();
+        let text = format!("void lab_ask() {{}} void ask({parameters}) {{ lab_ask({name}({arguments})); }}");
+        let stages = vec![(ShaderStage::Fragment, Source::Text(text.into()))];
+        let shader = Shader { stages, defines: BTreeMap::new() };
+        let Err(GpuError::Compile { log, .. }) = gpu.reflect(&shader) else { return None };
+        let (asked, result) = unmatched_calls(&log).next()?;
+        (asked == "lab_ask" && result != "error").then(|| Self { result: result.into(), ..call })
+    }
+
     fn lists(&self) -> (String, String) {
         let arguments: Vec<_> = (0..self.types.len()).map(|at| format!("a{at}")).collect();
         let parameters = self.types.iter().zip(&arguments).map(|(kind, name)| format!("{kind} {name}"));
         (parameters.collect::<Vec<_>>().join(", "), arguments.join(", "))
     }
+
+    /// Whether the stage has a function of its name, and none with its parameters too.
+    fn is_hidden_in(&self, unit: &Unit) -> bool {
+        let is_namesake = |own: &&Declaration| own.is_function() && own.names() == [&self.name];
+        let mut namesakes = unit.declarations.iter().filter(is_namesake).peekable();
+        namesakes.peek().is_some() && namesakes.all(|own| own.parameter_types() != self.types)
+    }
 }
 
-/// Declares those that the stage overloads. The inner wrappers go first, where nothing is hidden yet.
-pub fn restore(hidden: &[BuiltIn], unit: &mut Unit) {
-    let is_overloaded = |name: &str| unit.declarations.iter().any(|own| own.is_function() && own.names() == [name]);
+/// The inner wrappers go first, where nothing is hidden yet.
+pub fn restore(hidden: &BTreeSet<BuiltIn>, unit: &mut Unit) {
     let (mut inner, mut outer) = (String::new(), String::new());
-    for own @ BuiltIn { name, result, .. } in hidden.iter().filter(|own| is_overloaded(&own.name)) {
+    for own @ BuiltIn { name, result, .. } in hidden.iter().filter(|own| own.is_hidden_in(unit)) {
         let (parameters, arguments) = own.lists();
         inner += &format!("{result} lab_own_{name}({parameters}) {{ return {name}({arguments}); }}");
         outer += &format!("{result} {name}({parameters}) {{ return lab_own_{name}({arguments}); }}");

@@ -1,7 +1,7 @@
 //! From the user's text to translated stages, and what the driver says that they declare.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -108,7 +108,7 @@ fn read(
 ) -> Result<Stages> {
     let mut guessed =
         Vec::from_iter(macro_for_main(own, caps).map(|(name, n)| (name, Missing::Macro(n))));
-    let mut hidden = vec![];
+    let mut hidden = BTreeSet::new();
     loop {
         let error = match attempt(gpu, caps, own, &guessed, &hidden) {
             Err(RenderError::Shader(error)) => error,
@@ -174,7 +174,7 @@ fn attempt(
     caps: &Caps,
     own: &UserShader,
     guessed: &[(String, Missing)],
-    hidden: &[BuiltIn],
+    hidden: &BTreeSet<BuiltIn>,
 ) -> Result<Stages> {
     let source = own.source.as_deref().unwrap_or(EXAMPLES[0].source);
     let guessed_defines: Vec<_> =

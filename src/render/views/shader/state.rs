@@ -18,7 +18,7 @@ pub fn stencil(own: &UserShader) -> StencilTest {
 
 /// Whether alpha-to-coverage is on. Sharpening is the shader's own business.
 pub fn covers(settings: &Settings) -> bool {
-    settings.coverage.alpha != AlphaRule::Test
+    settings.coverage.alpha.uses_coverage()
 }
 
 pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {

@@ -73,6 +73,17 @@ impl<'a> Uniforms<'a> {
             let name = as_written(&other.name);
             report.remarks.push(format!("`{name}` has a type that cannot be set, and is zero."));
         }
+        self.supply_unwritten(supply, report)?;
+        let storage = interface.storage_blocks.iter().filter(|block| self.is_written(block));
+        for block in storage.chain(&interface.counter_buffers).collect::<Vec<_>>() {
+            self.block(block, true, supply, report)?;
+        }
+        Ok(())
+    }
+
+    /// The uniforms, and the blocks that the shader only reads.
+    pub fn supply_unwritten(&mut self, supply: &mut Supply, report: &mut ShaderReport) -> Result<()> {
+        let (stages, interface) = (self.stages, &self.stages.interface);
         for (variable, initial) in &interface.uniforms {
             let Type::Numeric(kind) = variable.kind else { continue };
             let root = variable.name.split(['.', '[']).next().unwrap_or_default();
@@ -89,11 +100,9 @@ impl<'a> Uniforms<'a> {
                 self.values(&name, None, variable, variable.length.unwrap_or(1), fallback, report)?;
             supply.inputs.push((variable.name.clone(), Input::Numbers(kind, values)));
         }
-        let uniform = interface.uniform_blocks.iter().map(|block| (block, false));
-        let storage = interface.storage_blocks.iter().map(|block| (block, self.is_written(block)));
-        let counters = interface.counter_buffers.iter().map(|block| (block, true));
-        for (block, is_written) in uniform.chain(storage).chain(counters).collect::<Vec<_>>() {
-            self.block(block, is_written, supply, report)?;
+        let storage = interface.storage_blocks.iter().filter(|block| !self.is_written(block));
+        for block in interface.uniform_blocks.iter().chain(storage).collect::<Vec<_>>() {
+            self.block(block, false, supply, report)?;
         }
         Ok(())
     }
