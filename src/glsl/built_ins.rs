@@ -14,8 +14,11 @@ pub fn take_redeclarations(declarations: &mut Vec<Declaration>) -> Vec<Declarati
     let apart = |own: Declaration| match own.is_block() && own.type_name().starts_with("gl_") {
         true => {
             let mut members = own.member_declarations();
-            members.retain(|member| !member.0.windows(2).any(|two| two[0].is("[") && two[1].is("]")));
-            members.iter_mut().for_each(|member| member.prepend(if own.has("in") { "in" } else { "out" }));
+            members
+                .retain(|member| !member.0.windows(2).any(|two| two[0].is("[") && two[1].is("]")));
+            members
+                .iter_mut()
+                .for_each(|member| member.prepend(if own.has("in") { "in" } else { "out" }));
             members
         }
         false => vec![own],
@@ -52,8 +55,10 @@ impl Unit {
     /// `GL_CLAMP_VERTEX_COLOR` is on, unless a program turns it off (OpenGL 4.5 compatibility, 13.1).
     pub(super) fn clamp_vertex_colors(&mut self) {
         let outputs = self.variables("out").flat_map(Declaration::names);
-        let colors = outputs.filter(|name| listed("gl_FrontColor gl_FrontSecondaryColor", &as_written(name)));
-        let code: String = colors.map(|name| format!("{name} = clamp({name}, 0.0, 1.0);")).collect();
+        let colors = outputs
+            .filter(|name| listed("gl_FrontColor gl_FrontSecondaryColor", &as_written(name)));
+        let code: String =
+            colors.map(|name| format!("{name} = clamp({name}, 0.0, 1.0);")).collect();
         if !code.is_empty() {
             self.hook_main("", &code);
         }
@@ -63,7 +68,8 @@ impl Unit {
     pub fn clip_distances(&self) -> Option<u8> {
         const NAME: &str = "gl_ClipDistance";
         let index_after = |code: &[_], at: usize| {
-            let index = is_at(code, at + 1, "[").then(|| code.get(at + 2..group_end(code, at + 1) - 1))??;
+            let index = is_at(code, at + 1, "[")
+                .then(|| code.get(at + 2..group_end(code, at + 1) - 1))??;
             constant_value(&self.declarations, index).filter(|&index| index <= 8)
         };
         let redeclared = self.declarations.iter().find(|own| own.names() == [NAME]);

@@ -56,7 +56,8 @@ pub fn code_at(like: &Token, code: &str) -> Vec<Token> {
 /// The value of a whole number, or of the name of a constant that is one.
 pub fn constant_value(declarations: &[Declaration], code: &[Token]) -> Option<u32> {
     let [word] = code else { return None };
-    let is_it = |constant: &&Declaration| constant.has("const") && constant.names() == [&*word.text];
+    let is_it =
+        |constant: &&Declaration| constant.has("const") && constant.names() == [&*word.text];
     let literal = match declarations.iter().find(is_it).map(|found| &found.0[..]) {
         Some([.., equals, literal, _]) if equals.is("=") => literal,
         _ => word,
@@ -150,7 +151,8 @@ impl Declaration {
 
     /// Of a function.
     pub fn parameter_types(&self) -> Vec<String> {
-        let open = self.declarators().first().map_or(self.0.len(), |own| own.start + 1).min(self.0.len());
+        let open =
+            self.declarators().first().map_or(self.0.len(), |own| own.start + 1).min(self.0.len());
         let parts = between_commas(&self.0, open + 1..group_end(&self.0, open) - 1);
         parts.into_iter().map(|part| Self(self.0[part].to_vec()).type_name().to_owned()).collect()
     }

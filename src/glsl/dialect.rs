@@ -19,7 +19,11 @@ fn prefixed(token: &Token) -> Token {
 /// A name from the driver, or a whole message, with the names as the user wrote them.
 pub fn as_written(text: &str) -> String {
     let pieces = text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    pieces.map(|piece| piece.strip_prefix(PREFIX).or(piece.strip_prefix(TWIN_PREFIX)).unwrap_or(piece)).collect()
+    pieces
+        .map(|piece| {
+            piece.strip_prefix(PREFIX).or(piece.strip_prefix(TWIN_PREFIX)).unwrap_or(piece)
+        })
+        .collect()
 }
 
 /// Ordinary names in some dialect, that are keywords or reserved in 4.50.
@@ -58,7 +62,8 @@ const OF_460: &str = "anyInvocation allInvocations allInvocationsEqual gl_BaseVe
 
 /// Today's name for an old sampling function.
 fn modern_name(word: &str) -> Option<&'static str> {
-    let plain = word.starts_with("tex").then(|| word.trim_end_matches("EXT").trim_end_matches("ARB"))?;
+    let plain =
+        word.starts_with("tex").then(|| word.trim_end_matches("EXT").trim_end_matches("ARB"))?;
     SAMPLING.iter().find(|(old, _)| listed(old, plain)).map(|(_, new)| *new)
 }
 
@@ -71,7 +76,8 @@ pub fn translate(
     let functions = split(&tokens).into_iter().filter(Declaration::is_function);
     let defined: HashSet<String> = functions.flat_map(|function| function.globals()).collect();
     // Beside the old names, a function with a new one is the shader's own, and not an overload.
-    let old_calls = tokens.windows(2).filter(|two| two[1].is("(") && !defined.contains(&*two[0].text));
+    let old_calls =
+        tokens.windows(2).filter(|two| two[1].is("(") && !defined.contains(&*two[0].text));
     let modern: HashSet<_> = old_calls.filter_map(|two| modern_name(&two[0].text)).collect();
     let translate = |(at, token): (usize, &Token)| {
         let word = &*token.text;

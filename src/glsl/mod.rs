@@ -3,8 +3,8 @@
 //! One preprocessor serves the lab's shaders and the user's. The user's are then translated, a
 //! [`Unit`] for each stage, from whatever dialect they are in to desktop GLSL 4.50.
 
-mod changes;
 mod built_ins;
+mod changes;
 mod condition;
 mod declaration;
 mod dialect;

@@ -38,7 +38,8 @@ pub fn other_language(text: &str) -> Option<String> {
         *word == "#version" || word.starts_with("gl_") || word.split('_').any(|part| part == "glsl")
     };
     let is_it = |(_, signs, _): &&(_, &str, _)| signs.split(' ').any(|sign| words.contains(sign));
-    let (language, _, way_round) = LANGUAGES.iter().find(is_it).filter(|_| !words.iter().any(is_glsl))?;
+    let (language, _, way_round) =
+        LANGUAGES.iter().find(is_it).filter(|_| !words.iter().any(is_glsl))?;
     Some(format!("this is {language}, and samplescope runs GLSL. {way_round}"))
 }
 

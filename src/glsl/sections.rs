@@ -85,7 +85,8 @@ pub fn piglit_uniforms(text: &str) -> Vec<(String, String)> {
 /// The inside of a C++ raw string that makes up the file, or else all of it.
 pub fn unquoted(text: &str) -> String {
     let inside = || {
-        let (before, rest) = text.split_once("R\"").filter(|(code, _)| words(code).all(|word| word != "main"))?;
+        let (before, rest) =
+            text.split_once("R\"").filter(|(code, _)| words(code).all(|word| word != "main"))?;
         let (delimiter, rest) = rest.split_once('(')?;
         let (body, _) = rest.split_once(&format!("){delimiter}\""))?;
         Some("\n".repeat(before.matches('\n').count()) + body)

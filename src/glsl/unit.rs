@@ -66,7 +66,8 @@ impl Unit {
         }
 
         let is_vulkan = vulkan::is_vulkan(&text);
-        let mut tokens = vulkan::translate(&std::mem::take(&mut text.tokens), is_vulkan, &mut remarks);
+        let mut tokens =
+            vulkan::translate(&std::mem::take(&mut text.tokens), is_vulkan, &mut remarks);
         if !target.keeps_precision {
             tokens = dialect::without_precision(&tokens);
         }
@@ -118,7 +119,8 @@ impl Unit {
     /// Whether these tokens stand together anywhere in it. `_` stands for any one.
     pub fn has_code(&self, code: &str) -> bool {
         let wanted = tokens_of(code, Place::default());
-        let is_it = |found: &[Token]| found.iter().zip(&wanted).all(|(a, b)| b.is("_") || a.text == b.text);
+        let is_it =
+            |found: &[Token]| found.iter().zip(&wanted).all(|(a, b)| b.is("_") || a.text == b.text);
         self.declarations.iter().any(|own| own.0.windows(wanted.len()).any(is_it))
     }
 
@@ -187,7 +189,8 @@ impl Unit {
             if is_variable(own, storage) {
                 let code: String = own.names().into_iter().map(&set).collect();
                 let name = format!("lab_set_{storage}{at}");
-                let code = format!("bool {name}() {{ {code} return true; }} bool {name}_ran = {name}();");
+                let code =
+                    format!("bool {name}() {{ {code} return true; }} bool {name}_ran = {name}();");
                 own.drop_qualifiers();
                 self.declarations.splice(at + 1..at + 1, dialect::declarations_of(&code));
             }

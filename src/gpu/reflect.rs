@@ -200,7 +200,11 @@ impl Resources<'_> {
     pub fn interface(&self) -> Interface {
         use glow::{BLOCK_INDEX, PROGRAM_OUTPUT, UNIFORM};
         let placed = |(index, variable)| {
-            let place = self.get(PROGRAM_OUTPUT, index, [glow::LOCATION, glow::LOCATION_INDEX, glow::LOCATION_COMPONENT]);
+            let place = self.get(
+                PROGRAM_OUTPUT,
+                index,
+                [glow::LOCATION, glow::LOCATION_INDEX, glow::LOCATION_COMPONENT],
+            );
             (variable, place.map(|value| value.max(0) as u32))
         };
         let is_loose = |(index, variable): &(u32, Variable)| {

@@ -18,11 +18,8 @@ const RETIRED_VALUES: &[[&str; 3]] = &[["picture.digits", "middle", "clear"]];
 
 /// Keys that are new in version 2 and whose default would change a version 1 picture, each with
 /// the value, as TOML, that keeps it.
-const KEEPS_VERSION_1: &[(&str, &str)] = &[
-    ("figure.inset_rows", "6"),
-    ("figure.names", "false"),
-    ("shader.guess", "false"),
-];
+const KEEPS_VERSION_1: &[(&str, &str)] =
+    &[("figure.inset_rows", "6"), ("figure.names", "false"), ("shader.guess", "false")];
 
 /// The same, for keys that matter only if the settings name a model.
 const KEEPS_VERSION_1_MODEL: &[(&str, &str)] = &[
@@ -59,7 +56,8 @@ pub fn migrate(file: &mut Table, version: Option<i64>) {
 /// Before version 3, the shader view ignored these keys of `[coverage]` unless `shader.sample_rules`
 /// was on. Each side of a comparison keeps them only if it obeyed them.
 fn drop_ignored_sample_rules(file: &mut Table, was_on_by_default: bool) {
-    const RULES: [&str; 6] = ["alpha", "shading", "rate", "sample_mask", "sample_coverage", "invert_coverage"];
+    const RULES: [&str; 6] =
+        ["alpha", "shading", "rate", "sample_mask", "sample_coverage", "invert_coverage"];
     let is_on = file.get("shader").and_then(|own| own.get("sample_rules")?.as_bool());
     let is_on = is_on.unwrap_or(was_on_by_default);
     let is_shader = file.get("view").and_then(Value::as_str) == Some("shader");
@@ -77,7 +75,9 @@ fn drop_ignored_sample_rules(file: &mut Table, was_on_by_default: bool) {
     let last = |key| changes.iter().rev().find_map(|entry| assigned(entry, key));
     let is_shader = last("view").map_or(is_shader, |view| view == "shader");
     if is_shader && !last("shader.sample_rules").map_or(is_on, |on| on == "on" || on == "true") {
-        changes.retain(|entry| RULES.iter().all(|rule| assigned(entry, &format!("coverage.{rule}")).is_none()));
+        changes.retain(|entry| {
+            RULES.iter().all(|rule| assigned(entry, &format!("coverage.{rule}")).is_none())
+        });
     } else {
         changes.splice(..0, ignored);
     }

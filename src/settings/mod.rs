@@ -43,7 +43,8 @@ pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Techniq
 pub use raster::{Raster, ShadingRate};
 pub use section::{Checked, OutOfRange};
 pub use shader::{
-    Encoding,    Blending, Content, Culling, Feed, Geometry, Included, Quantity, ShaderShow, UserShader,
+    Blending, Content, Culling, Encoding, Feed, Geometry, Included, Quantity, ShaderShow,
+    UserShader,
 };
 pub use stencil::{
     IdSource, Mapping, SecondDraw, Stencil, StencilMethod, StencilShow, Stroke, Tests,

@@ -13,7 +13,8 @@ use crate::glsl::lex::Token;
 
 /// The shape of a constructor such as `sampler2DShadow(`.
 fn compared_shape(tokens: &[Token], at: usize) -> Option<&str> {
-    let (_, shape) = opaque_parts(&tokens[at].text, "sampler").filter(|_| is_at(tokens, at + 1, "("))?;
+    let (_, shape) =
+        opaque_parts(&tokens[at].text, "sampler").filter(|_| is_at(tokens, at + 1, "("))?;
     shape.strip_suffix("Shadow")
 }
 
@@ -22,12 +23,15 @@ fn twin(name: &Token) -> Token {
 }
 
 pub fn add_twins(tokens: &[Token]) -> Vec<Token> {
-    let shapes: HashSet<_> = (0..tokens.len()).filter_map(|at| compared_shape(tokens, at)).collect();
+    let shapes: HashSet<_> =
+        (0..tokens.len()).filter_map(|at| compared_shape(tokens, at)).collect();
     if shapes.is_empty() {
         return tokens.to_vec();
     }
     let shadow_type = |token: &Token| match opaque_parts(&token.text, "texture") {
-        Some(("", shape)) if shapes.contains(shape) => Some(token.with(&format!("sampler{shape}Shadow"))),
+        Some(("", shape)) if shapes.contains(shape) => {
+            Some(token.with(&format!("sampler{shape}Shadow")))
+        }
         _ => None,
     };
     let declarations = split(tokens);

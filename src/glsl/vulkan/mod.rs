@@ -25,8 +25,11 @@ pub fn opaque_parts<'a>(word: &'a str, stem: &str) -> Option<(&'a str, &'a str)>
 
 /// Whether a text, in any of its branches, names a type of sampler or image, or Shadertoy's channels.
 pub fn may_sample(text: &str) -> bool {
-    let is_type = |word| ["sampler", "texture", "image"].iter().any(|stem| opaque_parts(word, stem).is_some());
-    words(text).any(|word| is_type(word) || word == "samplerExternalOES" || word.starts_with("iChannel"))
+    let is_type = |word| {
+        ["sampler", "texture", "image"].iter().any(|stem| opaque_parts(word, stem).is_some())
+    };
+    words(text)
+        .any(|word| is_type(word) || word == "samplerExternalOES" || word.starts_with("iChannel"))
 }
 
 /// Whether the text has something that only Vulkan's GLSL allows.
@@ -35,7 +38,9 @@ pub fn is_vulkan(Expanded { tokens, extensions, .. }: &Expanded) -> bool {
         "gl_VertexIndex" | "gl_InstanceIndex" | "nonuniformEXT" => true,
         "layout" if is_at(tokens, at + 1, "(") => {
             let parts = between_commas(tokens, at + 2..group_end(tokens, at + 1) - 1);
-            parts.iter().any(|part| listed("set push_constant constant_id", &tokens[part.start].text))
+            parts
+                .iter()
+                .any(|part| listed("set push_constant constant_id", &tokens[part.start].text))
         }
         word => {
             let declares = tokens.get(at + 1).is_some_and(Token::is_word);
@@ -43,7 +48,8 @@ pub fn is_vulkan(Expanded { tokens, extensions, .. }: &Expanded) -> bool {
         }
     };
     let only_there = "vulkan_glsl nonuniform_qualifier samplerless_texture_functions";
-    (0..tokens.len()).any(shows_it) || extensions.iter().any(|own| listed(only_there, feature(&own.name)))
+    (0..tokens.len()).any(shows_it)
+        || extensions.iter().any(|own| listed(only_there, feature(&own.name)))
 }
 
 /// The 32-bit type that holds one of 8 or 16 bits.
@@ -100,14 +106,16 @@ pub fn translate(tokens: &[Token], is_vulkan: bool, remarks: &mut Vec<String>) -
                     token.clone()
                 });
             }
-            _ => kept.push(match (opaque_parts(word, "texture").filter(|_| is_type), widened(word)) {
-                (Some((scalar, shape)), _) => token.with(&format!("{scalar}sampler{shape}")),
-                (_, Some(wide)) => {
-                    is_widened |= !word.contains("32");
-                    token.with(&wide)
-                }
-                _ => token.clone(),
-            }),
+            _ => kept.push(
+                match (opaque_parts(word, "texture").filter(|_| is_type), widened(word)) {
+                    (Some((scalar, shape)), _) => token.with(&format!("{scalar}sampler{shape}")),
+                    (_, Some(wide)) => {
+                        is_widened |= !word.contains("32");
+                        token.with(&wide)
+                    }
+                    _ => token.clone(),
+                },
+            ),
         }
         at += 1;
     }
@@ -168,7 +176,9 @@ pub fn shrink_descriptor_arrays(
                     let index = code_at(&tokens[at], if is_declared { "[1]" } else { "[0]" });
                     tokens.splice(at + 1..group_end(tokens, at + 1), index);
                 }
-                Some(Some(length)) if is_at(tokens, at + 2, "length") && is_at(tokens, at + 4, ")") => {
+                Some(Some(length))
+                    if is_at(tokens, at + 2, "length") && is_at(tokens, at + 4, ")") =>
+                {
                     tokens.splice(at..at + 5, code_at(&tokens[at], &length.to_string()));
                 }
                 _ => {}

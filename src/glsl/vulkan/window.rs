@@ -25,7 +25,10 @@ impl Unit {
                         let inside = at + 2..group_end(code, at + 1) - 1;
                         if let [_, offset] = &between_commas(code, inside)[..] {
                             code.splice(offset.end..offset.end, code_at(&like, ")"));
-                            code.splice(offset.start..offset.start, code_at(&like, "vec2(1, -1) * ("));
+                            code.splice(
+                                offset.start..offset.start,
+                                code_at(&like, "vec2(1, -1) * ("),
+                            );
                         }
                     }
                     word if is_call && DERIVATIVES.contains(&word) => {
@@ -35,7 +38,8 @@ impl Unit {
                 }
             }
         }
-        let mut turned = DERIVATIVES.into_iter().chain(["gl_SamplePosition", "interpolateAtOffset"]);
+        let mut turned =
+            DERIVATIVES.into_iter().chain(["gl_SamplePosition", "interpolateAtOffset"]);
         turned.any(|word| self.mentions(word))
     }
 

@@ -138,7 +138,11 @@ impl GeometryPass {
     pub fn onto(label: &str, fragment: &'static str, draws: &Rc<Draws>, targets: Targets) -> Self {
         Self {
             label: label.into(),
-            vertex: VertexStage { source: Source::File("common/scene.vert"), defines: vec![], clip_distances: 0 },
+            vertex: VertexStage {
+                source: Source::File("common/scene.vert"),
+                defines: vec![],
+                clip_distances: 0,
+            },
             fragment: FragmentStage::Lab(fragment),
             draws: draws.clone(),
             cutouts_only: false,
@@ -247,8 +251,17 @@ impl GeometryPass {
             ..Multisample::default()
         };
         let (depth, stencil, blend) = (self.depth_of(false), self.stencil, self.blend);
-        let rasterizer = Rasterizer { clip_distances: self.vertex.clip_distances, ..Rasterizer::default() };
-        State { depth, stencil, blend, multisample, cull: self.cull, rasterizer, ..State::default() }
+        let rasterizer =
+            Rasterizer { clip_distances: self.vertex.clip_distances, ..Rasterizer::default() };
+        State {
+            depth,
+            stencil,
+            blend,
+            multisample,
+            cull: self.cull,
+            rasterizer,
+            ..State::default()
+        }
     }
 
     /// The macros of `common/geometry.glsl`. Emulated post-depth coverage still tests early.

@@ -23,7 +23,11 @@ pub fn emulate(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> 
     let rehearsal = rehearsal(frame, passes)?;
     let [width, height] = frame.plan.size;
     let inputs = |lists: &Buffer| -> [(_, Input); 3] {
-        [("lab_MaskLists", lists.into()), ("lab_list_width", width.into()), ("uFirstNode", (width * height).into())]
+        [
+            ("lab_MaskLists", lists.into()),
+            ("lab_list_width", width.into()),
+            ("uFirstNode", (width * height).into()),
+        ]
     };
     let rehearse = |frame: &mut Recorder, lists: &Buffer, each_sample: bool| -> Result<()> {
         if !each_sample {
@@ -31,7 +35,9 @@ pub fn emulate(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> 
             frame.run(Stage::Geometry, clear.clear(Clear::Buffer(lists.clone())))?;
         }
         let with_lists = |pass: &Pass| pass.clone().inputs(&inputs(lists));
-        let passes = rehearsal.iter().map(|(pass, lists)| with_lists(pass).flag_if("EACH_SAMPLE", each_sample && *lists));
+        let passes = rehearsal
+            .iter()
+            .map(|(pass, lists)| with_lists(pass).flag_if("EACH_SAMPLE", each_sample && *lists));
         passes.into_iter().try_for_each(|pass| frame.run(Stage::Geometry, pass))
     };
     let counter = frame.gpu.storage(16)?;

@@ -56,5 +56,7 @@ pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
 /// Passes that share their targets, in order. They are left as they were drawn.
 pub fn draw_all(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> {
     post_depth::emulate(frame, passes)?;
-    passes.iter().try_for_each(|pass| frame.run_geometry(Stage::Geometry, pass.clone(), Replay::Solid))
+    passes
+        .iter()
+        .try_for_each(|pass| frame.run_geometry(Stage::Geometry, pass.clone(), Replay::Solid))
 }

@@ -11,7 +11,11 @@ use crate::settings::*;
 fn differences(native: &Frame, fallback: &Frame) -> Vec<&'static str> {
     let [a, b] = [native, fallback].map(|frame| frame.dump().unwrap());
     let bits = |dump: &crate::render::Dump| -> Vec<u32> {
-        dump.color.iter().flat_map(|color| color.values.as_flattened()).map(|c| c.to_bits()).collect()
+        dump.color
+            .iter()
+            .flat_map(|color| color.values.as_flattened())
+            .map(|c| c.to_bits())
+            .collect()
     };
     let stencil = |dump: &crate::render::Dump| dump.stencil.as_ref().map(|all| all.values.clone());
     let checks = [
@@ -31,7 +35,9 @@ pub fn faults(renderer: &Renderer, native: &Frame, detail: Detail) -> Vec<String
         settings.disabled_extensions.extend(lacking.map(|extension| extension.name().to_owned()));
         match renderer.render(&settings, detail).map(|frame| differences(native, &frame)) {
             Ok(differences) if differences.is_empty() => None,
-            Ok(differences) => Some(format!("as {driver}, it differs in its {}", differences.join(", "))),
+            Ok(differences) => {
+                Some(format!("as {driver}, it differs in its {}", differences.join(", ")))
+            }
             Err(error) => Some(format!("as {driver}: {error}")),
         }
     };
@@ -42,8 +48,11 @@ pub fn faults(renderer: &Renderer, native: &Frame, detail: Detail) -> Vec<String
 #[track_caller]
 fn assert_all_equal(renderer: &Renderer, cases: impl IntoIterator<Item = (String, Settings)>) {
     let of_case = |(name, settings): (String, Settings)| {
-        let native = renderer.render(&settings, Detail::Bare).unwrap_or_else(|e| panic!("{name}: {e}"));
-        faults(renderer, &native, Detail::Bare).into_iter().map(move |fault| format!("{name}: {fault}"))
+        let native =
+            renderer.render(&settings, Detail::Bare).unwrap_or_else(|e| panic!("{name}: {e}"));
+        faults(renderer, &native, Detail::Bare)
+            .into_iter()
+            .map(move |fault| format!("{name}: {fault}"))
     };
     let all: Vec<_> = cases.into_iter().flat_map(of_case).collect();
     assert!(all.is_empty(), "{}", all.join("\n"));
@@ -57,7 +66,10 @@ fn every_view_equals_the_native_one() {
         each::<View>("transparency.budget_mib=0.25 quality.samples=16", "view"),
         each::<Heatmap>("coverage.backdrop=flat", "coverage.show"),
         each::<AlphaRule>("coverage.show=mask coverage.stencil_pattern=stripes", "coverage.alpha"),
-        each::<Shading>("coverage.show=mask coverage.sample_mask=7 coverage.keep=5", "coverage.shading"),
+        each::<Shading>(
+            "coverage.show=mask coverage.sample_mask=7 coverage.keep=5",
+            "coverage.shading",
+        ),
         each::<SubPixel>("coverage.order=back-to-front", "coverage.sub_pixel"),
         each::<Lighting>("view=deferred deferred.show=lit", "deferred.lighting"),
         each::<DeferredShow>("view=deferred", "deferred.show"),
@@ -72,7 +84,8 @@ fn every_view_equals_the_native_one() {
 
 #[test]
 fn masks_are_exact_at_every_count_where_surfaces_cut_through_each_other() {
-    let case = |n| (format!("{n}x"), settings([96, 54], n, "coverage.show=mask coverage.backdrop=flat"));
+    let case =
+        |n| (format!("{n}x"), settings([96, 54], n, "coverage.show=mask coverage.backdrop=flat"));
     assert_all_equal(&built_in("solids"), [1].into_iter().chain(plain_counts()).map(case));
 }
 
@@ -97,7 +110,11 @@ fn every_preset_equals_the_native_one() {
         (own.quality.samples, own.post.frames) = (16, 2);
         let renderer = built_in(&own.scene);
         let native = renderer.render(&own, Detail::Bare).unwrap();
-        all.extend(faults(&renderer, &native, Detail::Bare).iter().map(|fault| format!("{}: {fault}", preset.name)));
+        all.extend(
+            faults(&renderer, &native, Detail::Bare)
+                .iter()
+                .map(|fault| format!("{}: {fault}", preset.name)),
+        );
     }
     assert!(all.is_empty(), "{}", all.join("\n"));
 }

@@ -250,11 +250,13 @@ fn an_exported_value_may_come_from_anything_that_the_shader_is_fed() {
 
 #[test]
 fn an_emulated_mask_is_exact_for_fragments_that_are_covered_later() {
-    let source = "layout(post_depth_coverage) in; out vec4 o; int seen = bitCount(gl_SampleMaskIn[0]);
+    let source =
+        "layout(post_depth_coverage) in; out vec4 o; int seen = bitCount(gl_SampleMaskIn[0]);
         void main() { o = vec4(seen, gl_SampleMaskIn.length(), 0, 1); }";
     let mut settings = settings(SMALL, 4, "view=shader shader.blend=add without=post-depth");
     settings.shader.source = Some(source.into());
-    let scene = Flat::new(SMALL).with_left_half(0.2, WHITE).with_cover(0.5, WHITE).with_cover(0.1, WHITE);
+    let scene =
+        Flat::new(SMALL).with_left_half(0.2, WHITE).with_cover(0.5, WHITE).with_cover(0.1, WHITE);
     let frame = scene.renderer().render(&settings, Detail::Bare).unwrap();
     // Each sample is written by a fragment of two samples, and then by one of four.
     assert_eq!(frame.dump().unwrap().color.unwrap().at(PIXEL[0], PIXEL[1])[0], [6.0, 2.0, 0.0]);

@@ -21,10 +21,7 @@ pub struct GBuffer {
 impl GBuffer {
     /// With `judged`, each sample's triangle is kept too, as the truth to hold an edge test against.
     pub fn draw(frame: &mut Recorder, judged: bool) -> Result<Self> {
-        let keep = Keep {
-            mask: frame.plan.samples > PACKED_MASK_BITS,
-            owner: judged,
-        };
+        let keep = Keep { mask: frame.plan.samples > PACKED_MASK_BITS, owner: judged };
         let mut surfaces = surfaces::cleared(frame, Some(Format::Rgba32Ui), keep, None)?;
         let pass = solids::pass(frame, "G-buffer", "deferred/gbuffer.frag", &surfaces)?;
         solids::draw(frame, pass)?;

@@ -48,7 +48,9 @@ fn feed_by_use(unit: &Unit, input: &str) -> Option<&'static str> {
         ("texture(_, #)", "uv"),
         ("textureLod(_, #,", "uv"),
     ];
-    uses.into_iter().find(|(code, _)| unit.has_code(&code.replace('#', input))).map(|(_, feed)| feed)
+    uses.into_iter()
+        .find(|(code, _)| unit.has_code(&code.replace('#', input)))
+        .map(|(_, feed)| feed)
 }
 
 /// The identity's row, for one of the attributes that an instance's matrix arrives in.
@@ -140,7 +142,9 @@ pub fn vertex(stages: &Stages, feeding: &Feeding, lines: &mut LineMap) -> String
         unit.hook_main("vIds = iIds;", "");
     } else {
         let all: String = feeding.values().map(String::as_str).collect();
-        main = format!("void main() {{\n    vIds = iIds;\n{all}    gl_Position = lab_clip_position();\n}}\n");
+        main = format!(
+            "void main() {{\n    vIds = iIds;\n{all}    gl_Position = lab_clip_position();\n}}\n"
+        );
     }
     format!("{}#include \"user/feeds.glsl\"\n{}{main}", directives(&unit), lines.write(&unit))
 }
@@ -173,7 +177,8 @@ pub fn fragment(
     let mut unit = own.clone();
     let fetched = shown.filter(|_| own.variables("inout").next().is_some());
     let start = |variable: &str| {
-        let parts = outputs.iter().flat_map(|output| output.parts.iter().map(move |part| (output, part)));
+        let parts =
+            outputs.iter().flat_map(|output| output.parts.iter().map(move |part| (output, part)));
         let start = |(output, part): (&UserOutput, &OutputPart)| {
             let is_fetched = fetched.is_some_and(|shown| shown.location == output.location);
             let value = match is_fetched {
@@ -188,8 +193,11 @@ pub fn fragment(
     unit.make_ordinary("inout", start);
     unit.hook_main("", "lab_finish();");
 
-    let mut text =
-        format!("{}vec4 lab_fetched();\nvoid lab_finish();\n{}", preamble(&unit), lines.write(&unit));
+    let mut text = format!(
+        "{}vec4 lab_fetched();\nvoid lab_finish();\n{}",
+        preamble(&unit),
+        lines.write(&unit)
+    );
     let origin = |qualifier| unit.frag_coord().is_some_and(|own| own.has(qualifier));
     for (flag, is_on) in [
         ("STORE_FETCHED", fetched.is_some()),
@@ -209,10 +217,8 @@ pub fn fragment(
             first.map_or("vec4(1.0)".into(), UserOutput::as_color)
         );
     }
-    let _ = writeln!(
-        text,
-        "\nvec4 lab_shown() {{ return {color}; }}\n\nuvec4 lab_bits(int which) {{"
-    );
+    let _ =
+        writeln!(text, "\nvec4 lab_shown() {{ return {color}; }}\n\nuvec4 lab_bits(int which) {{");
     for (which, output) in outputs.iter().enumerate() {
         let _ = writeln!(text, "    if (which == {which}) return {};", output.as_bits());
     }

@@ -10,7 +10,7 @@ use super::sizes::OF_SAMPLER;
 use super::stages::{Stages, blame};
 use super::supply::Supply;
 use super::textures::Samplers;
-use super::uniforms::{Unnamed, Uniforms};
+use super::uniforms::{Uniforms, Unnamed};
 use super::{assemble, materials, screen, state};
 use crate::glsl::{LineMap, Unit};
 use crate::gpu::{
@@ -147,7 +147,8 @@ fn draw_with(
     let mut pass = (pass.flag_if("STORE_BITS", is_whole))
         .input("uWhichOutput", which.unwrap_or(0) as i32)
         .input("the user's", Input::Named(supply.inputs.into()));
-    surfaces::draw_all(frame, std::slice::from_mut(&mut pass)).map_err(|error| blame(error, own, &lines))?;
+    surfaces::draw_all(frame, std::slice::from_mut(&mut pass))
+        .map_err(|error| blame(error, own, &lines))?;
     exporter.map(|exporter| exporter.finish(frame, &surfaces.depth_stencil)).transpose()?;
 
     match screen {
@@ -186,7 +187,13 @@ fn bind(
         materials::follow(&frame.scene, supply)?;
     }
     let given = frame.settings.shader.uniforms.values();
-    if report.bindings.iter().map(|own| &own.value).chain(given).any(|value| value.contains(OF_SAMPLER)) {
+    if report
+        .bindings
+        .iter()
+        .map(|own| &own.value)
+        .chain(given)
+        .any(|value| value.contains(OF_SAMPLER))
+    {
         materials::follow_sizes(supply, |sizes, supply| {
             let mut again = Uniforms::new(frame, stages, unnamed, on_screen, sizes);
             again.supply_unwritten(supply, &mut ShaderReport::default())

@@ -17,7 +17,10 @@ impl Host for Carried<'_> {
         let beside = Included::path_of(Path::new(from).parent().unwrap_or(Path::new("")), name);
         // A name means one file, unless some file that uses it has its own beside it.
         let is_beside_an_includer = |known: &Included| {
-            let others = self.includes.iter().filter(|other| named_files(&other.text).iter().any(|named| named == name));
+            let others = self
+                .includes
+                .iter()
+                .filter(|other| named_files(&other.text).iter().any(|named| named == name));
             let mut folders = others.filter_map(|other| other.file.parent());
             folders.any(|folder| Included::path_of(folder, name) == known.file)
         };

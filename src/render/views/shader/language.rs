@@ -19,11 +19,7 @@ int lab_users_mask_in[1] = lab_listed_mask();
 ";
 
 /// Enables whichever name of each extension the driver has, preferring the one asked for.
-pub fn settle_extensions(
-    unit: &mut Unit,
-    caps: &Caps,
-    remarks: &mut Vec<String>,
-) {
+pub fn settle_extensions(unit: &mut Unit, caps: &Caps, remarks: &mut Vec<String>) {
     let mut choose = |unit: &Unit, names: [Extension; 2]| {
         let is_asked = |name: &Extension| unit.requests.iter().any(|r| r.name == name.name());
         let asked: Vec<_> = names.into_iter().filter(is_asked).collect();

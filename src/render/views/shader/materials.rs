@@ -40,7 +40,8 @@ pub fn follow_sizes(
             continue;
         }
         let (mut sizes, first_new) = (supply.sizes.clone(), supply.inputs.len());
-        let follows = |name: &str| supply.of_material.iter().any(|(own, _)| as_written(own) == name);
+        let follows =
+            |name: &str| supply.of_material.iter().any(|(own, _)| as_written(own) == name);
         sizes.0.iter_mut().filter(|own| follows(&own.sampler)).for_each(|own| own.size = size);
         values(sizes, supply)?;
         by_size.insert(size, BTreeMap::from_iter(supply.inputs.drain(first_new..)));

@@ -144,11 +144,8 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         (ShaderShow::Depth, _) => Show::Heat(heatmaps::depth(frame, &surfaces.depth_stencil)?),
         _ => outcome.show(frame, display, show == ShaderShow::Alpha)?,
     };
-    let colors = Colors {
-        resolved: outcome.resolved.clone(),
-        samples: surfaces.color.clone(),
-        display,
-    };
+    let colors =
+        Colors { resolved: outcome.resolved.clone(), samples: surfaces.color.clone(), display };
     let drawn = Drawn { surfaces: surfaces.clone(), colors, show: picture };
     frame.findings.put(report_of(frame, &stages, &drawing, &outcome));
     frame.findings.put(outputs::Written(drawing.outputs));
@@ -164,7 +161,8 @@ fn draw_until_seen(frame: &mut Recorder, stages: &Stages) -> Result<(UserDraw, R
         let mut second = drawing::draw(&mut fresh, stages, Unnamed::One)?;
         let better = Resolved::of(&mut fresh, &second)?;
         if !better.is_blank() {
-            let remark = "Uniforms whose names suggest nothing are 1, since 0 left the picture blank.";
+            let remark =
+                "Uniforms whose names suggest nothing are 1, since 0 left the picture blank.";
             second.report.remarks.push(remark.into());
             *frame = fresh;
             return Ok((second, better));

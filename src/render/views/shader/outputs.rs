@@ -41,7 +41,9 @@ impl UserOutput {
     /// GLSL for the arguments of a constructor of four components. `rest` has those not written.
     fn arguments(&self, rest: [&str; 4], spell: impl Fn(&str) -> String) -> String {
         let argument = |at: usize| {
-            let holds = |part: &&OutputPart| (part.component..part.component + part.kind.rows).contains(&at);
+            let holds = |part: &&OutputPart| {
+                (part.component..part.component + part.kind.rows).contains(&at)
+            };
             match self.parts.iter().find(holds) {
                 Some(part) => (part.component == at).then(|| spell(&part.name)),
                 None => Some(rest[at].into()),

@@ -37,7 +37,8 @@ pub fn missed_by(gpu: &Gpu, log: &str) -> BTreeSet<BuiltIn> {
         all.extend(BuiltIn::ask(gpu, name, types().map(String::from).collect()));
         // Without its siblings, a wrapper for floats would take calls with integers too.
         for family in [["int", "ivec"], ["uint", "uvec"], ["float", "vec"]] {
-            let sibling = BuiltIn::ask(gpu, name, types().map(|kind| recast(kind, family)).collect());
+            let sibling =
+                BuiltIn::ask(gpu, name, types().map(|kind| recast(kind, family)).collect());
             all.extend(sibling.filter(|own| own.result == recast(&own.result, family)));
         }
     }
@@ -49,7 +50,9 @@ impl BuiltIn {
     fn ask(gpu: &Gpu, name: &str, types: Vec<String>) -> Option<Self> {
         let call = Self { name: name.into(), types, result: String::new() };
         let (parameters, arguments) = call.lists();
-        let text = format!("void lab_ask() {{}} void ask({parameters}) {{ lab_ask({name}({arguments})); }}");
+        let text = format!(
+            "void lab_ask() {{}} void ask({parameters}) {{ lab_ask({name}({arguments})); }}"
+        );
         let stages = vec![(ShaderStage::Fragment, Source::Text(text.into()))];
         let shader = Shader { stages, defines: BTreeMap::new() };
         let Err(GpuError::Compile { log, .. }) = gpu.reflect(&shader) else { return None };
@@ -59,7 +62,8 @@ impl BuiltIn {
 
     fn lists(&self) -> (String, String) {
         let arguments: Vec<_> = (0..self.types.len()).map(|at| format!("a{at}")).collect();
-        let parameters = self.types.iter().zip(&arguments).map(|(kind, name)| format!("{kind} {name}"));
+        let parameters =
+            self.types.iter().zip(&arguments).map(|(kind, name)| format!("{kind} {name}"));
         (parameters.collect::<Vec<_>>().join(", "), arguments.join(", "))
     }
 
@@ -76,8 +80,10 @@ pub fn restore(hidden: &BTreeSet<BuiltIn>, unit: &mut Unit) {
     let (mut inner, mut outer) = (String::new(), String::new());
     for own @ BuiltIn { name, result, .. } in hidden.iter().filter(|own| own.is_hidden_in(unit)) {
         let (parameters, arguments) = own.lists();
-        inner += &format!("{result} lab_own_{name}({parameters}) {{ return {name}({arguments}); }}");
-        outer += &format!("{result} {name}({parameters}) {{ return lab_own_{name}({arguments}); }}");
+        inner +=
+            &format!("{result} lab_own_{name}({parameters}) {{ return {name}({arguments}); }}");
+        outer +=
+            &format!("{result} {name}({parameters}) {{ return lab_own_{name}({arguments}); }}");
     }
     unit.declarations.splice(..0, declarations_of(&(inner + &outer)));
 }

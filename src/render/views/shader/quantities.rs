@@ -60,7 +60,13 @@ fn measure_at(frame: &Recorder, size: [u32; 2], quantity: Quantity) -> Vec<f64> 
 }
 
 /// What `text` makes of an array of this length: one element for all, or several and then zeros.
-pub fn evaluate(frame: &Recorder, sizes: &Sizes, text: &str, kind: Numeric, length: usize) -> Option<Vec<f64>> {
+pub fn evaluate(
+    frame: &Recorder,
+    sizes: &Sizes,
+    text: &str,
+    kind: Numeric,
+    length: usize,
+) -> Option<Vec<f64>> {
     let (text, size) = match text.split_once(OF_SAMPLER) {
         Some((text, sampler)) => (text, sizes.of(sampler)?),
         None => (text, frame.plan.size),

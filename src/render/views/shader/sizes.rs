@@ -7,7 +7,8 @@ use crate::settings::{Choice, Quantity};
 /// Between a quantity and the sampler whose texture it measures: `resolution@u_tex0`.
 pub const OF_SAMPLER: char = '@';
 
-const SIZES: &str = "resolution res size dim dims dimension dimensions extent width height aspect texel";
+const SIZES: &str =
+    "resolution res size dim dims dimension dimensions extent width height aspect texel";
 const INVERSES: &str = "inv inverse rcp recip texel";
 const TEXTURES: &str = "tex texture sampler map image img";
 
@@ -26,7 +27,8 @@ pub struct Measured {
 /// What is left of a name to tell one texture from another: `shadow2` of `uShadowMap2Size`.
 fn stem(name: &str) -> String {
     let says_little = |(at, word): &(usize, String)| {
-        (*at == 0 && word.len() == 1) || [SIZES, INVERSES, TEXTURES].iter().any(|list| listed(list, word))
+        (*at == 0 && word.len() == 1)
+            || [SIZES, INVERSES, TEXTURES].iter().any(|list| listed(list, word))
     };
     let words = Words::of(name).0.into_iter().enumerate().filter(|word| !says_little(word));
     words.map(|(_, word)| word).chain(name.matches(char::is_numeric).map(String::from)).collect()

@@ -85,7 +85,9 @@ pub fn of(frame: &Recorder) -> Result<Rc<Stages>> {
     // Of the uniforms' values, only those of specialisation constants go into the text.
     let constants_of = |stages: &Stages| {
         let names = stages.units().flat_map(|unit| &unit.constants);
-        names.filter_map(|(name, _)| Some((name.clone(), own.uniforms.get(name)?.clone()))).collect()
+        names
+            .filter_map(|(name, _)| Some((name.clone(), own.uniforms.get(name)?.clone())))
+            .collect()
     };
     for (known, stages) in recent.iter() {
         key.text.uniforms = constants_of(stages);

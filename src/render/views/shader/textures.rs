@@ -12,8 +12,8 @@ use super::stages::Stages;
 use super::supply::Supply;
 use crate::glsl::as_written;
 use crate::gpu::{
-    Clear, Dimension, Format, Input, Limits, Opaque, Scalar, SuppliedDesc, Targets, TexelFormat, Texture,
-    TextureDesc, Type,
+    Clear, Dimension, Format, Input, Limits, Opaque, Scalar, SuppliedDesc, Targets, TexelFormat,
+    Texture, TextureDesc, Type,
 };
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{Display, Recorder, Stage};
@@ -34,7 +34,8 @@ pub struct Samplers<'a> {
 impl<'a> Samplers<'a> {
     pub fn new(frame: &Recorder<'a>, stages: &Stages, on_screen: bool) -> Self {
         let given = Given::new(&frame.settings.shader.textures);
-        let wants_encoded = stages.is_shadertoy() && stages.display(&frame.settings.shader) == Display::Encoded;
+        let wants_encoded =
+            stages.is_shadertoy() && stages.display(&frame.settings.shader) == Display::Encoded;
         Self { contents: Contents::new(frame), given, on_screen, wants_encoded }
     }
 
@@ -90,8 +91,8 @@ impl<'a> Samplers<'a> {
                     supply.of_material.push((element.clone(), kind));
                 }
                 let of_the_scene = content.is_some_and(Contents::is_of_the_scene);
-                let follows_frame = (of_the_scene || constant.is_some())
-                    && size == self.contents.lab.plan.size;
+                let follows_frame =
+                    (of_the_scene || constant.is_some()) && size == self.contents.lab.plan.size;
                 supply.reads_the_scene |= of_the_scene;
                 supply.sizes.0.push(Measured { sampler: name.clone(), size, follows_frame });
                 supply.inputs.push((element, input));
@@ -240,12 +241,22 @@ fn past_a_limit(desc: SuppliedDesc, limits: &Limits) -> Option<String> {
     let side = if kind.dimension == Dimension::Buffer { 0 } else { width.max(height) };
     let checks = [
         (is_multisampled && kind.is_image, samples, limits.image_samples, "GL_MAX_IMAGE_SAMPLES"),
-        (is_multisampled && kind.scalar.is_whole(), samples, limits.integer_samples, "GL_MAX_INTEGER_SAMPLES"),
+        (
+            is_multisampled && kind.scalar.is_whole(),
+            samples,
+            limits.integer_samples,
+            "GL_MAX_INTEGER_SAMPLES",
+        ),
         (true, side, limits.size, "GL_MAX_TEXTURE_SIZE"),
     ];
-    let (_, needed, most, limit) = checks.into_iter().find(|&(applies, needed, most, _)| applies && needed > most)?;
-    let instead = if is_multisampled && kind.is_image { ". A sampler2DMS can read the samples" } else { "" };
-    Some(format!("the shader's {} needs a {limit} of {needed}, and this driver's is {most}{instead}", Type::Opaque(kind)))
+    let (_, needed, most, limit) =
+        checks.into_iter().find(|&(applies, needed, most, _)| applies && needed > most)?;
+    let instead =
+        if is_multisampled && kind.is_image { ". A sampler2DMS can read the samples" } else { "" };
+    Some(format!(
+        "the shader's {} needs a {limit} of {needed}, and this driver's is {most}{instead}",
+        Type::Opaque(kind)
+    ))
 }
 
 #[cfg(test)]
@@ -254,14 +265,21 @@ mod tests {
 
     #[test]
     fn a_multisampled_image_is_held_to_its_own_limit() {
-        let intel = Limits { size: 16384, integer_samples: 16, image_samples: 0, ..Limits::default() };
+        let intel =
+            Limits { size: 16384, integer_samples: 16, image_samples: 0, ..Limits::default() };
         let refusal = |is_image, limits| {
             let (scalar, dimension) = (Scalar::Float, Dimension::Multisample);
             let kind = Opaque { is_image, scalar, dimension, is_array: false, is_shadow: false };
-            past_a_limit(SuppliedDesc { kind, format: TexelFormat::HALF, size: [8, 8, 1], samples: 4 }, &limits)
+            past_a_limit(
+                SuppliedDesc { kind, format: TexelFormat::HALF, size: [8, 8, 1], samples: 4 },
+                &limits,
+            )
         };
         let why = refusal(true, intel).unwrap();
-        assert!(why.contains("image2DMS needs a GL_MAX_IMAGE_SAMPLES of 4, and this driver's is 0"), "{why}");
+        assert!(
+            why.contains("image2DMS needs a GL_MAX_IMAGE_SAMPLES of 4, and this driver's is 0"),
+            "{why}"
+        );
         assert_eq!(refusal(false, intel), None);
         assert_eq!(refusal(true, Limits { image_samples: 4, ..intel }), None);
     }

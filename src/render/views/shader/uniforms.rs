@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::quantities::{evaluate, measure};
-use super::report::{
-    Binding, BindingKind, Given, ShaderReport, every_element, refused, used_name,
-};
+use super::report::{Binding, BindingKind, Given, ShaderReport, every_element, refused, used_name};
 use super::sizes::Sizes;
 use super::stages::Stages;
 use super::supply::Supply;
@@ -82,7 +80,11 @@ impl<'a> Uniforms<'a> {
     }
 
     /// The uniforms, and the blocks that the shader only reads.
-    pub fn supply_unwritten(&mut self, supply: &mut Supply, report: &mut ShaderReport) -> Result<()> {
+    pub fn supply_unwritten(
+        &mut self,
+        supply: &mut Supply,
+        report: &mut ShaderReport,
+    ) -> Result<()> {
         let (stages, interface) = (self.stages, &self.stages.interface);
         for (variable, initial) in &interface.uniforms {
             let Type::Numeric(kind) = variable.kind else { continue };

@@ -61,7 +61,8 @@ pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     let has_stencil = (shader.stencil_compare, shader.operation, shader.reference)
         != (plain.stencil_compare, plain.operation, plain.reference);
     form::folded(ui, "Stencil", has_stencil, |ui| stencil(ui, shader));
-    let in_use = settings.coverage != Coverage { show: settings.coverage.show, ..Coverage::default() };
+    let in_use =
+        settings.coverage != Coverage { show: settings.coverage.show, ..Coverage::default() };
     form::folded(ui, "Samples", in_use, |ui| samples(ui, &mut settings.coverage, settings.samples));
 }
 
