@@ -30,11 +30,10 @@ impl Tints {
     }
 }
 
-/// The colour of a triangle's material, unless that comes from a texture.
+/// The colour of a triangle's material, unless that comes from a texture or a captured shader.
 fn plain_color(frame: &Frame, triangle: u32) -> Option<Rgba> {
-    let scene = &frame.scene.scene;
-    let material =
-        scene.material_of(scene.instances.get(frame.scene.item_of(triangle).instance as usize)?);
+    let origin = Some(frame.subject.origin(triangle)).filter(|it| it.draw.is_none())?;
+    let material = frame.scene.scene.materials.get(origin.material as usize)?;
     let [r, g, b, _] = material.base_color.to_array();
     material.base_color_texture.is_none().then(|| Rgba::from_rgb(r, g, b))
 }

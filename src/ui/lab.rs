@@ -173,6 +173,10 @@ impl Lab {
         self.detail == Detail::Samples
     }
 
+    pub fn is_out_of_date(&self) -> bool {
+        self.stale || !self.shot.as_ref().is_some_and(|shot| shot.is_current(&self.drawable()))
+    }
+
     /// Draws if the picture is out of date or short of `detail`, and says whether it did.
     pub fn update(&mut self, ctx: &egui::Context, detail: Detail, notices: &mut Notices) -> bool {
         let shown = self.drawable();

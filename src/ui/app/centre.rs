@@ -1,6 +1,6 @@
 //! The picture: what the pointer does to it, and drawing it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Rect, Ui};
 
@@ -8,6 +8,8 @@ use super::remember;
 use super::state::App;
 use crate::render::Detail;
 use crate::ui::{room, theme};
+
+const SLOW_FRAME: Duration = Duration::from_millis(100);
 
 /// With no `area` it is only drawn, so that settings that fail are still caught.
 pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
@@ -37,7 +39,18 @@ pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
     let read = !moving || app.readouts.due(&ctx);
     let detail = if read || app.viewport.shows_samples() { Detail::Samples } else { Detail::Bare };
     app.study.update(&ctx, &app.lab);
-    let mut changed = app.lab.update(&ctx, detail, &mut app.notices);
+    // Before a slow frame, the panels answer and the last picture is marked as busy.
+    let is_slow = app.frame_time.is_some_and(|time| time > SLOW_FRAME);
+    app.announcing = !app.announcing
+        && is_slow
+        && !moving
+        && app.lab.is_out_of_date()
+        && !app.notices.has_failure()
+        && settled;
+    if app.announcing {
+        ctx.request_repaint();
+    }
+    let mut changed = !app.announcing && app.lab.update(&ctx, detail, &mut app.notices);
     if changed {
         app.lab.renderer.gpu().finish();
     }
@@ -54,7 +67,7 @@ pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
 
     if let (Some(shot), Some(area)) = (&app.lab.shot, area) {
         app.viewport.paint(ui, area, shot, &shown, &app.brush);
-        if app.lab.is_busy() {
+        if app.announcing || app.lab.is_busy() {
             app.viewport.mark_busy(ui, area, shown.picture.pinned);
         }
     }

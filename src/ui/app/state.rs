@@ -54,6 +54,8 @@ pub struct App {
     /// Whether the last click hit no control, so that what is typed next may be meant for a field.
     pub missed_click: bool,
     pub(super) click_closes_menu: bool,
+    /// Whether this pass only says that a slow frame is coming, and leaves it to the next.
+    pub announcing: bool,
     /// Whether it is waiting for an export, to quit after that.
     pub quitting: bool,
     pub quit: bool,
@@ -115,6 +117,7 @@ impl App {
             exporting: false,
             missed_click: false,
             click_closes_menu: false,
+            announcing: false,
             quitting: false,
             quit: false,
             actions: vec![],

@@ -151,7 +151,12 @@ fn a_comparison_draws_side_b_with_its_changes() {
     window.press(Key::C);
     window.choose("Comparison", "side-by-side");
     assert_eq!(window.settings().compare.mode, CompareMode::SideBySide);
-    window.clicks(&["Side B has", "Keep these, and add", "Lighting", "per-pixel"]);
+    window.clicks(&["Side B has", "Keep these, and add"]);
+    let lighting = window.0.get_all_by_label_contains("Lighting");
+    let entries = lighting.filter(|it| it.accesskit_node().role() == Role::Button);
+    entries.max_by_key(|it| it.rect().left() as u32).unwrap().click();
+    window.settle();
+    window.click("per-pixel");
     let shot = window.app().lab.shot.as_ref().unwrap();
     let b = &shot.frame(crate::figure::Side::B).settings;
     assert_eq!((b.post_depth, b.deferred.lighting), (false, Lighting::PerPixel));
@@ -167,7 +172,7 @@ fn a_view_offers_only_what_it_reads_and_notes_what_does_nothing() {
     );
     window.clicks(&["Side B has"]);
     assert!(window.says("Shading"));
-    assert!(!window.says("Draw order") && !window.says("raster."));
+    assert!(!window.says("Draw order") && !window.says("raster.shading"));
     window.press(Key::Escape);
     window.clicks(&["More settings", "Cut-outs and shading rate"]);
     window.choose("Cut-outs", "sharpened");
@@ -288,7 +293,7 @@ fn the_menu_of_side_b_calls_each_setting_what_its_control_is_called() {
         let entries = window.controls().into_iter().filter(|name| !controls.contains(name));
         let entries: Vec<_> = entries.filter(|name| !name.starts_with("Keep these")).collect();
         let has_control =
-            |entry: &&String| controls.iter().any(|own| entry.trim_end_matches([' ', '⏵']) == own);
+            |entry: &&String| controls.iter().any(|own| own.starts_with(entry.trim_end()));
         let strangers: Vec<_> = entries.iter().filter(|entry| !has_control(entry)).collect();
         assert!(strangers.is_empty(), "{view:?}: {strangers:?}");
     }

@@ -196,7 +196,8 @@ fn time_stands_still_until_play() {
 fn an_automatic_frame_is_a_whole_number_of_screen_pixels_at_any_scale() {
     for (scale, magnified) in [(1.0, 2.0), (1.25, 3.0), (1.5, 3.0), (2.0, 4.0)] {
         let mut window = Window::sized([1103.0, 641.0], "size=");
-        window.0.set_pixels_per_point(scale);
+        window.0.set_pixels_per_point(scale).step();
+        window.0.set_size(vec2(1103.0, 641.0));
         window.settle();
         let (placement, area) = (window.app().viewport.panes[0].placement, window.picture());
         assert!((placement.pixel * scale - magnified).abs() < 1e-3, "{placement:?} at {scale}");

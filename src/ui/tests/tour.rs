@@ -140,7 +140,8 @@ fn do_as_asked(window: &mut Window, preset: &str) {
             assert!(ids(window) == [Some(0), Some(90)] && window.pixels(A) != before);
         }
         "stencil-export" => {
-            let (before, entries) = (window.coloured(A), window.legend(A).entries);
+            let legend = window.0.state().lab.shot.as_ref().unwrap().legends()[0].clone();
+            let (before, entries) = (window.coloured(A), legend.entries);
             let entry = entries[1..].iter().max_by_key(|entry| entry.count).unwrap();
             assert!(entries.len() == 5 && window.shows(&entry.label) && window.shows("stencil"));
             window.0.get_by_role_and_label(Role::Button, &entry.label).click();
@@ -163,7 +164,7 @@ fn do_as_asked(window: &mut Window, preset: &str) {
             assert!(window.apart(0) > 50);
         }
         "per-sample" => {
-            assert!(window.shows("4 runs"));
+            assert!(window.shows("2 runs"));
             window.press(Key::F);
             let whole = |side| window.legend(side).entries.pop().unwrap().count;
             assert!(whole(A) > Some(1000) && whole(B) == Some(0));

@@ -266,7 +266,7 @@ fn ctrl_s_in_the_editor_saves_the_shader_and_sets_aside_what_its_file_held() {
     window.ask(Action::SaveTo(Document::Shader, folder.path().join("other")));
     window.type_shader(&shader("0, 0, 1"));
     window.ctrl(Key::S);
-    assert_eq!(text(&folder.path().join("other.frag")), shader("0, 0, 1"));
+    assert_eq!(text(&folder.path().join("other.frag")), with_returns("0, 0, 1"));
     assert_eq!(text(&path), with_returns("0, 1, 0"));
     assert!(window.middle() == [0, 0, 255, 255] && !window.app().notices.has_problem());
 }

@@ -60,7 +60,10 @@ pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
     });
     let has_stencil = (shader.stencil_compare, shader.operation, shader.reference)
         != (plain.stencil_compare, plain.operation, plain.reference);
-    form::folded(ui, "Stencil", has_stencil, |ui| stencil(ui, shader));
+    form::folded(ui, "Stencil", has_stencil, |ui| {
+        stencil(ui, shader);
+        ui.checkbox(&mut settings.stencil.mark_mixed, "Mark pixels with several IDs");
+    });
     let in_use =
         settings.coverage != Coverage { show: settings.coverage.show, ..Coverage::default() };
     form::folded(ui, "Samples", in_use, |ui| samples(ui, &mut settings.coverage, settings.samples));
