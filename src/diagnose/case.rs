@@ -14,7 +14,7 @@ use crate::settings::{
 
 pub const MOST_REPLAYS: u32 = 30;
 /// What the kinds may need at most to find their faults. The rest goes to sharper cures.
-const REPLAYS_TO_FIND: u32 = 22;
+const REPLAYS_TO_FIND: u32 = 25;
 const MOST_FINDINGS_OF_A_KIND: usize = 8;
 
 /// A difference that can be seen at an edge, in 255ths.
@@ -107,9 +107,14 @@ impl<'a> Case<'a> {
         Shot::of(self.render(changes, Detail::Samples)?)
     }
 
-    /// Sets replays aside for a cure, if so many are left.
-    pub fn can_spare(&mut self, replays: u32) -> bool {
-        self.spare_replays.checked_sub(replays).map(|left| self.spare_replays = left).is_some()
+    /// For one that is not drawn through this.
+    pub fn count_replay(&mut self) {
+        self.replays += 1;
+    }
+
+    /// Sets a replay aside for a sharper cure, if one is left.
+    pub fn can_spare_a_replay(&mut self) -> bool {
+        self.spare_replays.checked_sub(1).map(|left| self.spare_replays = left).is_some()
     }
 
     pub fn per_sample(&mut self) -> Result<Rc<Shot>> {

@@ -63,9 +63,9 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
         });
         let cure = match 2 * left <= group.hits.len() as u64 {
             true => case.cure(group, &[SHARPENED], left, format!(
-                "call glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE). In {:?}, drop the `discard` or the alpha test, and \
+                "call glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE). In {}, drop the `discard` or the alpha test, and \
                  write `(a - cutoff) / max(fwidth(a), 1e-4) + 0.5` as alpha.",
-                group.material
+                group.shader
             )),
             false => case.cure(group, &["raster.shading=per-sample"], group.count(|hit| is_hard(&truth, hit)),
                 "call glEnable(GL_SAMPLE_SHADING) and glMinSampleShading(1) for it. Alpha-to-coverage does not serve here."),

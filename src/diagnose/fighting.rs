@@ -1,110 +1,120 @@
-//! Surfaces that take samples from each other because the depth buffer cannot order them.
+//! Surfaces that the depth buffer cannot order, so that chance decides which is seen.
 
 use std::collections::BTreeSet;
 
+use glam::{DVec2, UVec2};
+
 use super::case::{Case, VISIBLE};
-use super::hits::{Hit, Origins};
+use super::hits::{Group, Hit, Origins};
 use super::plane::Planes;
 use super::report::{Cure, Finding, Kind};
 use super::shot::{Shot, gap};
-use crate::inspect::Reason;
+use crate::inspect::{self, Reason};
 use crate::render::{DepthOrder, Result};
 
-/// Whether two samples side by side went to different primitives, although both cover both and
-/// their depths are as good as equal at each. The hit names the one that is drawn later.
-fn fight(shot: &Shot, planes: &Planes, pixel: usize) -> Option<Hit> {
-    let between = |own: usize, other: usize| {
-        let (a, b) = shot.owners[own].zip(shot.owners[other]).filter(|(a, b)| a != b)?;
-        let (p, q) = planes.get(a).zip(planes.get(b))?;
-        let is_contested = |sample: usize| {
-            let at = shot.position(sample);
-            let is_shared = p.inside(at).0.min(q.inside(at).0) > 4.0 * planes.snap();
-            is_shared && (p.depth(at) - q.depth(at)).abs() <= planes.tolerance(&p, &q, at)
-        };
-        let error = (is_contested(own) && is_contested(other))
-            .then(|| gap(shot.shown(own), shot.shown(other)))?;
-        Some(Hit { other: Some(a.min(b)), ..Hit::new(pixel, a.max(b), error) })
-            .filter(|_| error >= VISIBLE)
+const LEAST_PIXELS: usize = 16;
+
+/// The pixels where another primitive is as near as the owner, and stays so all round. Each hit names
+/// that loser first. It takes one replay.
+fn ties(shot: &Shot) -> Result<Vec<Hit>> {
+    let planes = Planes::of(shot);
+    let owners: Vec<_> = shot.owners.iter().step_by(shot.count).copied().collect();
+    let rivals = inspect::rivals(&shot.frame, &owners, [2.0 * planes.snap() as f32, 4.0])?;
+    let reach = 4.0 / UVec2::from(shot.picture.size).as_dvec2();
+    let tie = |pixel: usize| {
+        let ((owner, rival), at) = (owners[pixel].zip(rivals[pixel])?, shot.position(pixel * shot.count));
+        let (p, q) = planes.get(owner).zip(planes.get(rival))?;
+        // Two surfaces that cut through each other are level only along a line.
+        let is_level = |step: DVec2| (p.depth(at + step * reach) - q.depth(at + step * reach)).abs() <= planes.tolerance(&p, &q, at);
+        // The same corners, or a plane that faces the eye, give the same depth every time. If the
+        // later one then wins, that was meant.
+        let is_meant = p.corners == q.corners || owner > rival && p.slope < planes.order.step(p.depth(at));
+        let is_tie = !is_meant && [DVec2::X, DVec2::Y, DVec2::NEG_ONE].into_iter().all(is_level);
+        is_tie.then_some(Hit { other: Some(owner), ..Hit::new(pixel, rival, 0) })
     };
-    let near = || shot.picture.around(pixel, 1).flat_map(|other| shot.samples(other));
-    let mut seen = BTreeSet::new();
-    let distinct = shot.samples(pixel).filter(|&own| seen.insert(shot.owners[own]));
-    distinct
-        .collect::<Vec<_>>()
-        .into_iter()
-        .find_map(|own| near().find_map(|other| between(own, other)))
+    Ok(shot.pixels().filter_map(tie).collect())
+}
+
+/// The changes that draw some objects a little nearer, or none if there are no objects.
+fn raising(case: &Case, objects: &BTreeSet<u32>, towards: i32) -> Vec<String> {
+    let places = objects.iter().map(|object| format!("#{object}"));
+    let raised: Vec<_> = case.settings.objects.raised.iter().cloned().chain(places).collect();
+    match case.pass {
+        _ if objects.is_empty() => vec![],
+        Some(_) => case.only_for(objects.iter().copied(), &[&format!("capture.depth_offset={towards}")]),
+        None => vec![format!("objects.raised={}", toml::Value::from(raised))],
+    }
 }
 
 pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
-    const LEAST_PIXELS: usize = 16;
     let base = case.base.clone();
-    let (planes, origins) = (Planes::of(&base), Origins::of(&*base.frame.subject));
-    if planes.order == DepthOrder::Untested {
+    let (order, origins) = (base.frame.depth_order(), Origins::of(&*base.frame.subject));
+    if order == DepthOrder::Untested {
         return Ok(vec![]);
     }
-    let hits = base.unsettled().filter_map(|pixel| fight(&base, &planes, pixel)).collect();
-    let mut findings = vec![];
+    case.count_replay();
+    let mut hits = ties(&base)?;
+    if hits.len() < LEAST_PIXELS {
+        return Ok(vec![]);
+    }
+    let objects = |hit: &Hit| [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|id| origins.object(id));
+    let is_apart = |hit: &&Hit| objects(hit)[0] != objects(hit)[1];
+    let later = |hit: &Hit| objects(hit)[usize::from(hit.other > Some(hit.primitive))];
+    let towards = if order.is_reversed() { 2 } else { -2 };
+
+    // The error is what the loser would look like. Of two that both lose somewhere, the later is
+    // raised. Within one object, only a loser that wins near by can be seen.
+    let mut losers: BTreeSet<_> = hits.iter().filter(is_apart).map(|hit| objects(hit)[0]).collect();
+    for hit in hits.iter().filter(is_apart).filter(|hit| later(hit) == objects(hit)[0]) {
+        losers.remove(&objects(hit)[1]);
+    }
+    let swap = raising(case, &losers, towards);
+    let swapped = (!swap.is_empty()).then(|| case.picture(&swap)).transpose()?;
+    for hit in &mut hits {
+        let mut near = base.picture.around(hit.pixel, 2).flat_map(|pixel| base.samples(pixel));
+        let winning = near.find(|&sample| base.owners[sample] == Some(hit.primitive));
+        let beside = winning.map_or(0, |sample| gap(base.shown(sample), base.shown(hit.pixel * base.count)));
+        hit.error = beside.max(swapped.as_ref().map_or(0, |swapped| swapped.gap(&base.picture, hit.pixel)));
+    }
+    hits.retain(|hit| hit.error >= VISIBLE);
+
+    let mut groups = vec![];
     for group in case.groups(Kind::ZFighting, &origins, hits, LEAST_PIXELS, 0) {
-        // A decal with holes looks the same, but loses its samples to `discard`.
-        let mut is_by_depth = false;
-        for hit in group.hits.iter().step_by(group.hits.len().div_ceil(6)) {
-            let later = Case::inspect(&base, hit)?
-                .fragments
-                .into_iter()
-                .filter(|own| own.triangle == hit.primitive);
-            is_by_depth = later.flat_map(|own| own.lost).any(|loss| loss.reason == Reason::Depth);
-            if is_by_depth {
+        // A decal with holes is as near as its wall, but loses its samples to `discard`. And an
+        // offset that the program gave has ordered the two.
+        for hit in group.hits.iter().step_by(group.hits.len().div_ceil(4)) {
+            let fragments = Case::inspect(&base, hit)?.fragments;
+            let of = |id: Option<u32>| fragments.iter().find(|own| Some(own.triangle) == id);
+            let Some((loser, owner)) = of(Some(hit.primitive)).zip(of(hit.other)) else { continue };
+            let is_lucky = hit.other > Some(hit.primitive) && owner.polygon_offset() == loser.polygon_offset();
+            if loser.lost.iter().any(|loss| loss.reason == Reason::Depth || is_lucky && loss.reason == Reason::Overdraw) {
+                groups.push(group);
                 break;
             }
         }
-        if !is_by_depth {
-            continue;
-        }
-        let is_apart = |hit: &&Hit| {
-            hit.other.map(|other| origins.object(other)) != Some(origins.object(hit.primitive))
-        };
-        let later: BTreeSet<_> =
-            group.hits.iter().filter(is_apart).map(|hit| origins.object(hit.primitive)).collect();
-        let towards = if planes.order.is_reversed() { 2 } else { -2 };
-        let offset =
-            format!("glEnable(GL_POLYGON_OFFSET_FILL) and glPolygonOffset({towards}, {towards})");
-        let (set, text) = match case.pass {
-            _ if later.is_empty() => {
-                (vec![], "take the doubled faces out of the mesh, or move them apart.".into())
-            }
-            Some(_) => (
-                case.only_for(later, &[&format!("capture.depth_offset={towards}")]),
-                format!(
-                    "call {offset} for the later draw, or move the surfaces apart, or the near plane out."
-                ),
-            ),
-            None => {
-                let places = later.iter().map(|object| format!("#{object}"));
-                let hidden: Vec<_> =
-                    case.settings.objects.hidden.iter().cloned().chain(places).collect();
-                let text = format!(
-                    "move one of them off the other or take it out, or draw it after {offset}."
-                );
-                (vec![format!("objects.hidden={}", toml::Value::from(hidden))], text)
-            }
-        };
-        let pixels_left = match set.is_empty() {
-            true => Some(group.hits.len() as u64),
-            false if case.can_spare(2) => {
-                let cured = case.shot(&set)?;
-                let planes = Planes::of(&cured);
-                Some(group.count(|hit| fight(&cured, &planes, hit.pixel).is_some()))
-            }
-            false => None,
-        };
-        let what = "These surfaces are coplanar, as far as the depth buffer can tell, and fight for each sample. \
-                    The pattern will change as the camera moves.";
-        findings.push(case.finding(
-            Kind::ZFighting,
-            &group,
-            what.into(),
-            Cure { set, pixels_left, text },
-        ));
     }
-    Ok(findings)
+    let laters = |hits: &[Hit]| hits.iter().filter(is_apart).map(later).collect::<BTreeSet<_>>();
+    let all = raising(case, &groups.iter().flat_map(|group| laters(&group.hits)).collect(), towards);
+    let left: Option<BTreeSet<_>> = match all.is_empty() {
+        true => None,
+        false => {
+            case.count_replay();
+            Some(ties(&case.shot(&all)?)?.iter().map(|hit| hit.pixel).collect())
+        }
+    };
+    let finding = |group: &Group| {
+        let set = raising(case, &laters(&group.hits), towards);
+        let text = match set.is_empty() {
+            true => "take the doubled faces out of the mesh, or move them apart.".into(),
+            false => format!(
+                "draw the later one with glEnable(GL_POLYGON_OFFSET_FILL) and glPolygonOffset({towards}, {towards}), \
+                 or move the two apart, or the near plane out."
+            ),
+        };
+        let pixels_left = Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))));
+        let what = "These surfaces are coplanar, as far as the depth buffer can tell, and fight for each sample. \
+                    Which is seen is chance, and changes as the camera moves.";
+        case.finding(Kind::ZFighting, group, what.into(), Cure { set, pixels_left, text })
+    };
+    Ok(groups.iter().map(finding).collect())
 }

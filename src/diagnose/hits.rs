@@ -27,7 +27,8 @@ pub struct Group {
     pub hits: Vec<Hit>,
     /// The names of those that have hits, by index.
     pub objects: BTreeMap<u32, String>,
-    pub material: String,
+    /// Its shader, for a sentence.
+    pub shader: String,
 }
 
 impl Group {
@@ -85,8 +86,11 @@ impl<'a> Origins<'a> {
                 [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|own| self.ids(own)[1]);
             materials.sort_unstable();
             let group = groups.entry(materials).or_insert_with(|| {
-                let material = self.subject.origin(hit.primitive).material_name;
-                Group { hits: vec![], objects: BTreeMap::new(), material }
+                let shader = match self.subject.origin(hit.primitive) {
+                    Origin { draw: Some(_), material_name, .. } => format!("{material_name:?}"),
+                    _ => "its shader".into(),
+                };
+                Group { hits: vec![], objects: BTreeMap::new(), shader }
             });
             for primitive in hit.other.into_iter().chain([hit.primitive]) {
                 group

@@ -23,7 +23,7 @@ choice! {
 pub struct Cure {
     /// As `--set` takes them. There are none if only a change to the geometry can cure it.
     pub set: Vec<String>,
-    /// Of the finding's pixels, with `set` drawn. Nothing, if no replay was left for that.
+    /// Of the finding's pixels, with `set` drawn.
     pub pixels_left: Option<u64>,
     /// The change to make in the user's program.
     pub text: String,

@@ -96,12 +96,17 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
         let suspects =
             if strays.len() > 1 && case.pass.is_some() { strays.clone() } else { BTreeSet::new() };
         for name in suspects {
-            if !case.can_spare(2) {
+            if !case.can_spare_a_replay() {
                 break;
             }
             let only = format!("capture.centroid_inputs=[{name:?}]");
             let set = case.only_for(group.objects.keys().copied(), &[CENTROID, &only]);
-            let left = left_in(&case.shot(&set)?, &group);
+            let narrow = case.picture(&set)?;
+            let is_left = |hit: &Hit| {
+                let is_nearer_the_fault = narrow.gap(&base.picture, hit.pixel) < narrow.gap(&cured.picture, hit.pixel);
+                is_nearer_the_fault || foreign_color(&cured, &truth, &origins, hit.pixel).is_some()
+            };
+            let left = group.count(is_left);
             if left <= cure.pixels_left.unwrap_or(0) + group.hits.len() as u64 / 10 {
                 (cure.set, cure.pixels_left, strays) = (set, Some(left), [name].into());
                 break;
@@ -113,7 +118,7 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
             [one] => (one.clone(), "is"),
             more => (more.join(" and "), "are"),
         };
-        cure.text = format!("declare {inputs} `centroid` in {:?}, in both stages.", group.material);
+        cure.text = format!("declare {inputs} `centroid` in {}, in both stages.", group.shader);
         let text = format!(
             "Where an edge misses the pixel's centre, {inputs} {verb} still taken there, outside the \
              primitive. The shader then gives a colour that the surface does not have."
@@ -163,12 +168,12 @@ pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
             true => (
                 &[CENTROID],
                 &inside,
-                format!("declare the inputs of {:?} `centroid`, or {guard}.", group.material),
+                format!("declare the inputs of {} `centroid`, or {guard}.", group.shader),
             ),
             false if is_captured => {
-                (&["capture.finite=true"], &guarded, format!("in {:?}, {guard}.", group.material))
+                (&["capture.finite=true"], &guarded, format!("in {}, {guard}.", group.shader))
             }
-            false => (&[], &None, format!("in {:?}, {guard}.", group.material)),
+            false => (&[], &None, format!("in {}, {guard}.", group.shader)),
         };
         let cure = case.cure(group, changes, left_of(left, group).unwrap_or(0), text);
         let text = "The shader wrote a NaN or an infinity. A float target passes it on to every filter \
@@ -221,7 +226,7 @@ pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
             group,
             &[change],
             group.count(is_left),
-            format!("{advice} {:?}.", group.material),
+            format!("{advice} {}.", group.shader),
         );
         case.finding(Kind::PerSampleCost, group, text, cure)
     };

@@ -177,8 +177,14 @@ pub struct Batch {
     pub cull: Cull,
     /// Replaces the pass's depth test.
     pub depth: Option<DepthTest>,
+    /// Adds [`Self::RAISE`] to both arguments of the pass's polygon offset.
+    pub raised: bool,
     /// Lets the driver finish all earlier work first.
     pub wait: bool,
+}
+
+impl Batch {
+    pub const RAISE: f32 = -2.0;
 }
 
 #[derive(Clone, Debug)]

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use glow::HasContext;
 
 use super::context::Gl;
-use super::state::apply_depth;
+use super::state::{apply_depth, apply_offset};
 use super::{
-    Blit, Clear, DrawCommand, Extension, Gpu, GpuError, Holds, Pass, Primitive, Result, Shape,
+    Batch, Blit, Clear, DrawCommand, Extension, Gpu, GpuError, Holds, Pass, Primitive, Result, Shape,
     State, Targets, Texture, VertexArray, Work,
 };
 use crate::capture::state::GlEnum;
@@ -313,6 +313,10 @@ impl Gpu {
                         batch.cull.apply(gl);
                         pass.state.cull.inspect(|faces| faces.apply(gl));
                         apply_depth(gl, batch.depth.or(pass.state.depth));
+                        let raise = if batch.raised { Batch::RAISE } else { 0.0 };
+                        let own = pass.state.rasterizer.polygon_offset;
+                        let raised = own.unwrap_or_default().map(|part| part + raise);
+                        apply_offset(gl, if batch.raised { Some(raised) } else { own });
                         let offset = batch.commands.start as usize * size_of::<DrawCommand>();
                         let (offset, count) =
                             (std::ptr::without_provenance(offset), batch.commands.len() as i32);

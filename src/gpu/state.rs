@@ -107,6 +107,15 @@ pub fn apply_depth(gl: &Gl, depth: Option<DepthTest>) {
     }
 }
 
+pub fn apply_offset(gl: &Gl, offset: Option<[f32; 2]>) {
+    for mode in [glow::POLYGON_OFFSET_FILL, glow::POLYGON_OFFSET_LINE, glow::POLYGON_OFFSET_POINT] {
+        switch(gl, mode, offset.is_some());
+    }
+    let [factor, units] = offset.unwrap_or_default();
+    // SAFETY: the context is current.
+    unsafe { gl.polygon_offset(factor, units) }
+}
+
 impl Cull {
     pub(super) fn apply(self, gl: &Gl) {
         switch(gl, glow::CULL_FACE, self.back_faces);
@@ -129,9 +138,6 @@ impl Rasterizer {
         Cull { back_faces: false, clockwise: self.clockwise }.apply(gl);
         for (capability, on) in [
             (glow::DEPTH_CLAMP, self.depth_clamp),
-            (glow::POLYGON_OFFSET_FILL, self.polygon_offset.is_some()),
-            (glow::POLYGON_OFFSET_LINE, self.polygon_offset.is_some()),
-            (glow::POLYGON_OFFSET_POINT, self.polygon_offset.is_some()),
             (glow::LINE_SMOOTH, self.smooth_lines),
             (glow::PROGRAM_POINT_SIZE, self.point_size.is_none()),
         ] {
@@ -142,8 +148,8 @@ impl Rasterizer {
         }
         let origin = |upper| if upper { glow::UPPER_LEFT } else { glow::LOWER_LEFT };
         let depths = if self.zero_to_one { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE };
-        let ([near, far], [factor, units]) =
-            (self.depth_range, self.polygon_offset.unwrap_or_default());
+        let [near, far] = self.depth_range;
+        apply_offset(gl, self.polygon_offset);
         let extra = &gl.extra;
         // SAFETY: the context is current, and no call passes a pointer.
         unsafe {
@@ -153,7 +159,6 @@ impl Rasterizer {
             (extra.clip_control)(origin(self.upper_left), depths);
             gl.depth_range_f32(near, far);
             gl.polygon_mode(glow::FRONT_AND_BACK, self.polygon_mode.gl());
-            gl.polygon_offset(factor, units);
             (extra.provoking_vertex)(match self.first_vertex_provokes {
                 true => glow::FIRST_VERTEX_CONVENTION,
                 false => glow::LAST_VERTEX_CONVENTION,

@@ -65,6 +65,10 @@ pub struct Fragment {
 }
 
 impl Fragment {
+    pub fn polygon_offset(&self) -> Option<[f32; 2]> {
+        self.state.rasterizer.polygon_offset
+    }
+
     /// Its invocations, in a few words.
     pub fn about_given(&self, samples: u32) -> String {
         let masks: Vec<_> = self.given_masks.iter().map(|&mask| hex(mask, samples)).collect();

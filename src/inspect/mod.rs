@@ -11,6 +11,7 @@ mod outline;
 mod prediction;
 mod region;
 mod replay;
+mod rivals;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -20,4 +21,5 @@ pub use history::{Fragment, History, MOST_FRAGMENTS, Reason};
 pub use notation::{binary, hex};
 pub use opinion::*;
 pub use region::{Region, owners_and_masks, region};
+pub use rivals::rivals;
 pub use trace::pixel;

@@ -79,9 +79,9 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
              positions, so there are no outlines and no prediction.",
         );
     }
-    if has(Unknown::State) {
+    if has(Unknown::State) || !frame.settings.objects.raised.is_empty() {
         return none(
-            "The CPU reference makes no prediction under this culling, clear depth or tested export.",
+            "The CPU reference makes no prediction under this culling, clear depth, offset or tested export.",
         );
     }
     let Some(script) = Script::of(frame, pixel, fragments) else {

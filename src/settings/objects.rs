@@ -12,6 +12,8 @@ section! {
         hidden: Vec<String> = vec![],
         /// If there are any, the others are not drawn.
         only: Vec<String> = vec![],
+        /// Drawn with `glPolygonOffset(-2, -2)`, so that they win against what lies in their plane.
+        raised: Vec<String> = vec![],
     }
 }
 
@@ -61,11 +63,11 @@ impl Objects {
 
     /// A sentence for each entry that stands for no object.
     pub fn notes(&self, names: &[String]) -> Vec<String> {
-        let entries = self.hidden.iter().chain(&self.only);
+        let entries = self.hidden.iter().chain(&self.only).chain(&self.raised);
         let unknown =
             entries.filter(|entry| place_in(entry, names).is_none() && !names.contains(entry));
         unknown
-            .map(|entry| format!("the scene has no object {entry:?} to hide or isolate"))
+            .map(|entry| format!("the scene has no object {entry:?} to hide, isolate or raise"))
             .collect()
     }
 }

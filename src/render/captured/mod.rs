@@ -56,6 +56,7 @@ pub fn reads(reads: &mut Reads) {
     let is_known =
         matches!(raster.alpha, AlphaRule::Test | AlphaRule::ToCoverage | AlphaRule::Sharpened);
     reads.only_if(is_known, &["raster.alpha"], "a captured shader can take only alpha-to-coverage");
+    reads.only_if(false, &["objects.raised"], "a captured draw takes `capture.depth_offset`");
     reads.only_if(raster.centroid, &["capture.centroid_inputs"], "`raster.centroid` is off");
     let is_usable = reads.settings.resolve.weighting != Weighting::ToneMapFirst;
     reads.only_if(

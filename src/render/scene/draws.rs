@@ -77,9 +77,10 @@ impl GpuScene {
             let cull = Cull { back_faces: !material.double_sided, clockwise };
             let (set, cutout) =
                 (self.textures.set_of(instance.material), cutoff(material).is_some());
+            let raised = self.shown.borrow().raised.get(instance.object as usize) == Some(&true);
             match batches.last_mut() {
                 Some((last, kind))
-                    if (last.primitive, last.cull, last.set) == (primitive, cull, set)
+                    if (last.primitive, last.cull, last.set, last.raised) == (primitive, cull, set, raised)
                         && *kind == cutout
                         && !wait =>
                 {
@@ -88,7 +89,7 @@ impl GpuScene {
                 _ => {
                     let commands = index..index + 1;
                     batches.push((
-                        Batch { commands, primitive, set, cull, depth: None, wait },
+                        Batch { commands, primitive, set, cull, depth: None, raised, wait },
                         cutout,
                     ));
                 }

@@ -21,6 +21,7 @@ use crate::gpu::{Attribute, AttributeKind, Buffer, Gpu, Stream};
 use crate::scene::animation::Moment;
 use crate::scene::camera::{Camera, Orbit};
 use crate::scene::{Alpha, Bounds, Instance, Material, Scene, Topology};
+use crate::settings::objects::among;
 use crate::settings::{Objects, Settings};
 use textures::Textures;
 
@@ -77,6 +78,7 @@ struct Shown {
     objects: Objects,
     /// By object. With none, all are.
     drawn: Vec<bool>,
+    raised: Vec<bool>,
     everything: OnceCell<Rc<Draws>>,
     solid: OnceCell<Rc<Draws>>,
 }
@@ -159,8 +161,9 @@ impl GpuScene {
         let changed = self.shown.borrow().objects != *objects;
         if changed {
             let drawn = objects.shown(&self.scene.objects);
+            let raised = among(&objects.raised, &self.scene.objects);
             self.poses.take();
-            self.shown.replace(Shown { objects: objects.clone(), drawn, ..Shown::default() });
+            self.shown.replace(Shown { objects: objects.clone(), drawn, raised, ..Shown::default() });
         }
         changed
     }

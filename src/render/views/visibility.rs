@@ -138,6 +138,7 @@ fn by_set(frame: &Recorder, pass: Pass) -> Result<Pass> {
             set,
             cull,
             depth: None,
+            raised: false,
             wait: false,
         });
     }
