@@ -1,4 +1,4 @@
-# Builds the Windows archive for a version tag, and attaches it to a draft release.
+# For a version tag: runs the platform trials, builds the Windows archive, and attaches it to a draft release.
 # This workflow is linted by `.ci/run lint`, but has not run.
 name: Release
 
@@ -10,7 +10,21 @@ permissions:
   contents: write
 
 jobs:
+  platforms:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: bash .ci/platforms
+
   windows:
+    needs: platforms
     runs-on: windows-latest
     timeout-minutes: 60
     defaults:

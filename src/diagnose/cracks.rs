@@ -7,7 +7,7 @@ use super::hits::{Group, Hit, Origins};
 use super::plane::{Plane, Planes};
 use super::report::{Cure, Finding, Kind};
 use super::shot::{Shot, gap};
-use crate::render::Result;
+use crate::render::{DepthOrder, Result};
 
 /// A gap of up to this many pixels is a crack. A wider one may be meant.
 const WIDEST: f64 = 0.25;
@@ -18,7 +18,7 @@ fn share_an_edge(a: &Plane, b: &Plane) -> bool {
 }
 
 /// Whether a sample shows what is behind a surface, between two edges of that which face each other.
-fn leak(shot: &Shot, planes: &Planes, near: &BTreeSet<u32>, sample: usize) -> Option<Hit> {
+fn leak(shot: &Shot, planes: &Planes, origins: &Origins, near: &BTreeSet<u32>, sample: usize) -> Option<Hit> {
     let (at, owner, pixel) = (shot.position(sample), shot.owners[sample], sample / shot.count);
     let beside = near.iter().filter(|&&id| Some(id) != owner).filter_map(|&id| {
         let plane = planes.get(id)?;
@@ -34,12 +34,22 @@ fn leak(shot: &Shot, planes: &Planes, near: &BTreeSet<u32>, sample: usize) -> Op
         let is_level = (p.depth(at) - q.depth(at)).abs()
             <= planes.tolerance(p, q, at) + WIDEST * (p.slope + q.slope);
         let hides = |id: u32| planes.in_front(Some(id), owner, at) == Some(id);
+        // Between two triangles there may be a thin third one, and between two ribbons the sky.
+        let objects = [*a, *b].map(|id| origins.object(id));
+        let is_surface = |id: &u32| objects.contains(&origins.object(*id));
+        let is_well_behind = |id: u32| {
+            let is_far = |own: Plane| (own.depth(at) - p.depth(at)).abs() > 2.0 * (own.slope + p.slope) + planes.tolerance(&own, p, at);
+            !is_surface(&id) || planes.order != DepthOrder::Untested && planes.get(id).is_some_and(is_far)
+        };
+        let around = || shot.picture.around(pixel, 2).flat_map(|other| shot.owners_of(other));
         out_a.dot(*out_b) < -0.999
             && to_a + to_b > -WIDEST
             && is_level
             && !share_an_edge(p, q)
             && hides(*a)
             && hides(*b)
+            && owner.is_none_or(is_well_behind)
+            && 4 * around().flatten().filter(|id| is_surface(id)).count() >= 3 * around().count()
     })?;
     let mut samples = shot.picture.around(pixel, 1).flat_map(|other| shot.samples(other));
     let surface = shot.colors[samples.find(|&other| shot.owners[other] == Some(a.0))?];
@@ -66,7 +76,7 @@ pub fn cracks(case: &mut Case) -> Result<Vec<Finding>> {
         base.samples(pixel)
             .filter(|_| near.len() > 1)
             .filter(is_rare)
-            .find_map(|sample| leak(&base, &planes, &near, sample))
+            .find_map(|sample| leak(&base, &planes, &origins, &near, sample))
     };
     let suspects = base
         .unsettled()

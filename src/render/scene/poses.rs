@@ -40,7 +40,7 @@ impl GpuScene {
             true => (self.vertices.clone(), self.tangents.clone()),
             false => super::vertex_buffers(gpu, &scene)?,
         };
-        let (Shown { objects, drawn, .. }, now) = (&*self.shown.borrow(), scene.bounds());
+        let (Shown { objects, drawn, raised, .. }, now) = (&*self.shown.borrow(), scene.bounds());
         Ok(Self {
             bounds: Bounds::around([self.bounds.min, self.bounds.max, now.min, now.max]),
             focus: self.focus,
@@ -48,7 +48,7 @@ impl GpuScene {
             indices: self.indices.clone(),
             textures: self.textures.clone(),
             instances: OnceCell::new(),
-            shown: Shown { objects: objects.clone(), drawn: drawn.clone(), ..Shown::default() }
+            shown: Shown { objects: objects.clone(), drawn: drawn.clone(), raised: raised.clone(), ..Shown::default() }
                 .into(),
             poses: RefCell::default(),
             scene,
