@@ -18,7 +18,13 @@ fn share_an_edge(a: &Plane, b: &Plane) -> bool {
 }
 
 /// Whether a sample shows what is behind a surface, between two edges of that which face each other.
-fn leak(shot: &Shot, planes: &Planes, origins: &Origins, near: &BTreeSet<u32>, sample: usize) -> Option<Hit> {
+fn leak(
+    shot: &Shot,
+    planes: &Planes,
+    origins: &Origins,
+    near: &BTreeSet<u32>,
+    sample: usize,
+) -> Option<Hit> {
     let (at, owner, pixel) = (shot.position(sample), shot.owners[sample], sample / shot.count);
     let beside = near.iter().filter(|&&id| Some(id) != owner).filter_map(|&id| {
         let plane = planes.get(id)?;
@@ -38,8 +44,12 @@ fn leak(shot: &Shot, planes: &Planes, origins: &Origins, near: &BTreeSet<u32>, s
         let objects = [*a, *b].map(|id| origins.object(id));
         let is_surface = |id: &u32| objects.contains(&origins.object(*id));
         let is_well_behind = |id: u32| {
-            let is_far = |own: Plane| (own.depth(at) - p.depth(at)).abs() > 2.0 * (own.slope + p.slope) + planes.tolerance(&own, p, at);
-            !is_surface(&id) || planes.order != DepthOrder::Untested && planes.get(id).is_some_and(is_far)
+            let is_far = |own: Plane| {
+                (own.depth(at) - p.depth(at)).abs()
+                    > 2.0 * (own.slope + p.slope) + planes.tolerance(&own, p, at)
+            };
+            !is_surface(&id)
+                || planes.order != DepthOrder::Untested && planes.get(id).is_some_and(is_far)
         };
         let around = || shot.picture.around(pixel, 2).flat_map(|other| shot.owners_of(other));
         out_a.dot(*out_b) < -0.999

@@ -22,13 +22,18 @@ fn ties(shot: &Shot) -> Result<Vec<Hit>> {
     let rivals = inspect::rivals(&shot.frame, &owners, [2.0 * planes.snap() as f32, 4.0])?;
     let reach = 4.0 / UVec2::from(shot.picture.size).as_dvec2();
     let tie = |pixel: usize| {
-        let ((owner, rival), at) = (owners[pixel].zip(rivals[pixel])?, shot.position(pixel * shot.count));
+        let ((owner, rival), at) =
+            (owners[pixel].zip(rivals[pixel])?, shot.position(pixel * shot.count));
         let (p, q) = planes.get(owner).zip(planes.get(rival))?;
         // Two surfaces that cut through each other are level only along a line.
-        let is_level = |step: DVec2| (p.depth(at + step * reach) - q.depth(at + step * reach)).abs() <= planes.tolerance(&p, &q, at);
+        let is_level = |step: DVec2| {
+            (p.depth(at + step * reach) - q.depth(at + step * reach)).abs()
+                <= planes.tolerance(&p, &q, at)
+        };
         // The same corners, or a plane that faces the eye, give the same depth every time. If the
         // later one then wins, that was meant.
-        let is_meant = p.corners == q.corners || owner > rival && p.slope < planes.order.step(p.depth(at));
+        let is_meant =
+            p.corners == q.corners || owner > rival && p.slope < planes.order.step(p.depth(at));
         let is_tie = !is_meant && [DVec2::X, DVec2::Y, DVec2::NEG_ONE].into_iter().all(is_level);
         is_tie.then_some(Hit { other: Some(owner), ..Hit::new(pixel, rival, 0) })
     };
@@ -41,7 +46,9 @@ fn raising(case: &Case, objects: &BTreeSet<u32>, towards: i32) -> Vec<String> {
     let raised: Vec<_> = case.settings.objects.raised.iter().cloned().chain(places).collect();
     match case.pass {
         _ if objects.is_empty() => vec![],
-        Some(_) => case.only_for(objects.iter().copied(), &[&format!("capture.depth_offset={towards}")]),
+        Some(_) => {
+            case.only_for(objects.iter().copied(), &[&format!("capture.depth_offset={towards}")])
+        }
         None => vec![format!("objects.raised={}", toml::Value::from(raised))],
     }
 }
@@ -57,7 +64,9 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
     if hits.len() < LEAST_PIXELS {
         return Ok(vec![]);
     }
-    let objects = |hit: &Hit| [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|id| origins.object(id));
+    let objects = |hit: &Hit| {
+        [hit.primitive, hit.other.unwrap_or(hit.primitive)].map(|id| origins.object(id))
+    };
     let is_apart = |hit: &&Hit| objects(hit)[0] != objects(hit)[1];
     let later = |hit: &Hit| objects(hit)[usize::from(hit.other > Some(hit.primitive))];
     let towards = if order.is_reversed() { 2 } else { -2 };
@@ -73,8 +82,10 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
     for hit in &mut hits {
         let mut near = base.picture.around(hit.pixel, 2).flat_map(|pixel| base.samples(pixel));
         let winning = near.find(|&sample| base.owners[sample] == Some(hit.primitive));
-        let beside = winning.map_or(0, |sample| gap(base.shown(sample), base.shown(hit.pixel * base.count)));
-        hit.error = beside.max(swapped.as_ref().map_or(0, |swapped| swapped.gap(&base.picture, hit.pixel)));
+        let beside =
+            winning.map_or(0, |sample| gap(base.shown(sample), base.shown(hit.pixel * base.count)));
+        hit.error =
+            beside.max(swapped.as_ref().map_or(0, |swapped| swapped.gap(&base.picture, hit.pixel)));
     }
     hits.retain(|hit| hit.error >= VISIBLE);
 
@@ -86,15 +97,19 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
             let fragments = Case::inspect(&base, hit)?.fragments;
             let of = |id: Option<u32>| fragments.iter().find(|own| Some(own.triangle) == id);
             let Some((loser, owner)) = of(Some(hit.primitive)).zip(of(hit.other)) else { continue };
-            let is_lucky = hit.other > Some(hit.primitive) && owner.polygon_offset() == loser.polygon_offset();
-            if loser.lost.iter().any(|loss| loss.reason == Reason::Depth || is_lucky && loss.reason == Reason::Overdraw) {
+            let is_lucky =
+                hit.other > Some(hit.primitive) && owner.polygon_offset() == loser.polygon_offset();
+            if loser.lost.iter().any(|loss| {
+                loss.reason == Reason::Depth || is_lucky && loss.reason == Reason::Overdraw
+            }) {
                 groups.push(group);
                 break;
             }
         }
     }
     let laters = |hits: &[Hit]| hits.iter().filter(is_apart).map(later).collect::<BTreeSet<_>>();
-    let all = raising(case, &groups.iter().flat_map(|group| laters(&group.hits)).collect(), towards);
+    let all =
+        raising(case, &groups.iter().flat_map(|group| laters(&group.hits)).collect(), towards);
     let left: Option<BTreeSet<_>> = match all.is_empty() {
         true => None,
         false => {
@@ -111,7 +126,8 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
                  or move the two apart, or the near plane out."
             ),
         };
-        let pixels_left = Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))));
+        let pixels_left =
+            Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))));
         let what = "These surfaces are coplanar, as far as the depth buffer can tell, and fight for each sample. \
                     Which is seen is chance, and changes as the camera moves.";
         case.finding(Kind::ZFighting, group, what.into(), Cure { set, pixels_left, text })

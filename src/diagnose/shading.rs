@@ -103,7 +103,8 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
             let set = case.only_for(group.objects.keys().copied(), &[CENTROID, &only]);
             let narrow = case.picture(&set)?;
             let is_left = |hit: &Hit| {
-                let is_nearer_the_fault = narrow.gap(&base.picture, hit.pixel) < narrow.gap(&cured.picture, hit.pixel);
+                let is_nearer_the_fault =
+                    narrow.gap(&base.picture, hit.pixel) < narrow.gap(&cured.picture, hit.pixel);
                 is_nearer_the_fault || foreign_color(&cured, &truth, &origins, hit.pixel).is_some()
             };
             let left = group.count(is_left);

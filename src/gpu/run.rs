@@ -9,8 +9,8 @@ use glow::HasContext;
 use super::context::Gl;
 use super::state::{apply_depth, apply_offset};
 use super::{
-    Batch, Blit, Clear, DrawCommand, Extension, Gpu, GpuError, Holds, Pass, Primitive, Result, Shape,
-    State, Targets, Texture, VertexArray, Work,
+    Batch, Blit, Clear, DrawCommand, Extension, Gpu, GpuError, Holds, Pass, Primitive, Result,
+    Shape, State, Targets, Texture, VertexArray, Work,
 };
 use crate::capture::state::GlEnum;
 

@@ -189,3 +189,17 @@ fn given_masks_are_those_that_the_invocations_had() {
     assert_eq!(given("post_depth=off coverage.sample_mask=0x6")[1], [0x6]);
     assert_eq!(given(&format!("coverage.sample_mask={left}")), [vec![left], vec![]]);
 }
+
+#[test]
+fn blended_fragments_take_no_sample_from_each_other() {
+    let scene = Flat::new(SMALL).with_cover(0.8, WHITE).with_cover(0.5, RED);
+    let renderer = scene.with_cover(0.9, WHITE).renderer();
+    let mut settings = settings(SMALL, 4, "view=shader shader.blend=add shader.depth_test=off");
+    settings.shader.source = Some("out vec4 o; void main() { o = vec4(0.25); }".into());
+    settings.set("shader.geometry", "scene").unwrap();
+    let history = pixel(&renderer.render(&settings, Detail::Samples).unwrap(), PIXEL).unwrap();
+    let fates: Vec<_> =
+        history.fragments.iter().map(|f| (f.blended, f.owned_mask, losses(f))).collect();
+    assert_eq!(fates, vec![(true, 0xF, vec![]); 3]);
+    assert!(history.samples.iter().all(|sample| sample.color == Some([0.75; 3])));
+}

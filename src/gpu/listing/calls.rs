@@ -190,7 +190,11 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
                 let verb = if culls { "glEnable" } else { "glDisable" };
                 let winding = if batch.cull.clockwise { "GL_CW" } else { "GL_CCW" };
                 lines.push(format!("{verb}(GL_CULL_FACE); glFrontFace({winding});"));
-                lines.extend(batch.raised.then(|| "glPolygonOffset(-2, -2); // enabled for this draw".into()));
+                lines.extend(
+                    batch
+                        .raised
+                        .then(|| "glPolygonOffset(-2, -2); // enabled for this draw".into()),
+                );
                 let own = batch.depth.or(pass.state.depth);
                 if own != std::mem::replace(&mut depth, own) {
                     lines.extend(own.map(|test| test.to_string()));

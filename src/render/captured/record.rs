@@ -9,13 +9,14 @@ use super::surface::{Form, Resolve, Surface};
 use crate::capture::frame;
 use crate::capture::state::Equation;
 use crate::gpu::{
-    Blend, Blit, Clear, Compare, DepthTest, Extension, Format, Pass, State, TargetState, Targets,
-    TextureDesc, Work,
+    Blend, Blit, Clear, Compare, DepthTest, Extension, Format, Pass, Source, State, TargetState,
+    Targets, TextureDesc, Work,
 };
 use crate::render::error::Result;
 use crate::render::frame::{
     Detail, INVOCATIONS, NotFinite, Recorder, Replay, Role, SHADES, Stage, Surfaces,
 };
+use crate::render::stages::post_depth;
 use crate::settings::Tests;
 
 /// What a draw does to the samples that it writes, by its state.
@@ -106,11 +107,7 @@ impl Recording<'_> {
         let pass = match (tests, frame.plan.caps.working(&Extension::POST_DEPTH)) {
             (Tests::Late, _) => pass,
             (Tests::PostDepth, Some(extension)) => pass.flag(extension.define()),
-            (Tests::PostDepth, None) => {
-                frame.note("This driver lacks post-depth coverage, so these are raster masks.");
-                pass.flag("EARLY_TESTS")
-            }
-            (Tests::Early, _) => pass.flag("EARLY_TESTS"),
+            _ => pass.flag("EARLY_TESTS").flag_if("LISTED_MASKS", tests == Tests::PostDepth),
         };
         let pass =
             frame.counting(pass.flag("STORE_MASK").flag("STORE_OWNER"), &[SHADES, INVOCATIONS])?;
@@ -131,6 +128,28 @@ impl Recording<'_> {
             .map_or(!has_color, |own| own.mask[..3] == [true; 3]);
         pass.clears.extend(wipes.then_some(Clear::Colors([0.0; 4])));
         self.steps.push((pass, Replay::SetUp));
+    }
+
+    /// Where the driver lacks post-depth coverage, gives the draws the masks that it would have.
+    fn emulate_masks(&mut self, frame: &mut Recorder) -> Result<()> {
+        let is_listed = |pass: &Pass| pass.shader.defines.contains_key("LISTED_MASKS");
+        if !self.steps.iter().any(|(pass, _)| is_listed(pass)) {
+            return Ok(());
+        }
+        // The rehearsal may use the real targets, since the first step clears them again.
+        let rehearse = |(own, replay): &(Pass, Replay)| {
+            let mut pass = own.clone();
+            pass.shader.defines.remove("COUNT");
+            if let (Replay::Other(_, drawing), true) = (replay, is_listed(own)) {
+                pass.shader = drawing.shader_with(Source::File("scene/list_masks.frag"));
+                pass.state.multisample.alpha_to_coverage = false;
+            }
+            (pass, is_listed(own))
+        };
+        let rehearsal: Vec<_> = self.steps.iter().map(rehearse).collect();
+        let lists = post_depth::list_masks(frame, &rehearsal, Stage::Analysis)?;
+        self.steps.iter_mut().for_each(|(pass, _)| pass.inputs.extend(lists.iter().cloned()));
+        Ok(())
     }
 }
 
@@ -181,6 +200,7 @@ impl Outcome {
                     .push((blitting(blit, source, &canvas, targets.clone()), Replay::SetUp)),
             }
         }
+        recording.emulate_masks(frame)?;
         for (pass, replay) in recording.steps {
             frame.run_step(Stage::Analysis, pass, replay)?;
         }

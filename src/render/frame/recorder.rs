@@ -299,7 +299,7 @@ impl<'a> Recorder<'a> {
             |step: &Step| matches!(&step.replay, Replay::Solid(own) if own.moves_vertices());
         let (scene, to_clip) = match &self.drawn_instead {
             Some(screen) => (screen.clone(), Mat4::IDENTITY),
-            None => (self.stock.scene.clone(), self.camera.world_to_clip()),
+            None => (self.scene.clone(), self.camera.world_to_clip()),
         };
         let to_clip = Some(to_clip).filter(|_| !self.steps.iter().any(is_moved));
         self.subject.clone().unwrap_or_else(|| Rc::new(PlacedScene { scene, to_clip }))

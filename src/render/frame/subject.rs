@@ -141,7 +141,10 @@ impl Drawing for GeometryPass {
     }
 
     fn alone(&self, frame: &Frame, pass: &Pass, primitive: u32) -> Result<Pass> {
-        let draws = frame.scene.draws(&frame.gpu, vec![frame.scene.item_of(primitive)])?;
+        let mut item = frame.scene.item_of(primitive);
+        item.raised =
+            self.draws.items.iter().any(|own| own.raised && own.instance == item.instance);
+        let draws = frame.scene.draws(&frame.gpu, vec![item])?;
         let state = State { depth: self.depth_of(draws.has_cutouts()), ..pass.state.clone() };
         Ok(Pass { work: draws.work(), state, ..pass.clone() })
     }

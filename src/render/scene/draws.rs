@@ -12,6 +12,8 @@ use crate::scene::Topology;
 pub struct Item {
     pub instance: u32,
     pub triangles: Range<u32>,
+    /// Whether `objects.raised` names its object.
+    pub raised: bool,
 }
 
 /// A software driver queues some 300 bytes for each triangle that it has yet to rasterise, many
@@ -25,6 +27,7 @@ impl Item {
         let end = self.triangles.end;
         self.triangles.step_by(most as usize).map(move |first| Item {
             instance: self.instance,
+            raised: self.raised,
             triangles: first..end.min(first.saturating_add(most)),
         })
     }
@@ -77,10 +80,11 @@ impl GpuScene {
             let cull = Cull { back_faces: !material.double_sided, clockwise };
             let (set, cutout) =
                 (self.textures.set_of(instance.material), cutoff(material).is_some());
-            let raised = self.shown.borrow().raised.get(instance.object as usize) == Some(&true);
+            let raised = item.raised;
             match batches.last_mut() {
                 Some((last, kind))
-                    if (last.primitive, last.cull, last.set, last.raised) == (primitive, cull, set, raised)
+                    if (last.primitive, last.cull, last.set, last.raised)
+                        == (primitive, cull, set, raised)
                         && *kind == cutout
                         && !wait =>
                 {

@@ -145,7 +145,7 @@ impl GpuScene {
     pub fn item_of(&self, triangle: u32) -> Item {
         let instance = self.starts.triangles.partition_point(|&first| first <= triangle) - 1;
         let within = triangle - self.starts.triangles[instance];
-        Item { instance: instance as u32, triangles: within..within + 1 }
+        Item { instance: instance as u32, triangles: within..within + 1, raised: false }
     }
 
     pub fn has_glass(&self) -> bool {
@@ -163,7 +163,12 @@ impl GpuScene {
             let drawn = objects.shown(&self.scene.objects);
             let raised = among(&objects.raised, &self.scene.objects);
             self.poses.take();
-            self.shown.replace(Shown { objects: objects.clone(), drawn, raised, ..Shown::default() });
+            self.shown.replace(Shown {
+                objects: objects.clone(),
+                drawn,
+                raised,
+                ..Shown::default()
+            });
         }
         changed
     }
@@ -172,6 +177,7 @@ impl GpuScene {
         (0..).zip(&self.scene.instances).map(|(instance, placed)| Item {
             instance,
             triangles: 0..self.scene.mesh_of(placed).triangles,
+            raised: self.shown.borrow().raised.get(placed.object as usize) == Some(&true),
         })
     }
 

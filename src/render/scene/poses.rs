@@ -48,8 +48,13 @@ impl GpuScene {
             indices: self.indices.clone(),
             textures: self.textures.clone(),
             instances: OnceCell::new(),
-            shown: Shown { objects: objects.clone(), drawn: drawn.clone(), raised: raised.clone(), ..Shown::default() }
-                .into(),
+            shown: Shown {
+                objects: objects.clone(),
+                drawn: drawn.clone(),
+                raised: raised.clone(),
+                ..Shown::default()
+            }
+            .into(),
             poses: RefCell::default(),
             scene,
             moment,

@@ -21,6 +21,21 @@ pub fn emulate(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> 
         return Ok(());
     }
     let rehearsal = rehearsal(frame, passes)?;
+    let lists = list_masks(frame, &rehearsal, Stage::Geometry)?;
+    for pass in passes {
+        pass.defines.push(("LISTED_MASKS", String::new()));
+        pass.inputs.extend(lists.clone());
+    }
+    Ok(())
+}
+
+/// Runs a rehearsal, whose passes each say whether they fill the lists. Gives the inputs of a shader
+/// that has `LISTED_MASKS`.
+pub fn list_masks(
+    frame: &mut Recorder,
+    rehearsal: &[(Pass, bool)],
+    stage: Stage,
+) -> Result<[(&'static str, Input); 3]> {
     let [width, height] = frame.plan.size;
     let inputs = |lists: &Buffer| -> [(_, Input); 3] {
         [
@@ -32,25 +47,21 @@ pub fn emulate(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> 
     let rehearse = |frame: &mut Recorder, lists: &Buffer, each_sample: bool| -> Result<()> {
         if !each_sample {
             let clear = Pass::fixed("clear the lists of masks", Targets::default(), Work::Nothing);
-            frame.run(Stage::Geometry, clear.clear(Clear::Buffer(lists.clone())))?;
+            frame.run(stage, clear.clear(Clear::Buffer(lists.clone())))?;
         }
         let with_lists = |pass: &Pass| pass.clone().inputs(&inputs(lists));
         let passes = rehearsal
             .iter()
             .map(|(pass, lists)| with_lists(pass).flag_if("EACH_SAMPLE", each_sample && *lists));
-        passes.into_iter().try_for_each(|pass| frame.run(Stage::Geometry, pass))
+        passes.into_iter().try_for_each(|pass| frame.run(stage, pass))
     };
     let counter = frame.gpu.storage(16)?;
     rehearse(frame, &counter, false)?;
     let lists = allocate(frame, counter.read::<u32>(0..1)[0])?;
     rehearse(frame, &lists, false)?;
     rehearse(frame, &lists, true)?;
-    for pass in passes {
-        pass.defines.push(("LISTED_MASKS", String::new()));
-        pass.inputs.extend(inputs(&lists));
-    }
     frame.emulate(Feature::PostDepth);
-    Ok(())
+    Ok(inputs(&lists))
 }
 
 /// A copy of the depth and stencil, and then all that the passes would do to it. Beside each is
