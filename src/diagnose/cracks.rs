@@ -11,6 +11,8 @@ use crate::render::{DepthOrder, Result};
 
 /// A gap of up to this many pixels is a crack. A wider one may be meant.
 const WIDEST: f64 = 0.25;
+/// The cosine of a quarter of a degree. Edges at a wider angle were not meant to be one.
+const PARALLEL: f64 = 0.99999;
 
 /// Whether two triangles have the same two corners, so that no sample can pass between them.
 fn share_an_edge(a: &Plane, b: &Plane) -> bool {
@@ -38,7 +40,7 @@ fn leak(
         .flat_map(|(place, a)| beside[place + 1..].iter().map(move |b| (a, b)));
     let (a, b) = pairs.find(|((a, p, to_a, out_a), (b, q, to_b, out_b))| {
         let is_level = (p.depth(at) - q.depth(at)).abs()
-            <= planes.tolerance(p, q, at) + WIDEST * (p.slope + q.slope);
+            <= planes.tolerance(p, q, at) + to_a.abs() * p.slope + to_b.abs() * q.slope;
         let hides = |id: u32| planes.in_front(Some(id), owner, at) == Some(id);
         // Between two triangles there may be a thin third one, and between two ribbons the sky.
         let objects = [*a, *b].map(|id| origins.object(id));
@@ -52,7 +54,7 @@ fn leak(
                 || planes.order != DepthOrder::Untested && planes.get(id).is_some_and(is_far)
         };
         let around = || shot.picture.around(pixel, 2).flat_map(|other| shot.owners_of(other));
-        out_a.dot(*out_b) < -0.999
+        out_a.dot(*out_b) < -PARALLEL
             && to_a + to_b > -WIDEST
             && is_level
             && !share_an_edge(p, q)

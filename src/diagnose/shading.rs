@@ -40,7 +40,21 @@ fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> 
     };
     let expected = shot.resolved(shot.samples(pixel).map(tamed));
     let error = gap(shot.resolved(shot.samples(pixel).map(|sample| shot.colors[sample])), expected);
-    Some(Hit::new(pixel, worst.1?, error)).filter(|_| error >= VISIBLE)
+    Some(Hit::new(pixel, worst.1?, error))
+        .filter(|_| error >= VISIBLE && stands_out(shot, truth, pixel))
+}
+
+/// Whether a pixel is unlike any mix of two true pixels round it. One that is not only looks like a
+/// slightly different edge.
+fn stands_out(shot: &Shot, truth: &Shot, pixel: usize) -> bool {
+    let color = |shot: &Shot, pixel: usize| Vec3::from(shot.picture.pixels[pixel].map(f32::from));
+    let (own, near) =
+        (color(shot, pixel), || truth.picture.around(pixel, 1).map(|other| color(truth, other)));
+    let is_between = |a: Vec3, b: Vec3| {
+        let share = (own - a).dot(b - a) / (b - a).length_squared().max(1.0);
+        (own - a.lerp(b, share.clamp(0.0, 1.0))).abs().max_element() < VISIBLE as f32
+    };
+    !near().any(|a| near().any(|b| is_between(a, b)))
 }
 
 fn foreign_colors(shot: &Shot, truth: &Shot, origins: &Origins) -> Vec<Hit> {
