@@ -199,7 +199,13 @@ impl Scene {
         &self.materials[instance.material as usize]
     }
 
-    /// The number of triangles, counting each instance.
+    /// How many primitives of one kind there are, counting each instance.
+    pub fn count_of(&self, topology: Topology) -> u64 {
+        let meshes = self.instances.iter().map(|instance| self.mesh_of(instance));
+        meshes.filter(|mesh| mesh.topology == topology).map(|mesh| u64::from(mesh.triangles)).sum()
+    }
+
+    /// The number of triangles, lines and points, counting each instance.
     pub fn triangles(&self) -> u64 {
         self.instances.iter().map(|i| u64::from(self.mesh_of(i).triangles)).sum()
     }

@@ -58,7 +58,7 @@ section! {
     Import {
         up: UpAxis = UpAxis::Y,
         framing: Framing = Framing::Subject,
-        /// Draws the model's lines and points, as well as its triangles.
+        /// Draws the model's lines and points, as well as its triangles. Off in a file of version 1 or 2.
         lines_and_points: bool = true,
     }
 }
@@ -66,7 +66,8 @@ section! {
 section! {
     /// How `time` moves a model.
     Animation {
-        /// A clip's name, or its number from 0; `all`; or `none`, for the rest pose. If empty, the first.
+        /// A clip's name, or its number from 0; if empty, the first. `all` plays all at once. `none`
+        /// is the rest pose, as in a file of version 1 or 2.
         clip: String = String::new(),
         /// Plays it again and again. Otherwise its last pose holds.
         loops: bool = true,

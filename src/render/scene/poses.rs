@@ -35,7 +35,7 @@ impl GpuScene {
     }
 
     fn posed(&self, gpu: &Gpu, moment: Moment) -> Result<Self> {
-        let scene = self.scene.posed(&moment);
+        let scene = self.scene.posed(&moment).map_err(RenderError::Refused)?;
         let (vertices, tangents) = match scene.rig.iter().all(|rig| rig.deformers.is_empty()) {
             true => (self.vertices.clone(), self.tangents.clone()),
             false => super::vertex_buffers(gpu, &scene)?,

@@ -64,3 +64,13 @@ fn every_lit_view_cuts_the_same_hashed_holes() {
         }
     }
 }
+
+/// Sharpening takes the derivative of a texture's alpha, so helper invocations must read it too.
+#[test]
+fn the_coverage_view_sharpens_as_the_lit_views_do() {
+    let foliage = built_in("foliage");
+    let [coverage, lit] = ["view=coverage coverage.alpha", "view=shaded raster.alpha"].map(|key| {
+        render(&foliage, [96, 54], 4, &format!("{key}=sharpened")).dump().unwrap().depth.unwrap().values
+    });
+    assert!(coverage == lit);
+}

@@ -103,16 +103,15 @@ impl Scene {
     }
 
     /// This scene, which must be at rest, at another moment.
-    pub fn posed(&self, moment: &Moment) -> Self {
+    pub fn posed(&self, moment: &Moment) -> Result<Self, String> {
         let mut posed = self.clone();
-        let Some(rig) = &self.rig else { return posed };
+        let Some(rig) = &self.rig else { return Ok(posed) };
         let mut nodes = rig.rest.nodes.clone();
         moment.0.iter().for_each(|&(clip, time)| rig.clips[clip].apply(time, &mut nodes));
         let posture = Posture::new(nodes, rig.rest.order.clone());
         let moved = |node: usize| {
-            let to_scene = rig.to_scene * posture.world[node];
-            let is_sound = to_scene.as_mat4().determinant().is_finite();
-            (is_sound && posture.world[node] != rig.rest.world[node]).then_some(to_scene)
+            let world = posture.world[node];
+            (world != rig.rest.world[node]).then(|| rig.to_scene * world)
         };
         for (instance, mount) in posed.instances.iter_mut().zip(&rig.mounts) {
             if let Some(transform) = mount.and_then(|on| Some(moved(on.node)? * on.within)) {
@@ -129,7 +128,11 @@ impl Scene {
         if !rig.deformers.is_empty() {
             posed.deform(rig, &posture);
         }
-        posed
+        let is_finite = posed.bounds().radius().is_finite()
+            && posed.instances.iter().all(|instance| instance.transform.is_finite())
+            && posed.cameras.iter().all(|camera| camera.eye.is_finite());
+        let why_not = "the animation moves the model past any finite place; try another `animation.clip`";
+        is_finite.then_some(posed).ok_or_else(|| why_not.into())
     }
 
     fn deform(&mut self, rig: &Rig, posture: &Posture) {

@@ -162,6 +162,10 @@ impl ImageFiles<'_> {
                 .for_each(|pixel| pixel.apply_without_alpha(|c| file.reading.ranged(c)));
         }
         if let Some((alpha, file)) = alpha.zip(self.alpha.as_ref()) {
+            if color.dimensions() != alpha.dimensions() {
+                let name = &file.name;
+                warnings.push(format!("Alpha map {name:?} and its colour map are joined in one texture, so the smaller is resampled."));
+            }
             color = with_alpha(color, alpha, file.reading);
         }
         (into_image(color), warnings)

@@ -31,7 +31,7 @@ fn on(node: u32, path: &str) -> Value {
 }
 
 fn at(scene: &Scene, clip: &str, time: f32) -> Scene {
-    scene.posed(&scene.moment(&Animation { clip: clip.into(), loops: true }, time).unwrap())
+    scene.posed(&scene.moment(&Animation { clip: clip.into(), loops: true }, time).unwrap()).unwrap()
 }
 
 /// Of the corner that is at 1, 0, 0 in the file.
@@ -75,7 +75,7 @@ fn a_clip_is_chosen_by_name_or_number_and_loops_or_holds() {
         [(-1.0, true, 0.0), (2.5, true, 1.0), (4.0, true, 4.0), (2.5, false, 4.0)]
     {
         let moment = scene.moment(&Animation { loops, ..Animation::default() }, time).unwrap();
-        assert_corner(&scene.posed(&moment), vec3(1.0, y, 0.0));
+        assert_corner(&scene.posed(&moment).unwrap(), vec3(1.0, y, 0.0));
     }
     assert!(scene.chosen_clips("2").unwrap_err().ends_with("0 \"translation\", 1 \"rotation\""));
 }

@@ -36,6 +36,12 @@ fn everything() -> Gltf {
         {"mesh": 0, "skin": 0, "scale": [1, 2, 1]},
         {"mesh": 0, "camera": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}},
     ]));
+    let times = gltf.accessor(&[0f32, 1.0, 2.0, 3.0], F32, "SCALAR");
+    let channel = |sampler, node, path| json!({"sampler": sampler, "target": {"node": node, "path": path}});
+    gltf.set("/animations", json!([{
+        "channels": [channel(0, 2, "scale"), channel(1, 1, "weights"), channel(2, 0, "rotation")],
+        "samplers": ([normals, times, 6].map(|output| json!({"input": times, "output": output}))),
+    }]));
     gltf
 }
 
@@ -74,6 +80,9 @@ fn damage_json(value: &mut Value, rng: &mut Rng) {
 }
 
 fn assert_safe_to_draw(scene: &Scene) {
+    if let Ok(posed) = scene.posed(&scene.moment(&Default::default(), 1.5).unwrap()) {
+        assert!(posed.bounds().radius().is_finite() && posed.indices == scene.indices);
+    }
     assert!(drawn(scene).iter().flatten().all(|&p| Vec3::from(p).is_finite()));
     assert!(scene.bounds().radius().is_finite());
     assert!(
@@ -114,6 +123,7 @@ fn survive(rounds: u64, files: impl Fn(&mut Rng) -> Vec<(&'static str, Vec<u8>)>
 
 #[test]
 fn damaged_gltf_never_panics() {
+    assert_eq!(everything().load().clips()[0].channels.len(), 3);
     for valid in [everything(), meshopt_grid(), draco_grid()] {
         assert_safe_to_draw(&valid.load());
         survive(1500, |rng| {
