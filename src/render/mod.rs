@@ -73,6 +73,11 @@ impl Renderer {
         &self.0.scene.scene
     }
 
+    /// The scene at the settings' time, or at rest if they cannot be drawn.
+    pub fn posed(&self, settings: &Settings) -> Rc<GpuScene> {
+        self.0.scene.at(self.gpu(), settings).unwrap_or_else(|_| self.0.scene.clone())
+    }
+
     pub fn gpu(&self) -> &Rc<Gpu> {
         &self.0.gpu
     }

@@ -246,7 +246,7 @@ impl Frame {
             renderer: self.gpu.caps().driver.renderer.clone(),
             samples: self.plan.samples,
             sample_positions: self.plan.positions.clone(),
-            triangles: self.subject.primitives(),
+            triangles: self.subject.triangles(),
             edge_pixels: 0,
             shades: 0,
             draw_calls: working.map(|step| step.pass.work.draw_calls()).sum(),

@@ -11,10 +11,16 @@ use super::geometry::GeometryPass;
 use crate::gpu::{Pass, Rect, Scalar, Shader, Source, State};
 use crate::render::error::Result;
 use crate::render::scene::{GpuScene, Item};
+use crate::scene::Topology;
 
 /// The primitives of a frame, by the IDs that its owners hold.
 pub trait Subject {
     fn primitives(&self) -> u64;
+
+    /// Those that are not known to be lines or points.
+    fn triangles(&self) -> u64 {
+        self.primitives()
+    }
 
     /// In the frame's clip space, if that is known. A line or a point repeats its last corner.
     fn corners(&self, primitive: u32) -> Option<[Vec4; 3]>;
@@ -76,6 +82,10 @@ pub struct PlacedScene {
 impl Subject for PlacedScene {
     fn primitives(&self) -> u64 {
         self.scene.scene.triangles()
+    }
+
+    fn triangles(&self) -> u64 {
+        self.scene.scene.count_of(Topology::Triangles)
     }
 
     /// As the vertex shader works them out.

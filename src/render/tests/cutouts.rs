@@ -70,7 +70,12 @@ fn every_lit_view_cuts_the_same_hashed_holes() {
 fn the_coverage_view_sharpens_as_the_lit_views_do() {
     let foliage = built_in("foliage");
     let [coverage, lit] = ["view=coverage coverage.alpha", "view=shaded raster.alpha"].map(|key| {
-        render(&foliage, [96, 54], 4, &format!("{key}=sharpened")).dump().unwrap().depth.unwrap().values
+        render(&foliage, [96, 54], 4, &format!("{key}=sharpened"))
+            .dump()
+            .unwrap()
+            .depth
+            .unwrap()
+            .values
     });
     assert!(coverage == lit);
 }

@@ -79,3 +79,16 @@ fn the_visibility_view_interpolates_along_a_line() {
         assert!((color.at(x, 15 - y)[0][0] - share.clamp(0.0, 1.0)).abs() < 0.002, "{x},{y}");
     }
 }
+
+#[test]
+fn the_inspector_finds_a_line_and_a_point_and_neither_counts_as_a_triangle() {
+    let frame = renderer(scene(1.0)).render(&settings(SMALL, 4, ""), Detail::Samples).unwrap();
+    let masks = frame.dump().unwrap().mask.unwrap();
+    for [x, y] in [[7, 10], [4, 3]] {
+        let mask = masks.at(x, y).iter().fold(0, |all, mask| all | mask);
+        let found = crate::inspect::pixel(&frame, [x, y]).unwrap();
+        let owned = Vec::from_iter(found.fragments.iter().map(|fragment| fragment.owned_mask));
+        assert!(mask != 0 && owned == [mask], "{x},{y}: {owned:?} for {mask}");
+    }
+    assert_eq!(frame.stats().unwrap().triangles, 0);
+}

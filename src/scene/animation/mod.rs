@@ -131,7 +131,8 @@ impl Scene {
         let is_finite = posed.bounds().radius().is_finite()
             && posed.instances.iter().all(|instance| instance.transform.is_finite())
             && posed.cameras.iter().all(|camera| camera.eye.is_finite());
-        let why_not = "the animation moves the model past any finite place; try another `animation.clip`";
+        let why_not =
+            "the animation moves the model past any finite place; try another `animation.clip`";
         is_finite.then_some(posed).ok_or_else(|| why_not.into())
     }
 

@@ -168,8 +168,9 @@ fn pivot(app: &mut App, side: Side, pixel: [u32; 2]) {
     let Some(frame) = app.lab.shot.as_ref().map(|shot| shot.frame(side)) else { return };
     match orbit::point_at(frame, pixel) {
         Ok(Some(point)) => {
+            let posed = app.lab.renderer.posed(&app.lab.settings);
             let settings = &mut app.lab.settings;
-            Rig::new(app.lab.renderer.scene(), settings).pivot_on(&mut settings.camera, point);
+            Rig::new(&posed.scene, settings).pivot_on(&mut settings.camera, point);
             let middle = frame.plan.size.map(|side| side / 2);
             (settings.picture.center, settings.picture.pinned) = ([0.5; 2], Some(middle));
         }
@@ -179,7 +180,8 @@ fn pivot(app: &mut App, side: Side, pixel: [u32; 2]) {
 }
 
 fn frame_object(app: &mut App, object: usize) {
-    let (scene, settings) = (app.lab.renderer.scene(), &mut app.lab.settings);
+    let posed = app.lab.renderer.posed(&app.lab.settings);
+    let (scene, settings) = (&posed.scene, &mut app.lab.settings);
     let parts = scene
         .instances
         .iter()

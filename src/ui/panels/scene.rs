@@ -7,7 +7,7 @@ use crate::figure::grouped;
 use crate::files::MODEL_EXTENSIONS;
 use crate::gpu::Caps;
 use crate::render::Reads;
-use crate::scene::{Scene, builtin};
+use crate::scene::{Scene, Topology, builtin};
 use crate::settings::{Animation, Import, MAX_LIGHTS, Settings};
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
@@ -17,8 +17,11 @@ use crate::ui::{form, orbit};
 pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
     let about = builtin::ALL.iter().find(|scene| scene.name == settings.scene);
     let about = about.filter(|_| settings.model.is_none()).map(|scene| scene.about.to_owned());
-    let (about, triangles) = (about.unwrap_or(scene_name(settings)), offer.scene.triangles());
-    let about = format!("{about}\nTriangles: {}", grouped(triangles));
+    let mut about = about.unwrap_or(scene_name(settings));
+    for kind in [Topology::Triangles, Topology::Lines, Topology::Points] {
+        let count = Some(offer.scene.count_of(kind)).filter(|&count| count > 0);
+        about.extend(count.map(|count| format!("\n{kind:?}: {}", grouped(count))));
+    }
     let entries = |ui: &mut Ui| {
         own_models(ui, settings, offer);
         for scene in builtin::ALL {

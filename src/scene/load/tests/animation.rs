@@ -31,7 +31,9 @@ fn on(node: u32, path: &str) -> Value {
 }
 
 fn at(scene: &Scene, clip: &str, time: f32) -> Scene {
-    scene.posed(&scene.moment(&Animation { clip: clip.into(), loops: true }, time).unwrap()).unwrap()
+    scene
+        .posed(&scene.moment(&Animation { clip: clip.into(), loops: true }, time).unwrap())
+        .unwrap()
 }
 
 /// Of the corner that is at 1, 0, 0 in the file.

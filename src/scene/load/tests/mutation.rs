@@ -37,7 +37,8 @@ fn everything() -> Gltf {
         {"mesh": 0, "camera": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}},
     ]));
     let times = gltf.accessor(&[0f32, 1.0, 2.0, 3.0], F32, "SCALAR");
-    let channel = |sampler, node, path| json!({"sampler": sampler, "target": {"node": node, "path": path}});
+    let channel =
+        |sampler, node, path| json!({"sampler": sampler, "target": {"node": node, "path": path}});
     gltf.set("/animations", json!([{
         "channels": [channel(0, 2, "scale"), channel(1, 1, "weights"), channel(2, 0, "rotation")],
         "samplers": ([normals, times, 6].map(|output| json!({"input": times, "output": output}))),
