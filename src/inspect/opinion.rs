@@ -7,6 +7,7 @@ use super::{Fragment, MOST_FRAGMENTS, hex};
 use crate::gpu::SAMPLE_COUNTS;
 use crate::reference::{Bits, DEPTH_TOLERANCE, standard_positions};
 use crate::render::{Frame, Replay, Unknown};
+use crate::scene::Topology;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Opinion {
@@ -82,6 +83,15 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
     if has(Unknown::State) || !frame.settings.objects.raised.is_empty() {
         return none(
             "The CPU reference makes no prediction under this culling, clear depth, offset or tested export.",
+        );
+    }
+    let is_triangle = |fragment: &Fragment| {
+        let (scene, item) = (&frame.scene.scene, frame.scene.item_of(fragment.triangle));
+        scene.mesh_of(&scene.instances[item.instance as usize]).topology == Topology::Triangles
+    };
+    if !fragments.iter().all(is_triangle) {
+        return none(
+            "A line or a point is drawn here, and the CPU reference knows only triangles.",
         );
     }
     let Some(script) = Script::of(frame, pixel, fragments) else {

@@ -89,6 +89,7 @@ fn the_inspector_finds_a_line_and_a_point_and_neither_counts_as_a_triangle() {
         let found = crate::inspect::pixel(&frame, [x, y]).unwrap();
         let owned = Vec::from_iter(found.fragments.iter().map(|fragment| fragment.owned_mask));
         assert!(mask != 0 && owned == [mask], "{x},{y}: {owned:?} for {mask}");
+        assert_eq!(found.opinion.predictions, [None]);
     }
     assert_eq!(frame.stats().unwrap().triangles, 0);
 }
