@@ -4,6 +4,7 @@
 //! come from other frames, drawn beforehand.
 
 mod alpha;
+mod captured;
 mod frames;
 mod lighting;
 mod report;
@@ -26,7 +27,7 @@ use std::rc::Rc;
 
 use crate::gpu::Gpu;
 use crate::render::{Renderer, Result};
-use crate::scene::builtin;
+use crate::scene::{Scene, builtin};
 use crate::settings::{Settings, choice};
 
 choice! {
@@ -39,6 +40,7 @@ choice! {
         Transparency = "transparency": "The four ways of blending glass.",
         Visibility = "visibility": "The visibility buffer's two passes.",
         Inspector = "inspector": "Pinning a pixel, beside an ordinary frame.",
+        Replay = "replay": "A captured frame: its explained pass drawn again, all of it up to the presented picture, and pinning a pixel. The file does not hold the program's own frame time: measure that in the program, with vsync off.",
         Dense = "dense": "Lighting on a dense mesh, where most pixels are edges.",
         Memory = "memory": "Whole deferred frames with each kind of G-buffer, at every count.",
         Scaling = "scaling": "Lighting with ten times the pixels, and ten times the lights.",
@@ -46,9 +48,10 @@ choice! {
 }
 
 impl Group {
-    /// The others take long, and run only when they are asked for.
-    pub fn is_usual(self) -> bool {
-        !matches!(self, Self::Dense | Self::Memory | Self::Scaling)
+    /// The others take long or do not suit the scene, and run only when they are asked for.
+    pub fn is_usual(self, scene: &Scene) -> bool {
+        (self == Self::Replay) == scene.capture.is_some()
+            && !matches!(self, Self::Dense | Self::Memory | Self::Scaling)
     }
 }
 
@@ -84,6 +87,7 @@ pub fn run(
             on("glass", &|renderer| views::transparency(renderer, &plain, effort))
         }
         Group::Inspector => on("showcase", &|renderer| views::inspector(renderer, &plain, effort)),
+        Group::Replay => captured::replay(renderer, &plain, effort),
         Group::Stencil => stencil::all_ids(gpu, settings, effort),
         Group::EarlyStencil => early_stencil(renderer, settings, effort),
     }

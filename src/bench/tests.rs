@@ -25,11 +25,11 @@ fn the_headline_case_has_eight_to_ten_percent_edge_pixels() {
 #[test]
 fn every_group_gives_rows_and_the_exact_methods_are_exact() {
     let (renderer, settings) = (built_in("spheres"), settings([64, 36], 4, "scene=spheres"));
-    let rows: Vec<_> = Group::ALL
-        .iter()
+    let groups = Group::ALL.iter().filter(|&&group| group != Group::Replay);
+    let rows: Vec<_> = (groups.clone())
         .flat_map(|&group| run(group, &renderer, &settings, &Effort::QUICK).unwrap())
         .collect();
-    assert!(Group::ALL.iter().all(|&group| rows.iter().any(|row| row.group == group)));
+    assert!(groups.clone().all(|&group| rows.iter().any(|row| row.group == group)));
     assert!(rows.iter().all(|row| row.ms > 0.0 && row.rounds == 3));
 
     let lighting: Vec<_> = rows.iter().filter(|row| row.group == Group::Lighting).collect();
@@ -60,6 +60,19 @@ fn every_group_gives_rows_and_the_exact_methods_are_exact() {
 
     let report = BenchReport::new(renderer.gpu().caps().driver.clone(), [64, 36], rows);
     assert!(report.text().contains("post-depth-mask") && report.markdown().contains("| packed "));
+}
+
+#[test]
+fn a_captured_frame_is_timed_alone_through_its_later_passes_and_under_the_pin() {
+    let settings = settings([640, 360], 4, "scene=sparkles");
+    let scene = crate::files::load_scene(&settings, &|_| {}).unwrap();
+    let usual: Vec<_> = Group::ALL.iter().filter(|group| group.is_usual(&scene)).collect();
+    assert_eq!(usual, [&Group::Replay]);
+    let renderer = Renderer::new(crate::gpu::for_test(), scene).unwrap();
+    let rows = run(Group::Replay, &renderer, &settings, &Effort::QUICK).unwrap();
+    assert_eq!(rows.iter().map(|row| &row.name).collect::<Vec<_>>(), ["pass", "final", "pin"]);
+    assert!(rows[0].draws < rows[1].draws && rows.iter().all(|row| row.ms > 0.0));
+    assert!(run(Group::Replay, &built_in("triangles"), &settings, &Effort::QUICK).is_err());
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::Row;
 use crate::gpu::{Gpu, Pass};
-use crate::render::{Frame, Result, Stage};
+use crate::render::{Detail, Frame, Renderer, Result, Stage};
+use crate::settings::Settings;
 
 /// How long to measure, and whom to tell meanwhile.
 pub struct Effort<'a> {
@@ -42,6 +43,12 @@ impl<'a> Contender<'a> {
     pub fn of_stages(gpu: &'a Gpu, mut row: Row, frame: &Frame, stages: &[Stage]) -> Self {
         row.emulated.clone_from(&frame.emulated);
         Self::of_passes(gpu, row, frame.passes(stages), frame.bytes())
+    }
+
+    /// A whole bare frame, with the work of recording it.
+    pub fn of_rendering(renderer: &'a Renderer, row: Row, settings: Settings) -> Self {
+        let work = move || renderer.render(&settings, Detail::Bare).map(drop);
+        Self { row, work: Box::new(work), bytes: 0 }
     }
 
     fn time(&self, gpu: &Gpu, repeats: u32) -> Result<Duration> {

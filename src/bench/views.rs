@@ -56,8 +56,8 @@ pub fn transparency(renderer: &Renderer, settings: &Settings, effort: &Effort) -
     race(renderer.gpu(), effort, contenders)
 }
 
-/// The pinned pixel is the one with the most fragments, of a row across the middle of the frame.
-pub fn inspector(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+/// Pins the pixel with the most fragments, of a row across the middle of the frame.
+pub(super) fn pin<'a>(group: Group, renderer: &Renderer, settings: &Settings) -> Result<Contender<'a>> {
     let frame = renderer.render(settings, Detail::Samples)?;
     let [width, height] = frame.plan.size;
     let depth_of = |k| {
@@ -66,14 +66,13 @@ pub fn inspector(renderer: &Renderer, settings: &Settings, effort: &Effort) -> R
     };
     let (fragments, at) =
         (0..32).map(depth_of).collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default();
-    let contender = |name: &str, work| {
-        Ok(Contender { row: Row::new(Group::Inspector, name, settings.samples), work, bytes: 0 })
-    };
-    let contenders = [
-        contender("frame", Box::new(|| renderer.render(settings, Detail::Bare).map(drop))),
-        contender("pin", Box::new(|| crate::inspect::pixel(&frame, at).map(drop))),
-    ];
-    let mut rows = race(renderer.gpu(), effort, contenders)?;
-    rows[1].case = format!("{fragments} fragments");
-    Ok(rows)
+    let row = Row { case: format!("{fragments} fragments"), ..Row::new(group, "pin", settings.samples) };
+    let work = Box::new(move || crate::inspect::pixel(&frame, at).map(drop));
+    Ok(Contender { row, work, bytes: 0 })
+}
+
+pub fn inspector(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
+    let row = Row::new(Group::Inspector, "frame", settings.samples);
+    let frame = Contender::of_rendering(renderer, row, settings.clone());
+    race(renderer.gpu(), effort, [Ok(frame), pin(Group::Inspector, renderer, settings)])
 }

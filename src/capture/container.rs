@@ -8,7 +8,7 @@ use std::path::Path;
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use rawzip::{
-    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipArchiveWriter,
+    CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipArchiveWriter, ZipLocator,
 };
 
 use super::check::check;
@@ -30,7 +30,7 @@ pub fn is_frame(start: &[u8]) -> bool {
 
 /// Reads a file that may have come from anyone.
 pub fn open(path: &Path) -> Result<Capture, CaptureError> {
-    let capture = crate::inputs::open(path).map_err(Into::into).and_then(read);
+    let capture = crate::inputs::open(path).map_err(Into::into).and_then(read_file);
     capture.map_err(|why| CaptureError(format!("cannot open {}: {why}", path.display())))
 }
 
@@ -54,13 +54,18 @@ fn within(what: &str, bytes: u64, limit: u64) -> Result<()> {
     }
 }
 
-fn read(file: File) -> Result<Capture> {
+fn read_file(file: File) -> Result<Capture> {
+    let length = file.metadata()?.len();
+    read(FileReader::from(file), length)
+}
+
+fn read(bytes: impl ReaderAt + Sync, length: u64) -> Result<Capture> {
     const FOREIGN: &str = "it is not a frame that `samplescope capture` wrote";
-    let mut start = vec![];
-    (&file).take(64).read_to_end(&mut start)?;
+    let mut start = [0; 64];
+    bytes.read_at(&mut start, 0)?;
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let archive = ZipArchive::from_file(file, &mut buffer)
-        .map_err(|why| if is_frame(&start) { damaged(why) } else { FOREIGN.into() })?;
+    let archive = ZipLocator::new().locate_in_reader(bytes, &mut buffer, length)
+        .map_err(|(_, why)| if is_frame(&start) { damaged(why) } else { FOREIGN.into() })?;
 
     let (mut mark, mut json, mut blobs, mut count) = (None, None, vec![], 0);
     let mut entries = archive.entries(&mut buffer);
@@ -114,7 +119,7 @@ fn describe(json: &[u8], sizes: &[u64]) -> Result<Frame> {
     Ok(frame)
 }
 
-fn unpack(archive: &ZipArchive<FileReader>, entry: Entry) -> Result<Vec<u8>> {
+fn unpack(archive: &ZipArchive<impl ReaderAt>, entry: Entry) -> Result<Vec<u8>> {
     let packed = archive.get_entry(entry.place).map_err(damaged)?;
     // Entries may overlap, and deflate can be padded without end, so the input is bounded too.
     let input = packed.reader().take(entry.size + entry.size / 8 + 64);
@@ -169,6 +174,11 @@ impl Capture {
         within(JSON, json.len() as u64, limits::JSON_BYTES)?;
         let sizes: Vec<_> = blobs.iter().map(|blob| blob.len() as u64).collect();
         Ok(Self { frame: describe(&json, &sizes)?, blobs })
+    }
+
+    /// The reverse of [`Self::pack`].
+    pub fn unpack(bytes: &[u8]) -> Result<Self, CaptureError> {
+        read(bytes, bytes.len() as u64).map_err(|why| CaptureError(why.to_string()))
     }
 
     /// The bytes of its `.frame` file.

@@ -13,7 +13,7 @@ use crate::settings::{Choice, DEFAULT_SIZE};
 pub struct BenchArgs {
     #[arg(long, value_enum, default_value = "text")]
     format: ReportFormat,
-    /// What to measure; may be repeated [default: all but dense, memory and scaling]
+    /// What to measure; may be repeated [default: all but dense, memory, scaling and replay; for a captured frame, replay]
     #[arg(long, value_name = "NAME", value_parser = choices::<Group>())]
     group: Vec<Group>,
     /// How often to time each contender; the slowest stop early, after three
@@ -29,7 +29,7 @@ pub fn run(args: &BenchArgs, device: DeviceArgs) -> Result<ExitCode> {
     let (settings, scene) = args.settings.resolve_over(bench::default_settings())?;
     let (renderer, _) = device.renderer(&settings, scene)?;
     let wanted =
-        |group: &Group| args.group.contains(group) || (args.group.is_empty() && group.is_usual());
+        |group: &Group| args.group.contains(group) || (args.group.is_empty() && group.is_usual(renderer.scene()));
     let groups: Vec<_> = Group::ALL.iter().copied().filter(wanted).collect();
 
     let bar = output::progress("Measuring", groups.len());

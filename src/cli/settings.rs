@@ -9,7 +9,6 @@ use super::scene::LazyScene;
 use super::shader::{self, ShaderArgs};
 use super::{Failure, Result, output};
 use crate::files::{self, Opened, OwnShaders};
-use crate::scene::builtin;
 use crate::settings::{
     Choice, CompareMode, Comparison, Lighting, Oit, Settings, UpAxis, View, presets,
     split_assignment,
@@ -133,8 +132,8 @@ impl SettingsArgs {
         let is_set = |wanted| {
             self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted)
         };
-        let is_typed =
-            files::names_a_frame(&Settings { model: self.input.clone(), ..Settings::default() });
+        let (model, named) = (self.input.clone(), self.scene.clone().unwrap_or_default());
+        let is_typed = files::names_a_frame(&Settings { model, scene: named, ..Settings::default() });
         let is_other_pass = self.pass.is_some() || is_set("capture.pass");
         let is_new = is_typed || is_other_pass || settings.size.is_none();
         if !files::names_a_frame(settings) || !is_new && !self.presented {
@@ -275,7 +274,7 @@ fn switch() -> impl TypedValueParser<Value = bool> {
 }
 
 fn scene_names() -> PossibleValuesParser {
-    builtin::ALL.iter().map(|scene| PossibleValue::new(scene.name).help(scene.about)).into()
+    files::built_in_scenes().map(|(name, about)| PossibleValue::new(name).help(about)).into()
 }
 
 fn preset_names() -> PossibleValuesParser {

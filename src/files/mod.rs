@@ -20,7 +20,7 @@ pub mod stamp;
 mod write;
 
 pub use crate::scene::MODEL_EXTENSIONS;
-pub use frame::{as_captured, names_a_frame};
+pub use frame::{FRAME_EXTENSION, as_captured, names_a_frame};
 pub use interrupt::Hold;
 pub use kind::Kind;
 pub use open::{Opened, open};
@@ -67,6 +67,12 @@ impl FileError {
 
 type Result<T, E = FileError> = std::result::Result<T, E>;
 
+/// What `scene` can name, each with a line on what it is for.
+pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let generated = builtin::ALL.iter().map(|scene| (scene.name, scene.about));
+    generated.chain([(frame::SHIPPED, frame::ABOUT_SHIPPED)])
+}
+
 /// The model or the built-in scene that the settings name.
 pub fn load_scene(settings: &Settings, progress: &dyn Fn(Progress)) -> Result<Scene> {
     match &settings.model {
@@ -82,8 +88,9 @@ pub fn load_scene(settings: &Settings, progress: &dyn Fn(Progress)) -> Result<Sc
                 .map(|scene| Scene { files, ..scene })
                 .map_err(|error| FileError(error.to_string()))
         }
+        None if names_a_frame(settings) => Ok(frame::shipped()),
         None => builtin::build(&settings.scene).ok_or_else(|| {
-            let names: Vec<_> = builtin::ALL.iter().map(|scene| scene.name).collect();
+            let names: Vec<_> = built_in_scenes().map(|(name, _)| name).collect();
             let (name, names) = (&settings.scene, names.join(", "));
             FileError(format!("there is no scene `{name}`; the built-in ones are {names}"))
         }),
