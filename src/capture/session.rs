@@ -184,7 +184,7 @@ impl Session {
         let is_vulkan =
             !self.seen.context && self.seen.vulkan.is_some_and(|time| time.elapsed() > PATIENCE);
         match self.status.filter(|_| has_ended) {
-            Some(status) if self.wanted.is_some() => Err(self.ending(status)),
+            Some(status) if self.wanted.take().is_some() => Err(self.ending(status)),
             Some(_) => Ok(Progress::Ended),
             None if is_vulkan && self.wanted.is_some() => Err(self.give_up()),
             None => Ok(Progress::Waiting),

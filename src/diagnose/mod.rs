@@ -18,7 +18,7 @@ mod tests;
 mod textures;
 
 pub use case::looked_at;
-pub use report::{Kind, Report};
+pub use report::{Finding, Kind, Report};
 
 use crate::job::Reporter;
 use crate::render::{Renderer, Result};

@@ -37,6 +37,11 @@ pub fn saved_view_of(
     // By kind and name: the guess, if every frame that has this binding made the same.
     let mut guesses = BTreeMap::new();
     for frame in frames {
+        if scene.capture.is_some() {
+            let UserShader { file, source, includes, .. } = frame.settings.shader.clone();
+            let edit = source.map(|text| Included { file: file.unwrap_or_default(), text, ..Included::default() });
+            used.texts.extend(edit.into_iter().flat_map(|edit| [edit].into_iter().chain(includes.clone())));
+        }
         let Some(report) = frame.findings.get::<ShaderReport>() else { continue };
         for text in texts_run(&frame.settings.shader, &report) {
             used.texts.extend((!used.texts.contains(&text)).then_some(text));

@@ -31,7 +31,7 @@ pub use stages::quality::blame::{Blame, CAUSES, Culprit};
 pub use stages::quality::kept::{Kept, Truth};
 pub use views::{
     Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at,
-    nodes_at, outputs_at, reads, remarks, stage_name,
+    nodes_at, outputs_at, reads, remarks, stage_name, view_refusal,
 };
 
 use std::rc::Rc;
@@ -91,6 +91,13 @@ impl Renderer {
         let plan = plan(settings, self.gpu().caps())?;
         self.gpu().age_targets();
         captured::fidelity(&Recorder::new(&self.0, settings, plan, Detail::Bare, Vec2::ZERO), pass)
+    }
+
+    /// For a captured frame: what its program left in a pass, as RGB, if the file has that.
+    pub fn stored_picture(&self, pass: usize, size: [u32; 2]) -> Result<Option<Vec<u8>>> {
+        let settings = Settings { size: Some(size), samples: 1, ..Settings::default() };
+        let plan = plan(&settings, self.gpu().caps())?;
+        captured::stored_picture(&mut Recorder::new(&self.0, &settings, plan, Detail::Bare, Vec2::ZERO), pass)
     }
 
     /// Draws this renderer's scene, whichever one `settings` names.

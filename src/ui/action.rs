@@ -31,6 +31,14 @@ pub enum Action {
     Pivot(Side, [u32; 2]),
     /// By its place in the scene.
     FrameObject(usize),
+    /// A frame that was just captured and saved.
+    Captured(PathBuf),
+    ShowPass(u32),
+    /// Brings up the editor on a captured draw's fragment shader.
+    EditDraw(u32),
+    Diagnose,
+    /// By its place among the findings.
+    ShowFinding(usize),
     Measure(Measurement),
     /// With no question: a shader to its own file, and anything else under a new number.
     Save(Document),
@@ -63,6 +71,7 @@ pub enum Switch {
     Objects,
     Passes,
     Driver,
+    Capture,
     Keys,
 }
 

@@ -12,18 +12,18 @@ use egui::{Align2, Context, Event};
 use rfd::FileDialog;
 
 use super::names::file_name;
-use crate::files::MODEL_EXTENSIONS;
+use crate::files::{FRAME_EXTENSION, MODEL_EXTENSIONS};
 use browser::{Browser, Outcome, Wanted};
 
 /// How long the system's dialog may take to appear before the browser is offered.
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 static INPUT_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &["toml", "png", "svg", "pdf"]].concat()
+    [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &[FRAME_EXTENSION, "toml", "png", "svg", "pdf"]].concat()
 });
 
 static NAMED_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let others = ["png", "jpg", "jpeg", "bmp", "tga", "webp", "ttf", "otf", "ttc"];
+    let others = [FRAME_EXTENSION, "png", "jpg", "jpeg", "bmp", "tga", "webp", "ttf", "otf", "ttc"];
     [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &others].concat()
 });
 
@@ -77,7 +77,7 @@ impl Dialog {
     fn request(self) -> (&'static str, Wanted) {
         use Wanted::{File, Folder, NewFile};
         match self {
-            Self::Input => ("Open a file", File("Models, shaders and saved views", &INPUT_ENDINGS)),
+            Self::Input => ("Open a file", File("Models, frames, shaders and saved views", &INPUT_ENDINGS)),
             Self::Locate => {
                 ("Locate the missing file", File("Files that a view can name", &NAMED_ENDINGS))
             }

@@ -204,6 +204,7 @@ impl ApplicationHandler<Wake> for Handler {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(mut open) = self.open.take() {
             remember::close(&mut open.app);
+            open.app.launcher.end();
             // A job cannot be stopped within a pass, and one pass can take minutes.
             if open.app.lab.jobs.busy() && self.outcome.is_ok() {
                 exit_at_once(0);

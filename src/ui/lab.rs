@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::frame::outline::{self, Outline};
 use super::gate::{Code, Gate};
 use super::loading::{Arrival, Loading};
 use super::names::scene_name;
@@ -21,6 +22,8 @@ pub struct Lab {
     /// What the panels edit.
     pub settings: Settings,
     pub renderer: Rc<Renderer>,
+    /// If the scene is a captured frame.
+    pub outline: Option<Rc<Outline>>,
     /// The last picture that could be drawn.
     pub shot: Option<Shot>,
     /// Counts the pictures, so that what was read from one can tell when it is out of date.
@@ -72,6 +75,7 @@ impl Lab {
             fixed: None,
             model_watch: None,
             jobs: Jobs::new(SameGpu::new(renderer.gpu(), None)),
+            outline: Outline::of(renderer.scene()),
             renderer,
             shot: None,
             serial: 0,
@@ -150,6 +154,11 @@ impl Lab {
         self.loading.is_some() || self.unprepared().is_some()
     }
 
+    /// Whether there is a picture of the scene that is there, and no other is on its way.
+    pub fn is_drawn(&self) -> bool {
+        self.shot.is_some() && !self.stale && self.loading.is_none()
+    }
+
     /// Why the shader in the settings does not run.
     pub fn shader_error(&self) -> Option<&str> {
         let ((broken, message), mut admitted) =
@@ -219,7 +228,7 @@ impl Lab {
         let old = self.frame_size().filter(|_| same_pin);
         self.shot = Some(shot);
         self.move_marks(old);
-        if shown.view == View::Shader {
+        if shown.view == View::Shader || self.outline.is_some() {
             self.good.clone_from(&shown.shader);
         }
         (self.detail, self.stale) = (detail, false);
@@ -327,6 +336,20 @@ impl Lab {
             // If the import settings have changed again meanwhile, another reload follows.
             Arrival::Reload => {}
         }
+        let before = std::mem::replace(&mut self.outline, Outline::of(self.renderer.scene()));
+        if arrival != Arrival::Reload && (before.is_some() || self.outline.is_some()) {
+            outline::start_over(&mut self.working, self.outline.as_deref());
+            self.working.samples = nearest_count(self.caps(), self.working.samples);
+            self.good = UserShader::default();
+            if arrival == Arrival::Scene {
+                outline::start_over(&mut self.settings, self.outline.as_deref());
+                let caps = self.renderer.gpu().caps();
+                match self.outline {
+                    Some(_) => adapt(&mut self.settings, caps, notices),
+                    None => self.settings.samples = self.working.samples,
+                }
+            }
+        }
         trim_heaps();
         (self.stale, self.hopeless) = (true, None);
         self.scenes += 1;
@@ -365,7 +388,7 @@ pub fn check(settings: &Settings, caps: &Caps) -> render::Result<()> {
 }
 
 /// Of two counts that are equally near, the higher, so that 2x does not turn MSAA off.
-fn nearest_count(caps: &Caps, wanted: u32) -> u32 {
+pub fn nearest_count(caps: &Caps, wanted: u32) -> u32 {
     let distance = |count: &u32| count.ilog2().abs_diff(wanted.max(1).ilog2());
     caps.counts().into_iter().rev().min_by_key(distance).unwrap_or(1)
 }

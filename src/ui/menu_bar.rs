@@ -49,6 +49,7 @@ pub fn show(ui: &mut Ui, state: &Menus, actions: &mut Vec<Action>) {
 fn file(menu: &mut Menu) {
     let Menus { editing, pinned, recent, store, .. } = *menu.state;
     menu.entry("Open…", "Ctrl+O", Action::Ask(Dialog::Input));
+    menu.switch("Capture a program…", "", Switch::Capture);
     menu.files("Recent", recent, "No file has been opened yet.");
     let about = "Shader edits that were replaced, and views that could not be put back, go here.";
     menu.files("Set aside", &store.map(Store::views_set_aside).unwrap_or_default(), about);
@@ -101,6 +102,8 @@ fn display(menu: &mut Menu) {
 }
 
 fn measure(menu: &mut Menu) {
+    menu.entry("Find faults", "", Action::Diagnose);
+    menu.ui.separator();
     for &what in Measurement::ALL {
         if menu.ui.button(what.name()).on_hover_text(what.about()).clicked() {
             menu.actions.push(Action::Measure(what));

@@ -13,6 +13,7 @@ mod editor;
 mod events;
 mod export;
 mod form;
+mod frame;
 mod gate;
 mod highlight;
 mod inspector;

@@ -5,18 +5,20 @@ use egui::{Align, Button, ComboBox, Layout, Ui};
 use super::action::{Action, Switch, Zoom};
 use super::{form, theme};
 use crate::gpu::{Caps, Extension, SAMPLE_COUNTS};
-use crate::render::count_refusal;
+use crate::render::{count_refusal, view_refusal};
+use crate::scene::Scene;
 use crate::settings::{Choice, CompareMode, Settings, View};
 
 /// What the row shows besides the settings.
 pub struct Tools<'a> {
     pub caps: &'a Caps,
+    pub scene: &'a Scene,
     pub exporting: bool,
     pub magnified: bool,
 }
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, tools: &Tools, actions: &mut Vec<Action>) {
-    views(ui, settings.view, actions);
+    views(ui, settings.view, tools.scene, actions);
     ui.separator();
     samples(ui, settings, tools.caps);
     ui.add_space(4.0);
@@ -25,7 +27,9 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, tools: &Tools, actions: &mut V
     let native = tools.caps.working(&Extension::STENCIL_EXPORT);
     let about = "The fragment shader chooses the value that goes into the stencil buffer (E).";
     let fallback = "IDs go to an integer attachment, and further passes copy them.";
-    feature(ui, "Stencil export", &mut settings.stencil_export, native, [about, fallback]);
+    if tools.scene.capture.is_none() {
+        feature(ui, "Stencil export", &mut settings.stencil_export, native, [about, fallback]);
+    }
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let mut button = |name, on, about, action| {
@@ -46,11 +50,11 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, tools: &Tools, actions: &mut V
     });
 }
 
-fn views(ui: &mut Ui, shown: View, actions: &mut Vec<Action>) {
+fn views(ui: &mut Ui, shown: View, scene: &Scene, actions: &mut Vec<Action>) {
     let name = |view: View| form::capitalised(view.name());
     let list = ComboBox::from_id_salt("view").width(146.0).selected_text(name(shown) + " view");
     let list = list.show_ui(ui, |ui| {
-        for (&view, key) in View::ALL.iter().zip(1..) {
+        for (&view, key) in View::ALL.iter().zip(1..).filter(|(view, _)| view_refusal(**view, scene).is_none()) {
             let entry =
                 Button::selectable(view == shown, name(view)).shortcut_text(key.to_string());
             if ui.add(entry).accessible_name(name(view)).on_hover_text(view.about()).clicked() {

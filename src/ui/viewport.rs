@@ -85,10 +85,16 @@ impl Viewport {
         if brush.paints(settings) && paint(ui, &response, &pane, pointer, settings, brush) {
             return None;
         }
+        let has_camera = scene.capture.is_none();
         if response.dragged() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-            drag(ui, &response, &pane, settings, shot, self.flying.then_some(scene));
-        } else if response.double_clicked() && !ui.input(|input| input.modifiers.shift) {
+            let picture = &mut settings.picture;
+            if has_camera {
+                drag(ui, &response, &pane, settings, shot, self.flying.then_some(scene));
+            } else if picture.zoom > 1.0 && response.drag_delta() != Vec2::ZERO {
+                centre_on(picture, &pane, middle_of(&pane, picture) - response.drag_delta());
+            }
+        } else if response.double_clicked() && has_camera && !ui.input(|input| input.modifiers.shift) {
             return Some(Action::Pivot(pane.side, pixel?));
         } else if response.double_clicked() {
             let to = if self.shows_samples() { Zoom::Fit } else { Zoom::Samples };
@@ -100,8 +106,8 @@ impl Viewport {
         }
         match ui.input(|input| (input.events.iter().map(wheel).sum(), input.modifiers.command)) {
             (0.0, _) => {}
-            (points, true) => orbit::dolly(&mut settings.camera, points),
-            (points, false) => {
+            (points, true) if has_camera => orbit::dolly(&mut settings.camera, points),
+            (points, _) => {
                 scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp())
             }
         }

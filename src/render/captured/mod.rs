@@ -13,9 +13,11 @@ mod loaded;
 mod program;
 mod record;
 mod stage;
+mod stored;
 mod surface;
 
 pub use fidelity::Fidelity;
+pub use stored::stored_picture;
 
 use std::rc::Rc;
 

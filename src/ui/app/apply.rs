@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Context;
 
 use super::state::{App, Windows};
-use super::{save, touring};
+use super::{framed, save, touring};
 use crate::figure::Side;
 use crate::files;
 use crate::glsl::UserStage;
@@ -13,6 +13,7 @@ use crate::scene::Bounds;
 use crate::settings::{Comparison, Settings, View};
 use crate::ui::action::{Action, Switch};
 use crate::ui::dialogs::{SHADER_ENDINGS, VERTEX_ENDINGS};
+use crate::ui::frame::edit;
 use crate::ui::gate::Code;
 use crate::ui::loading::Arrival;
 use crate::ui::names::ends_in;
@@ -34,6 +35,9 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
     }
     let settings = &mut app.lab.settings;
     match action {
+        Action::ResetCamera | Action::Toggle(Switch::Play | Switch::Fly) if app.lab.outline.is_some() => {
+            app.notices.done("A captured frame has no camera and no clock.");
+        }
         Action::Ask(dialog) => app.dialogs.ask(ctx, dialog),
         Action::Open(path) if !ends_in(&path, &SHADER_ENDINGS) => open(app, ctx, &path),
         Action::Open(path) if ends_in(&path, &VERTEX_ENDINGS) => {
@@ -49,7 +53,10 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             let wanted = Settings { scene: name.into(), ..Settings::default() };
             app.lab.load(ctx, wanted, Arrival::Scene);
         }
-        Action::ShowView(view) => settings.view = view,
+        Action::ShowView(view) => match crate::render::view_refusal(view, app.lab.renderer.scene()) {
+            Some(why) => app.notices.done(why),
+            None => settings.view = view,
+        },
         Action::NextCount => {
             let higher = app.caps.1.counts().into_iter().find(|&count| count > settings.samples);
             tool_bar::set_count(settings, higher.unwrap_or(1));
@@ -67,6 +74,18 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
         Action::ResetCamera => orbit::reset(&mut settings.camera),
         Action::Pivot(side, pixel) => pivot(app, side, pixel),
         Action::FrameObject(object) => frame_object(app, object),
+        Action::Captured(path) => {
+            open(app, ctx, &path);
+            app.notices.done(format!("Saved the frame as {}", path.display()));
+        }
+        Action::ShowPass(pass) => framed::show_pass(app, pass),
+        Action::EditDraw(draw) => app.lab.outline.iter().for_each(|own| edit::begin(settings, own, draw)),
+        Action::Diagnose => {
+            app.findings.start(ctx, &app.lab);
+            app.editor.show_state();
+            (app.panels_hidden, app.exporting) = (false, false);
+        }
+        Action::ShowFinding(place) => framed::show_finding(app, place),
         Action::Measure(what) => app.measurements.start(what),
         Action::Save(document) => save::at_once(app, ctx, document),
         Action::SaveAs(document) => save::ask_for_name(app, ctx, document),
@@ -90,11 +109,13 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
 }
 
 fn leaves_the_welcome(action: &Action) -> bool {
-    use Action::{CloseWelcome, Open, OpenShader, ShowView, Toggle, Visit};
+    use Action::{Captured, CloseWelcome, Diagnose, Open, OpenShader, ShowView, Toggle, Visit};
     use Switch::{Compare, Objects, SidePanels, Tour};
     matches!(
         action,
         CloseWelcome
+            | Captured(_)
+            | Diagnose
             | Open(_)
             | OpenShader(_)
             | ShowView(_)
@@ -123,6 +144,7 @@ fn toggle(app: &mut App, ctx: &Context, switch: Switch) {
         }
         Switch::Passes => &mut app.windows.passes,
         Switch::Driver => &mut app.windows.driver,
+        Switch::Capture => &mut app.windows.capture,
         Switch::Keys => &mut app.windows.keys,
     };
     *flag ^= true;
@@ -136,7 +158,7 @@ fn open(app: &mut App, ctx: &Context, path: &Path) {
         Err(error) => return app.notices.fail(error),
     };
     app.keeper.state.opened(path);
-    if ends_in(path, &files::MODEL_EXTENSIONS) {
+    if ends_in(path, &files::MODEL_EXTENSIONS) || ends_in(path, &[files::FRAME_EXTENSION]) {
         (app.lab.settings, app.tour) = (own, Tour::default());
         app.lab.load(ctx, opened.settings, Arrival::Scene);
     } else {

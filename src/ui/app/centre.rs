@@ -15,7 +15,9 @@ const SLOW_FRAME: Duration = Duration::from_millis(100);
 pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
     let (ctx, settings) = (ui.ctx().clone(), &mut app.lab.settings);
     let window = ctx.content_rect().size();
-    app.lab.auto_size = room::frame_size(window, ctx.pixels_per_point(), settings.compare.mode);
+    let captured = app.lab.outline.as_ref().and_then(|outline| outline.as_captured(settings));
+    let fitted = room::frame_size(window, ctx.pixels_per_point(), settings.compare.mode);
+    app.lab.auto_size = captured.map_or(fitted, |(size, _)| size);
     (app.viewport.fills, app.viewport.hovered) = (app.tour.at.is_some(), None);
     let mut flown = false;
     if let (Some(shot), Some(area)) = (&app.lab.shot, area) {

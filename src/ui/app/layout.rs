@@ -70,7 +70,7 @@ fn menus(app: &mut App, ui: &mut Ui) {
 
 fn tools(app: &mut App, ui: &mut Ui) {
     let magnified = app.viewport.shows_samples();
-    let tools = Tools { caps: &app.caps.1, exporting: app.exporting, magnified };
+    let tools = Tools { caps: &app.caps.1, scene: app.lab.renderer.scene(), exporting: app.exporting, magnified };
     tool_bar::show(ui, &mut app.lab.settings, &tools, &mut app.actions);
 }
 
@@ -111,7 +111,7 @@ fn floating(app: &mut App, ctx: &Context, over: Rect, bounds: Rect) {
         let window = egui::Window::new(title).collapsible(false).constrain_to(bounds);
         window.default_pos(over.min + egui::vec2(14.0, 14.0))
     };
-    let Windows { passes, driver, keys, manual } = &mut app.windows;
+    let Windows { passes, driver, keys, manual, capture } = &mut app.windows;
     let height = (bounds.height() - 70.0).clamp(200.0, 640.0);
     if let Some(shot) = &app.lab.shot {
         let show = |ui: &mut Ui| app.passes.show(ui, &app.lab.renderer, shot.frame(Side::A));
@@ -127,6 +127,8 @@ fn floating(app: &mut App, ctx: &Context, over: Rect, bounds: Rect) {
     let show = |ui: &mut Ui| app.manual.show(ui);
     window("Manual").open(manual).default_size([840.0, height]).show(ctx, show);
     window("Keys and mouse").open(keys).resizable(false).show(ctx, shortcuts::help);
+    let show = |ui: &mut Ui| app.launcher.show(ui, &app.export.folder);
+    window("Capture a program").open(capture).resizable(false).show(ctx, show);
     app.measurements.show(ctx, over, bounds, &app.lab);
     if app.quitting {
         wait_to_quit(app, ctx);

@@ -3,6 +3,7 @@
 
 mod apply;
 mod centre;
+mod framed;
 mod input;
 mod layout;
 pub mod locate;
@@ -17,6 +18,7 @@ pub use state::App;
 pub fn show(app: &mut App, ui: &mut egui::Ui) {
     let ctx = ui.ctx().clone();
     input::take(app, &ctx);
+    framed::keep_up(app, &ctx);
     apply::all(app, &ctx);
     let area = layout::around_the_picture(app, ui);
     apply::all(app, &ctx);

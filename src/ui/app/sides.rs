@@ -3,8 +3,10 @@
 
 use egui::{Panel, Ui};
 
+use super::framed;
 use super::state::App;
-use crate::settings::{Choice, View};
+use crate::settings::Choice;
+use crate::ui::frame::edit;
 use crate::ui::inspector::Sheet;
 use crate::ui::loading::Loading;
 use crate::ui::panels::{self, Offer};
@@ -51,15 +53,24 @@ pub fn left(app: &mut App, ui: &mut Ui) {
         let show = |ui: &mut Ui| welcome::show(ui, &mut app.actions);
         side(Panel::left("left"), room::SIDE, ui)
             .show(ui, |ui| form::scrolling(ui, "welcome", show));
-    } else if view == View::Shader {
+    } else if app.is_editing() {
         let width = room::editor_width(ui.ctx().content_rect().width());
         side(Panel::left("editor"), width, ui).show(ui, |ui| editor(app, ui));
     } else {
         side(Panel::left("left"), room::SIDE, ui).show(ui, |ui| {
             lock_while_loading(app, ui);
             form::scrolling(ui, view.name(), |ui| {
-                let mut offer = offer!(app);
-                panels::show(ui, &mut app.lab.settings, &mut offer);
+                if let Some(outline) = app.lab.outline.clone() {
+                    let mut offer = offer!(app);
+                    panels::captured::show(ui, &mut app.lab.settings, &mut offer);
+                    framed::panel(app, ui, &outline);
+                    let offer = offer!(app);
+                    panels::captured::comparison(ui, &mut app.lab.settings, &offer);
+                } else {
+                    framed::findings(app, ui);
+                    let mut offer = offer!(app);
+                    panels::show(ui, &mut app.lab.settings, &mut offer);
+                }
                 ui.separator();
                 app.study.show(ui, &mut app.lab);
                 form::section(ui, "Counts", |ui| app.readouts.figures(ui));
@@ -71,9 +82,18 @@ pub fn left(app: &mut App, ui: &mut Ui) {
 fn editor(app: &mut App, ui: &mut Ui) {
     lock_while_loading(app, ui);
     let error = app.lab.shader_error().map(str::to_owned);
+    let is_outdated = app.findings.is_outdated(&app.lab);
     let mut offer = offer!(app);
     let settings = &mut app.lab.settings;
+    if app.lab.outline.is_some() {
+        edit::heading(ui, settings);
+        if settings.shader.source.is_some() {
+            panels::shader::code(ui, &mut settings.shader, false, &mut offer, error.as_deref());
+        }
+        return;
+    }
     app.editor.show(ui, settings, &mut offer, error.as_deref(), |ui, settings, offer| {
+        app.findings.show(ui, is_outdated, offer.actions);
         panels::show(ui, settings, offer);
         form::section(ui, "Counts", |ui| app.readouts.figures(ui));
     });

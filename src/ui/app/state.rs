@@ -13,6 +13,10 @@ use crate::ui::brush::Brush;
 use crate::ui::dialogs::Dialogs;
 use crate::ui::driver::DriverPanel;
 use crate::ui::export::Exporter;
+use crate::ui::frame::draws::DrawList;
+use crate::ui::frame::findings::Findings;
+use crate::ui::frame::launcher::Launcher;
+use crate::ui::frame::passes::Thumbnails;
 use crate::ui::inspector::Inspector;
 use crate::ui::keeper::Keeper;
 use crate::ui::lab::{self, Lab};
@@ -36,6 +40,7 @@ pub struct Windows {
     pub passes: bool,
     pub driver: bool,
     pub keys: bool,
+    pub capture: bool,
     pub manual: bool,
 }
 
@@ -66,6 +71,12 @@ pub struct App {
     pub undo: Undo,
     pub keeper: Keeper,
     pub readouts: Readouts,
+    pub launcher: Launcher,
+    pub draw_list: DrawList,
+    pub(super) findings: Findings,
+    pub(super) thumbnails: Thumbnails,
+    /// The scene that those three are about, by `Lab::scenes`.
+    pub(super) framed_scene: u64,
     /// What the driver can do, less the extensions that the settings disable.
     pub(super) caps: (Vec<String>, Caps),
     pub(super) inspector: Inspector,
@@ -125,6 +136,11 @@ impl App {
             export: Exporter::new(screenshot),
             caps: (vec![], caps),
             readouts: Readouts::default(),
+            launcher: Launcher::default(),
+            draw_list: DrawList::default(),
+            findings: Findings::default(),
+            thumbnails: Thumbnails::default(),
+            framed_scene: 0,
             inspector: Inspector::default(),
             measurements: Measurements::default(),
             study: Study::default(),
@@ -148,6 +164,9 @@ impl App {
     pub fn prepare(&mut self, ctx: &Context) -> Result<(), RenderError> {
         self.lab.draw(ctx, &self.lab.shown(), Detail::Samples)?;
         self.readouts.read(&self.lab);
+        if self.lab.outline.is_some() && self.tour.at.is_none() {
+            self.findings.complete(&self.lab)?;
+        }
         self.study.complete(&self.lab)
     }
 
@@ -167,6 +186,7 @@ impl App {
     pub fn is_editing(&self) -> bool {
         let is_offered = |at: usize| stops()[at].shows.contains(&Part::Editor);
         self.lab.settings.view == View::Shader
+            && (self.lab.outline.is_none() || self.lab.settings.shader.source.is_some())
             && !self.exporting
             && self.tour.at.is_none_or(is_offered)
     }
@@ -186,6 +206,7 @@ impl App {
             Switch::Objects => self.object_list.open,
             Switch::Passes => self.windows.passes,
             Switch::Driver => self.windows.driver,
+            Switch::Capture => self.windows.capture,
             Switch::Keys => self.windows.keys,
         }
     }

@@ -24,7 +24,11 @@ pub struct Embedding {
 }
 
 fn shows_shader(settings: &Settings) -> bool {
-    settings.side_b().iter().flatten().chain([settings]).any(|side| side.view == View::Shader)
+    let shows = |side: &Settings| match files::names_a_frame(side) {
+        true => side.shader.source.is_some(),
+        false => side.view == View::Shader,
+    };
+    settings.side_b().iter().flatten().chain([settings]).any(shows)
 }
 
 impl Embedding {

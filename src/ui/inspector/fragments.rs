@@ -2,6 +2,7 @@
 
 use egui::{RichText, Sense, Ui, vec2};
 
+use super::inputs;
 use super::masks::{self, OnSide};
 use crate::figure::Tints;
 use crate::inspect::{Fragment, History, Prediction, Reason, hex};
@@ -119,6 +120,7 @@ impl Card<'_> {
             self.remarks(ui, runs);
             if whole {
                 self.remarks(ui, losses);
+                inputs::show(ui, &self.sides, (self.fragment.triangle, self.place));
                 for (side, samples, predicted) in self.disagreements() {
                     disagreement(ui, side, predicted, samples);
                 }

@@ -2,6 +2,7 @@
 //! comparison it reads both sides.
 
 mod fragments;
+mod inputs;
 mod masks;
 mod tables;
 
@@ -113,15 +114,18 @@ impl Inspector {
         }
     }
 
-    /// The object that holds the most of the pinned pixel, by its place in the scene.
+    /// The object or the draw that holds the most of the pinned pixel, by its place.
     pub fn pinned_object(&self, lab: &Lab) -> Option<usize> {
         let is_current = |last: &&Reading| {
             last.serial == lab.serial && Some(last.pixel) == lab.settings.picture.pinned
         };
         let fragments = &self.last.as_ref().filter(is_current)?.sides.as_ref().ok()?[0].fragments;
         let owners = fragments.iter().filter(|own| own.owned_mask != 0);
-        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?.triangle;
-        let instance = lab.shot.as_ref()?.frame(Side::A).scene.item_of(owner).instance;
+        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?;
+        if let Some(draw) = owner.draw {
+            return Some(draw as usize);
+        }
+        let instance = lab.shot.as_ref()?.frame(Side::A).scene.item_of(owner.triangle).instance;
         Some(lab.renderer.scene().instances.get(instance as usize)?.object as usize)
     }
 

@@ -6,6 +6,10 @@ use crate::ui::form;
 /// Those whose label is not just the last part of their key.
 const LABELS: &[(&str, &str)] = &[
     ("post_depth", "Post-depth coverage"),
+    ("capture.finite", "0 for NaN and infinity"),
+    ("capture.multisample", "GL_MULTISAMPLE on"),
+    ("capture.per_pixel", "Shading once a pixel"),
+    ("capture.presented", "Show the final picture"),
     ("coverage.order", "Draw order"),
     ("coverage.prepass", "Depth pre-pass"),
     ("coverage.cutout_prepass", "Pre-pass for cut-outs"),

@@ -4,6 +4,7 @@
 //! are always in sight, and its `more` has the rest, which start folded away.
 
 // What the views share.
+pub mod captured;
 pub mod compare;
 pub mod depth_tests;
 mod labels;

@@ -4,10 +4,10 @@ use egui::{Button, DragValue, Slider, SliderClamping, Ui};
 
 use super::offer::Offer;
 use crate::figure::grouped;
-use crate::files::MODEL_EXTENSIONS;
+use crate::files::{FRAME_EXTENSION, MODEL_EXTENSIONS, built_in_scenes};
 use crate::gpu::Caps;
 use crate::render::Reads;
-use crate::scene::{Scene, Topology, builtin};
+use crate::scene::{Scene, Topology};
 use crate::settings::{Animation, Import, MAX_LIGHTS, Settings};
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
@@ -15,19 +15,22 @@ use crate::ui::names::{ends_in, file_name, scene_name};
 use crate::ui::{form, orbit};
 
 pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
-    let about = builtin::ALL.iter().find(|scene| scene.name == settings.scene);
-    let about = about.filter(|_| settings.model.is_none()).map(|scene| scene.about.to_owned());
+    let about = built_in_scenes().find(|(name, _)| *name == settings.scene);
+    let about = about.filter(|_| settings.model.is_none()).map(|(_, about)| about.to_owned());
     let mut about = about.unwrap_or(scene_name(settings));
+    if let Some(own) = &offer.scene.capture {
+        about += &format!("\nCaptured from {} on {}", own.frame.program, own.frame.driver);
+    }
     for kind in [Topology::Triangles, Topology::Lines, Topology::Points] {
         let count = Some(offer.scene.count_of(kind)).filter(|&count| count > 0);
         about.extend(count.map(|count| format!("\n{kind:?}: {}", grouped(count))));
     }
     let entries = |ui: &mut Ui| {
         own_models(ui, settings, offer);
-        for scene in builtin::ALL {
-            let current = settings.model.is_none() && settings.scene == scene.name;
-            if ui.selectable_label(current, scene.name).on_hover_text(scene.about).clicked() {
-                offer.actions.push(Action::ShowScene(scene.name));
+        for (name, about) in built_in_scenes() {
+            let current = settings.model.is_none() && settings.scene == name;
+            if ui.selectable_label(current, name).on_hover_text(about).clicked() {
+                offer.actions.push(Action::ShowScene(name));
             }
         }
         ui.separator();
@@ -46,7 +49,7 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
 fn own_models(ui: &mut Ui, settings: &Settings, offer: &mut Offer) {
     let current = settings.model.as_deref().and_then(|path| std::path::absolute(path).ok());
     let models: Vec<_> =
-        offer.recent.iter().filter(|path| ends_in(path, &MODEL_EXTENSIONS)).collect();
+        offer.recent.iter().filter(|path| ends_in(path, &MODEL_EXTENSIONS) || ends_in(path, &[FRAME_EXTENSION])).collect();
     for &path in &models {
         let name = form::fitted(ui, &file_name(path), 280.0);
         let entry = ui.selectable_label(current.as_ref() == Some(path), name);
@@ -171,7 +174,10 @@ pub fn frame_size(
             settings.size.get_or_insert(auto);
             settings.resize(size, scene.aspect_of(settings.camera.index));
         }
-        let about = "Half the picture's resolution on screen, so that single pixels can be seen";
+        let about = match scene.capture {
+            Some(_) => "The size that the program drew",
+            None => "Half the picture's resolution on screen, so that single pixels can be seen",
+        };
         let automatic = ui.add(Button::new("Auto").selected(settings.size.is_none()));
         if automatic.on_hover_text(about).clicked() {
             settings.size = settings.size.xor(Some(size));

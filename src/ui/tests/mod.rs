@@ -2,6 +2,7 @@
 
 mod export;
 mod files;
+mod frame;
 mod imports;
 mod layout;
 mod panels;

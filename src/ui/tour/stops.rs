@@ -76,7 +76,8 @@ pub fn settings_at(at: usize, current: &Settings) -> Settings {
     let stop = &stops()[at];
     let mut settings = stop.figure().clone();
     settings.disabled_extensions.clone_from(&current.disabled_extensions);
-    if settings.view != View::Shader {
+    // On a captured frame, a shader would be an edit.
+    if settings.view != View::Shader && !crate::files::names_a_frame(&settings) {
         settings.shader.clone_from(&current.shader);
     }
     if let Some(zoom) = stop.zoom {
