@@ -148,7 +148,11 @@ fn main() -> Result {
         let corners: Vec<_> = things.iter().flat_map(|thing| &thing.3).flatten().collect();
         let floats: Vec<_> = corners.into_iter().flat_map(Vec3::to_array).collect();
         gl.bind_buffer(glow::ARRAY_BUFFER, Some(gl.create_buffer()?));
-        gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::cast_slice(&floats), glow::STATIC_DRAW);
+        gl.buffer_data_u8_slice(
+            glow::ARRAY_BUFFER,
+            bytemuck::cast_slice(&floats),
+            glow::STATIC_DRAW,
+        );
         for index in 0..2 {
             gl.enable_vertex_attrib_array(index);
             gl.vertex_attrib_pointer_f32(index, 3, glow::FLOAT, false, 24, 12 * index as i32);
@@ -227,7 +231,12 @@ fn main() -> Result {
 }
 
 /// Labels and debug groups are where a capture finds its names.
-unsafe fn link(gl: &glow::Context, name: &str, vertex: &str, fragment: &str) -> Result<glow::Program> {
+unsafe fn link(
+    gl: &glow::Context,
+    name: &str,
+    vertex: &str,
+    fragment: &str,
+) -> Result<glow::Program> {
     // SAFETY: the caller's context is current.
     unsafe {
         let program = gl.create_program()?;

@@ -57,7 +57,11 @@ pub fn transparency(renderer: &Renderer, settings: &Settings, effort: &Effort) -
 }
 
 /// Pins the pixel with the most fragments, of a row across the middle of the frame.
-pub(super) fn pin<'a>(group: Group, renderer: &Renderer, settings: &Settings) -> Result<Contender<'a>> {
+pub(super) fn pin<'a>(
+    group: Group,
+    renderer: &Renderer,
+    settings: &Settings,
+) -> Result<Contender<'a>> {
     let frame = renderer.render(settings, Detail::Samples)?;
     let [width, height] = frame.plan.size;
     let depth_of = |k| {
@@ -66,7 +70,8 @@ pub(super) fn pin<'a>(group: Group, renderer: &Renderer, settings: &Settings) ->
     };
     let (fragments, at) =
         (0..32).map(depth_of).collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or_default();
-    let row = Row { case: format!("{fragments} fragments"), ..Row::new(group, "pin", settings.samples) };
+    let row =
+        Row { case: format!("{fragments} fragments"), ..Row::new(group, "pin", settings.samples) };
     let work = Box::new(move || crate::inspect::pixel(&frame, at).map(drop));
     Ok(Contender { row, work, bytes: 0 })
 }

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use rawzip::{
-    CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipArchiveWriter, ZipLocator,
+    CompressionMethod, FileReader, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder,
+    ZipArchiveWriter, ZipLocator,
 };
 
 use super::check::check;
@@ -64,7 +65,8 @@ fn read(bytes: impl ReaderAt + Sync, length: u64) -> Result<Capture> {
     let mut start = [0; 64];
     bytes.read_at(&mut start, 0)?;
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let archive = ZipLocator::new().locate_in_reader(bytes, &mut buffer, length)
+    let archive = ZipLocator::new()
+        .locate_in_reader(bytes, &mut buffer, length)
         .map_err(|(_, why)| if is_frame(&start) { damaged(why) } else { FOREIGN.into() })?;
 
     let (mut mark, mut json, mut blobs, mut count) = (None, None, vec![], 0);

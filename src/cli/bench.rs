@@ -28,8 +28,9 @@ pub fn run(args: &BenchArgs, device: DeviceArgs) -> Result<ExitCode> {
     const PATIENCE: Duration = Duration::from_millis(400);
     let (settings, scene) = args.settings.resolve_over(bench::default_settings())?;
     let (renderer, _) = device.renderer(&settings, scene)?;
-    let wanted =
-        |group: &Group| args.group.contains(group) || (args.group.is_empty() && group.is_usual(renderer.scene()));
+    let wanted = |group: &Group| {
+        args.group.contains(group) || (args.group.is_empty() && group.is_usual(renderer.scene()))
+    };
     let groups: Vec<_> = Group::ALL.iter().copied().filter(wanted).collect();
 
     let bar = output::progress("Measuring", groups.len());

@@ -133,7 +133,8 @@ impl SettingsArgs {
             self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted)
         };
         let (model, named) = (self.input.clone(), self.scene.clone().unwrap_or_default());
-        let is_typed = files::names_a_frame(&Settings { model, scene: named, ..Settings::default() });
+        let is_typed =
+            files::names_a_frame(&Settings { model, scene: named, ..Settings::default() });
         let is_other_pass = self.pass.is_some() || is_set("capture.pass");
         let is_new = is_typed || is_other_pass || settings.size.is_none();
         if !files::names_a_frame(settings) || !is_new && !self.presented {

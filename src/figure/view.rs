@@ -39,8 +39,14 @@ pub fn saved_view_of(
     for frame in frames {
         if scene.capture.is_some() {
             let UserShader { file, source, includes, .. } = frame.settings.shader.clone();
-            let edit = source.map(|text| Included { file: file.unwrap_or_default(), text, ..Included::default() });
-            used.texts.extend(edit.into_iter().flat_map(|edit| [edit].into_iter().chain(includes.clone())));
+            let edit = source.map(|text| Included {
+                file: file.unwrap_or_default(),
+                text,
+                ..Included::default()
+            });
+            used.texts.extend(
+                edit.into_iter().flat_map(|edit| [edit].into_iter().chain(includes.clone())),
+            );
         }
         let Some(report) = frame.findings.get::<ShaderReport>() else { continue };
         for text in texts_run(&frame.settings.shader, &report) {

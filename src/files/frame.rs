@@ -13,11 +13,14 @@ pub const FRAME_EXTENSION: &str = "frame";
 
 /// The one frame that is built in, and is named as a scene is. `examples/sparkles.rs` drew it.
 pub(super) const SHIPPED: &str = "sparkles";
-pub(super) const ABOUT_SHIPPED: &str = "A frame captured from a small program with a bug, to diagnose";
+pub(super) const ABOUT_SHIPPED: &str =
+    "A frame captured from a small program with a bug, to diagnose";
 
 pub fn names_a_frame(settings: &Settings) -> bool {
     match &settings.model {
-        Some(path) => path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(FRAME_EXTENSION)),
+        Some(path) => {
+            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(FRAME_EXTENSION))
+        }
         None => settings.scene == SHIPPED,
     }
 }
@@ -68,7 +71,8 @@ mod tests {
     #[test]
     fn the_shipped_frame_is_replayed_exactly_and_centroid_takes_its_sparkles_away() {
         let renderer = renderer(shipped());
-        let (frame, named) = (&renderer.scene().capture.as_ref().unwrap().frame, &renderer.scene().objects);
+        let (frame, named) =
+            (&renderer.scene().capture.as_ref().unwrap().frame, &renderer.scene().objects);
         assert_eq!(*named, ["sky", "left moon", "right moon", "knot", "tone map"]);
         let example = include_str!("../../examples/sparkles.rs").replace("\r\n", "\n");
         let mut texts = frame.shaders.iter().flat_map(|shader| &shader.sources);
@@ -83,7 +87,8 @@ mod tests {
             assert_eq!(faulty.stats().unwrap().figure("wrong_pixels"), Some(0));
         }
         let [faulty, cured] = [faulty, cured].map(|frame| frame.pixels().unwrap());
-        let white = |picture: &[u8]| picture.chunks(4).filter(|pixel| pixel[..3] == [255; 3]).count();
+        let white =
+            |picture: &[u8]| picture.chunks(4).filter(|pixel| pixel[..3] == [255; 3]).count();
         assert!(white(&faulty) > 50 && white(&cured) == 0, "{} {}", white(&faulty), white(&cured));
         assert!(differing_pixels(&faulty, &cured, 8) < 640 * 360 / 100, "only edges change");
     }

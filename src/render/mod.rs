@@ -97,7 +97,10 @@ impl Renderer {
     pub fn stored_picture(&self, pass: usize, size: [u32; 2]) -> Result<Option<Vec<u8>>> {
         let settings = Settings { size: Some(size), samples: 1, ..Settings::default() };
         let plan = plan(&settings, self.gpu().caps())?;
-        captured::stored_picture(&mut Recorder::new(&self.0, &settings, plan, Detail::Bare, Vec2::ZERO), pass)
+        captured::stored_picture(
+            &mut Recorder::new(&self.0, &settings, plan, Detail::Bare, Vec2::ZERO),
+            pass,
+        )
     }
 
     /// Draws this renderer's scene, whichever one `settings` names.

@@ -19,7 +19,8 @@ use browser::{Browser, Outcome, Wanted};
 const PATIENCE: Duration = Duration::from_millis(1500);
 
 static INPUT_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &[FRAME_EXTENSION, "toml", "png", "svg", "pdf"]].concat()
+    [&MODEL_EXTENSIONS[..], &SHADER_ENDINGS, &[FRAME_EXTENSION, "toml", "png", "svg", "pdf"]]
+        .concat()
 });
 
 static NAMED_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
@@ -77,7 +78,9 @@ impl Dialog {
     fn request(self) -> (&'static str, Wanted) {
         use Wanted::{File, Folder, NewFile};
         match self {
-            Self::Input => ("Open a file", File("Models, frames, shaders and saved views", &INPUT_ENDINGS)),
+            Self::Input => {
+                ("Open a file", File("Models, frames, shaders and saved views", &INPUT_ENDINGS))
+            }
             Self::Locate => {
                 ("Locate the missing file", File("Files that a view can name", &NAMED_ENDINGS))
             }

@@ -54,7 +54,9 @@ fn views(ui: &mut Ui, shown: View, scene: &Scene, actions: &mut Vec<Action>) {
     let name = |view: View| form::capitalised(view.name());
     let list = ComboBox::from_id_salt("view").width(146.0).selected_text(name(shown) + " view");
     let list = list.show_ui(ui, |ui| {
-        for (&view, key) in View::ALL.iter().zip(1..).filter(|(view, _)| view_refusal(**view, scene).is_none()) {
+        for (&view, key) in
+            View::ALL.iter().zip(1..).filter(|(view, _)| view_refusal(**view, scene).is_none())
+        {
             let entry =
                 Button::selectable(view == shown, name(view)).shortcut_text(key.to_string());
             if ui.add(entry).accessible_name(name(view)).on_hover_text(view.about()).clicked() {

@@ -94,7 +94,10 @@ impl Viewport {
             } else if picture.zoom > 1.0 && response.drag_delta() != Vec2::ZERO {
                 centre_on(picture, &pane, middle_of(&pane, picture) - response.drag_delta());
             }
-        } else if response.double_clicked() && has_camera && !ui.input(|input| input.modifiers.shift) {
+        } else if response.double_clicked()
+            && has_camera
+            && !ui.input(|input| input.modifiers.shift)
+        {
             return Some(Action::Pivot(pane.side, pixel?));
         } else if response.double_clicked() {
             let to = if self.shows_samples() { Zoom::Fit } else { Zoom::Samples };
@@ -107,9 +110,7 @@ impl Viewport {
         match ui.input(|input| (input.events.iter().map(wheel).sum(), input.modifiers.command)) {
             (0.0, _) => {}
             (points, true) if has_camera => orbit::dolly(&mut settings.camera, points),
-            (points, _) => {
-                scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp())
-            }
+            (points, _) => scale(&mut settings.picture, &pane, pointer, (points / 130.0f32).exp()),
         }
         None
     }

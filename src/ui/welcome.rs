@@ -28,7 +28,11 @@ pub fn show(ui: &mut Ui, actions: &mut Vec<Action>) {
     let ways = [
         ("Take the tour", "Six stops teach the three ideas.", Action::Toggle(Switch::Tour)),
         ("Open my model or shader", "Or drop the file on this window.", Action::Ask(Dialog::Input)),
-        ("Capture my program", "Finds the faults in its own frame.", Action::Toggle(Switch::Capture)),
+        (
+            "Capture my program",
+            "Finds the faults in its own frame.",
+            Action::Toggle(Switch::Capture),
+        ),
         ("Check my driver", "Does it keep to the specification?", Action::Toggle(Switch::Driver)),
         ("Just look around", "Shows the settings.", Action::CloseWelcome),
     ];

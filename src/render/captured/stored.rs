@@ -3,10 +3,10 @@
 use egui::ecolor::gamma_u8_from_linear_f32;
 
 use super::loaded::Loaded;
-use super::surface::Surface;
+use super::surface::{Resolve, Surface};
 use crate::gpu::{Holds, Rect};
 use crate::render::error::Result;
-use crate::render::frame::Recorder;
+use crate::render::frame::{Recorder, Stage};
 
 /// The first attachment that the file holds, as RGB at the recorder's size, top row first.
 pub fn stored_picture(frame: &mut Recorder, pass: usize) -> Result<Option<Vec<u8>>> {
@@ -16,13 +16,17 @@ pub fn stored_picture(frame: &mut Recorder, pass: usize) -> Result<Option<Vec<u8
         return Ok(None);
     };
     let stored = Surface::upright(loaded.slice(&slice, blob)?);
-    let floats = stored.as_floats(frame, size, 1)?;
+    let floats = match stored.is_color() && !stored.desc().format.is_integer() {
+        true => stored.resolved(frame, size, Resolve::PLAIN, Stage::Display)?,
+        false => stored.as_floats(frame, size, 1)?,
+    };
     let texels: Vec<[f32; 3]> = frame.gpu.read((&floats).into(), Rect::whole(size))?.values;
     frame.gpu.check()?;
     // Depths crowd together, so they are spread over all the greys.
     let [low, high] = match stored.is_color() {
         true => [0.0, 1.0],
-        false => [f32::min, f32::max].map(|pick| texels.iter().map(|it| it[0]).reduce(pick).unwrap_or(0.0)),
+        false => [f32::min, f32::max]
+            .map(|pick| texels.iter().map(|it| it[0]).reduce(pick).unwrap_or(0.0)),
     };
     let encode = |&value: &f32| match stored.desc().format.holds() {
         Holds::Float | Holds::Srgb => gamma_u8_from_linear_f32(value),

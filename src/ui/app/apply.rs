@@ -35,7 +35,9 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
     }
     let settings = &mut app.lab.settings;
     match action {
-        Action::ResetCamera | Action::Toggle(Switch::Play | Switch::Fly) if app.lab.outline.is_some() => {
+        Action::ResetCamera | Action::Toggle(Switch::Play | Switch::Fly)
+            if app.lab.outline.is_some() =>
+        {
             app.notices.done("A captured frame has no camera and no clock.");
         }
         Action::Ask(dialog) => app.dialogs.ask(ctx, dialog),
@@ -53,7 +55,8 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             let wanted = Settings { scene: name.into(), ..Settings::default() };
             app.lab.load(ctx, wanted, Arrival::Scene);
         }
-        Action::ShowView(view) => match crate::render::view_refusal(view, app.lab.renderer.scene()) {
+        Action::ShowView(view) => match crate::render::view_refusal(view, app.lab.renderer.scene())
+        {
             Some(why) => app.notices.done(why),
             None => settings.view = view,
         },
@@ -79,7 +82,9 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             app.notices.done(format!("Saved the frame as {}", path.display()));
         }
         Action::ShowPass(pass) => framed::show_pass(app, pass),
-        Action::EditDraw(draw) => app.lab.outline.iter().for_each(|own| edit::begin(settings, own, draw)),
+        Action::EditDraw(draw) => {
+            app.lab.outline.iter().for_each(|own| edit::begin(settings, own, draw))
+        }
         Action::Diagnose => {
             app.findings.start(ctx, &app.lab);
             app.editor.show_state();

@@ -61,17 +61,26 @@ pub fn findings(app: &mut App, ui: &mut Ui) {
 pub fn panel(app: &mut App, ui: &mut Ui, outline: &Outline) {
     let renderer = app.lab.renderer.clone();
     let (names, caps) = (&renderer.scene().objects, renderer.gpu().caps());
-    ui.scope(|ui| app.thumbnails.show(ui, &renderer, outline, &mut app.lab.settings, &mut app.actions));
+    ui.scope(|ui| {
+        app.thumbnails.show(ui, &renderer, outline, &mut app.lab.settings, &mut app.actions)
+    });
     ui.separator();
     findings(app, ui);
 
     let settings = &mut app.lab.settings;
     app.draw_list.show_selected(ui, outline, names, settings, &mut app.actions);
     ui.separator();
-    form::folded_by(ui, "Draws", &mut app.object_list.open, |ui| app.draw_list.show(ui, outline, names, settings));
+    form::folded_by(ui, "Draws", &mut app.object_list.open, |ui| {
+        app.draw_list.show(ui, outline, names, settings)
+    });
     form::folded(ui, "What if", false, |ui| {
         let before = Settings::clone(settings);
-        what_if::show(ui, outline, settings, &render::reads(&before, &app.caps.1, renderer.scene()));
+        what_if::show(
+            ui,
+            outline,
+            settings,
+            &render::reads(&before, &app.caps.1, renderer.scene()),
+        );
     });
     what_if::reminder(ui, outline, settings, |count| lab::nearest_count(caps, count));
 }

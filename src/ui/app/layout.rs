@@ -70,7 +70,12 @@ fn menus(app: &mut App, ui: &mut Ui) {
 
 fn tools(app: &mut App, ui: &mut Ui) {
     let magnified = app.viewport.shows_samples();
-    let tools = Tools { caps: &app.caps.1, scene: app.lab.renderer.scene(), exporting: app.exporting, magnified };
+    let tools = Tools {
+        caps: &app.caps.1,
+        scene: app.lab.renderer.scene(),
+        exporting: app.exporting,
+        magnified,
+    };
     tool_bar::show(ui, &mut app.lab.settings, &tools, &mut app.actions);
 }
 
@@ -84,6 +89,8 @@ fn status(app: &mut App, ui: &mut Ui) {
         flying: app.is_on(Switch::Fly),
         hint: if app.exporting {
             ""
+        } else if app.lab.outline.is_some() {
+            "Wheel to zoom · drag to pan · click to pin a pixel and select its draw"
         } else {
             "Drag to orbit · wheel to zoom · click to pin a pixel"
         },

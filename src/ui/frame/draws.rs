@@ -41,20 +41,30 @@ impl DrawList {
         }
     }
 
-    pub fn show_selected(&self, ui: &mut Ui, outline: &Outline, names: &[String], settings: &mut Settings, actions: &mut Vec<Action>) {
+    pub fn show_selected(
+        &self,
+        ui: &mut Ui,
+        outline: &Outline,
+        names: &[String],
+        settings: &mut Settings,
+        actions: &mut Vec<Action>,
+    ) {
         let Some((index, draw)) = self.selected.and_then(|at| Some((at, outline.draw(at)?))) else {
             return form::sentence(ui, "Click a pixel to select its draw.");
         };
         form::name(ui, &format!("Draw {}", title(index, outline)));
-        let (shader, primitives) = (outline.frame().shader_name(draw), grouped(draw.primitives.into()));
+        let (shader, primitives) =
+            (outline.frame().shader_name(draw), grouped(draw.primitives.into()));
         form::figure(ui, "Shader", &form::fitted(ui, &shader, 0.6 * ui.available_width()));
         form::figure(ui, "Primitives", &primitives);
         if draw.carried != Carried::Whole {
             form::caution(ui, &format!("It is not drawn as its program drew it: {}.", draw.reason));
         }
         ui.horizontal(|ui| {
-            let edit = ui.add_enabled(draw.carried == Carried::Whole, Button::new("Edit its shader"));
-            let edit = edit.on_disabled_hover_text("The file does not hold all that its shader needs.");
+            let edit =
+                ui.add_enabled(draw.carried == Carried::Whole, Button::new("Edit its shader"));
+            let edit =
+                edit.on_disabled_hover_text("The file does not hold all that its shader needs.");
             if edit.on_hover_text("Changes this replay, and not your program").clicked() {
                 actions.push(Action::EditDraw(index));
             }
@@ -71,23 +81,40 @@ impl DrawList {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, outline: &Outline, names: &[String], settings: &mut Settings) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        outline: &Outline,
+        names: &[String],
+        settings: &mut Settings,
+    ) {
         let field = TextEdit::singleline(&mut self.search).hint_text("Search by name or shader");
         ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the draws");
         let key = (outline.pass(settings), self.search.trim().to_lowercase());
         self.found.take_if(|(known, _)| *known != key);
         let (_, found) = self.found.get_or_insert_with(|| {
             let shader = |index| outline.draw(index).map(|draw| outline.frame().shader_name(draw));
-            let words = |index| format!("{} {}", title(index, outline), shader(index).unwrap_or_default());
+            let words =
+                |index| format!("{} {}", title(index, outline), shader(index).unwrap_or_default());
             let matches = |&index: &u32| words(index).to_lowercase().contains(&key.1);
             (key.clone(), outline.flow.draws_of(key.0).filter(matches).collect())
         });
         if found.is_empty() {
-            form::sentence(ui, if key.1.is_empty() { "This pass has no draws." } else { "No draw of this pass matches." });
+            form::sentence(
+                ui,
+                if key.1.is_empty() {
+                    "This pass has no draws."
+                } else {
+                    "No draw of this pass matches."
+                },
+            );
         }
 
         let height = ui.spacing().interact_size.y;
-        let mut list = ScrollArea::vertical().id_salt("draws").max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
+        let mut list = ScrollArea::vertical()
+            .id_salt("draws")
+            .max_height(LIST_HEIGHT)
+            .min_scrolled_height(LIST_HEIGHT);
         if std::mem::replace(&mut self.scrolled_to, self.selected) != self.selected
             && let Some(row) = self.selected.and_then(|index| found.binary_search(&index).ok())
         {
@@ -98,7 +125,11 @@ impl DrawList {
         let list = list.content_margin(egui::Margin { right: 8, ..egui::Margin::ZERO });
         list.show_rows(ui, height, found.len(), |ui, rows| {
             for &index in &found[rows] {
-                let row = Row { index, is_shown: shown[index as usize], is_selected: self.selected == Some(index) };
+                let row = Row {
+                    index,
+                    is_shown: shown[index as usize],
+                    is_selected: self.selected == Some(index),
+                };
                 if row.show(ui, &title(index, outline), names, settings) {
                     (self.selected, self.scrolled_to) = (Some(index), Some(index));
                 }
@@ -128,14 +159,20 @@ impl Row {
             ui.selectable_label(self.is_selected, short).on_hover_text(title).clicked()
         };
         let right = |ui: &mut Ui| {
-            let choose = ui.add_enabled(settings.shader.source.is_none(), Button::new("Choose").selected(is_chosen));
+            let choose = ui.add_enabled(
+                settings.shader.source.is_none(),
+                Button::new("Choose").selected(is_chosen),
+            );
             let choose = choose.accessible_name(format!("Choose draw {index}"));
-            let choose = choose.on_hover_text("What if applies only to the chosen draws, or with none, to all.");
+            let choose = choose
+                .on_hover_text("What if applies only to the chosen draws, or with none, to all.");
             choose.on_disabled_hover_text(super::edit::HOLDS_THE_CHOICE).clicked()
         };
         let (is_clicked, is_toggled) = Sides::new().shrink_left().show(ui, left, right);
         if is_toggled {
-            let others = listed.into_iter().flat_map(|range| range.take_while(|&at| (at as usize) < names.len()));
+            let others = listed
+                .into_iter()
+                .flat_map(|range| range.take_while(|&at| (at as usize) < names.len()));
             let mut chosen: std::collections::BTreeSet<_> = others.collect();
             if !chosen.remove(&index) {
                 chosen.insert(index);

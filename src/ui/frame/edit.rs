@@ -6,15 +6,19 @@ use super::outline::Outline;
 use crate::capture::frame::Shader;
 use crate::settings::{Settings, UserShader, View};
 
-pub const HOLDS_THE_CHOICE: &str = "The edited shader is for the chosen draws. Discard it to choose others.";
+pub const HOLDS_THE_CHOICE: &str =
+    "The edited shader is for the chosen draws. Discard it to choose others.";
 
 /// Several shader objects become one text, under one `#version`.
 fn text_of(shader: &Shader) -> String {
     let is_version = |line: &str| {
-        line.trim_start().strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
+        line.trim_start()
+            .strip_prefix('#')
+            .is_some_and(|rest| rest.trim_start().starts_with("version"))
     };
     let Some((first, others)) = shader.sources.split_first() else {
-        return "#version 450 core\n// The program had no fragment shader here.\nvoid main() {}\n".into();
+        return "#version 450 core\n// The program had no fragment shader here.\nvoid main() {}\n"
+            .into();
     };
     let implied = if shader.es { "#version 100\n" } else { "#version 110\n" };
     let start = if first.lines().any(is_version) { "" } else { implied };
@@ -27,7 +31,8 @@ pub fn begin(settings: &mut Settings, outline: &Outline, draw: u32) {
     let Some(shader) = outline.draw(draw).and_then(|own| own.shader) else { return };
     if settings.shader.source.is_none() || settings.capture.draws != draw.to_string() {
         let source = Some(text_of(&outline.frame().shaders[shader as usize]));
-        settings.shader = UserShader { source, output: settings.shader.output, ..UserShader::default() };
+        settings.shader =
+            UserShader { source, output: settings.shader.output, ..UserShader::default() };
         settings.capture.draws = draw.to_string();
     }
     settings.view = View::Shader;
@@ -46,9 +51,13 @@ pub fn heading(ui: &mut Ui, settings: &mut Settings) {
     };
     let buttons = |ui: &mut Ui| {
         let kept = ui.button("Keep").on_hover_text("Back to the frame, with this edit in place");
-        (kept.clicked(), ui.button("Discard").on_hover_text("Back to the program's own shader").clicked())
+        (
+            kept.clicked(),
+            ui.button("Discard").on_hover_text("Back to the program's own shader").clicked(),
+        )
     };
-    let (_, (is_kept, is_discarded)) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.strong(whose), buttons);
+    let (_, (is_kept, is_discarded)) =
+        Sides::new().shrink_left().truncate().show(ui, |ui| ui.strong(whose), buttons);
     if is_discarded {
         discard(settings);
     }

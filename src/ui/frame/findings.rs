@@ -11,8 +11,8 @@ use crate::ui::action::Action;
 use crate::ui::lab::Lab;
 use crate::ui::{form, progress, theme};
 
-/// How many rows of pixels are in sight after going to a finding.
-const ROWS_IN_SIGHT: f32 = 56.0;
+/// About how many pixels are in sight each way after going to a finding.
+const IN_SIGHT: f32 = 64.0;
 /// Just right of the middle, so that the finding's pixel is on the fault's side.
 const WIPE: f32 = 0.54;
 
@@ -50,7 +50,9 @@ fn examined(lab: &Lab) -> Settings {
 impl Findings {
     pub fn start(&mut self, ctx: &Context, lab: &Lab) {
         let (settings, own) = (examined(lab), examined(lab));
-        let job = lab.start(ctx, move |renderer, reporter: &Reporter| diagnose::run(renderer, &own, reporter));
+        let job = lab.start(ctx, move |renderer, reporter: &Reporter| {
+            diagnose::run(renderer, &own, reporter)
+        });
         self.0 = Some(Search { settings, state: State::Running(job), open: 0 });
     }
 
@@ -78,22 +80,27 @@ impl Findings {
 
     /// Goes back to the picture that has a finding, and to its pixel, with the cure as side B.
     pub fn visit(&mut self, place: usize, lab: &mut Lab) -> Option<&Finding> {
-        let Search { settings, state: State::Done(report), open } = self.0.as_mut()? else { return None };
-        let (finding, now, mut wanted) = (report.findings.get(place)?, &lab.settings, settings.clone());
+        let Search { settings, state: State::Done(report), open } = self.0.as_mut()? else {
+            return None;
+        };
+        let (finding, now, mut wanted) =
+            (report.findings.get(place)?, &lab.settings, settings.clone());
         *open = place;
         let mut own_size = lab.auto_size;
         if let Some(outline) = &lab.outline {
             own_size = outline.as_captured(&wanted)?.0;
             // The final picture stays, if the finding's pixel is the same one there.
             wanted.capture.presented = now.capture.presented;
-            wanted.capture.presented &= outline.as_captured(&wanted)?.0 == own_size && wanted.size == Some(own_size);
+            wanted.capture.presented &=
+                outline.as_captured(&wanted)?.0 == own_size && wanted.size == Some(own_size);
         }
         let size = wanted.size?;
         wanted.size.take_if(|size| now.size.is_none() && *size == own_size);
-        (wanted.figure, wanted.coverage, wanted.quality) = (now.figure.clone(), now.coverage.clone(), now.quality.clone());
+        (wanted.figure, wanted.coverage, wanted.quality) =
+            (now.figure.clone(), now.coverage.clone(), now.quality.clone());
         wanted.post_depth = now.post_depth;
         wanted.picture = Picture {
-            zoom: (size[1] as f32 / ROWS_IN_SIGHT).max(1.0),
+            zoom: (size[0].max(size[1]) as f32 / IN_SIGHT).max(1.0),
             center: [0, 1].map(|k| (finding.at[k] as f32 + 0.5) / size[k] as f32),
             pinned: Some(finding.at),
             ..now.picture.clone()
@@ -137,14 +144,22 @@ impl Findings {
             State::Stopped(why) => form::caution(ui, &form::capitalised(why)),
             State::Done(report) => {
                 if report.findings.is_empty() {
-                    ui.label(if is_outdated { "No fault, before the last change." } else { "No fault was found." });
+                    ui.label(if is_outdated {
+                        "No fault, before the last change."
+                    } else {
+                        "No fault was found."
+                    });
                 }
                 for (place, finding) in report.findings.iter().enumerate() {
                     if ui.push_id(place, |ui| card(ui, finding, place == *open)).inner {
                         actions.push(Action::ShowFinding(place));
                     }
                 }
-                report.notes.iter().for_each(|note| form::sentence(ui, note));
+                if !report.notes.is_empty() {
+                    let notes =
+                        |ui: &mut Ui| report.notes.iter().for_each(|note| form::sentence(ui, note));
+                    form::folded(ui, "Notes on the search", false, notes);
+                }
             }
         }
     }
@@ -156,19 +171,28 @@ fn card(ui: &mut Ui, finding: &Finding, is_open: bool) -> bool {
         let (kind, pixels) = (form::capitalised(finding.kind.name()), grouped(finding.pixels));
         let title = match &finding.names[..] {
             [name] if !name.is_empty() => format!("{kind} in {name}"),
+            [name, others @ ..] if !name.is_empty() => {
+                format!("{kind} in {name} +{}", others.len())
+            }
             _ => format!("{kind} in {}", finding.culprits()),
         };
         let button = Button::new(form::fitted(ui, &title, ui.available_width() - 76.0));
-        let button = form::wide(ui, button.shortcut_text(format!("{pixels} px"))).accessible_name(&title);
+        let button =
+            form::wide(ui, button.shortcut_text(format!("{pixels} px"))).accessible_name(&title);
         if is_open {
             ui.label(finding.text.replace('`', ""));
             let cure = RichText::new(format!("Cure: {}", finding.cure.text.replace('`', "")));
             ui.add(Label::new(cure.color(theme::ACCENT)).selectable(true));
             if let Some(left) = finding.cure.pixels_left {
-                form::sentence(ui, &format!("Drawn with the cure, {} of {pixels} pixels are left.", grouped(left)));
+                form::sentence(
+                    ui,
+                    &format!("Drawn with the cure, {} of {pixels} pixels are left.", grouped(left)),
+                );
             }
         }
-        button.on_hover_text(format!("{}\nClick to go to its pixel.", finding.kind.about())).clicked()
+        button
+            .on_hover_text(format!("{}\nClick to go to its pixel.", finding.kind.about()))
+            .clicked()
     };
     theme::card().show(ui, contents).inner
 }

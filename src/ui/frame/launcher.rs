@@ -29,16 +29,21 @@ impl Launcher {
         while let Some(news) = self.program.as_ref().and_then(|own| own.news.try_recv().ok()) {
             self.is_capturing = matches!(news, News::StillWaiting(_));
             match news {
-                News::StillWaiting(why) => self.trouble = Some(format!("Still waiting. So far, {why}.")),
+                News::StillWaiting(why) => {
+                    self.trouble = Some(format!("Still waiting. So far, {why}."))
+                }
                 News::Saved(path) => {
                     (self.trouble, self.has_answered) = (None, true);
                     actions.push(Action::Captured(path));
                 }
-                News::Failed(why) => (self.trouble, self.has_answered, *is_open) = (Some(why), true, true),
+                News::Failed(why) => {
+                    (self.trouble, self.has_answered, *is_open) = (Some(why), true, true)
+                }
                 News::Ended => {
                     self.program = None;
                     if !self.has_answered {
-                        self.trouble = Some("The program ended before a frame was asked for.".into());
+                        self.trouble =
+                            Some("The program ended before a frame was asked for.".into());
                     }
                     *is_open &= self.trouble.is_some();
                 }
@@ -69,14 +74,18 @@ impl Launcher {
         });
         self.trouble.as_deref().inspect(|why| form::caution(ui, &form::capitalised(why)));
         let place = form::fitted(ui, &destination.display().to_string(), 240.0);
-        form::sentence(ui, &format!("Frames are saved in {place}. They hold the program's shaders and textures."));
+        form::sentence(
+            ui,
+            &format!("Frames are saved in {place}. They hold the program's shaders and textures."),
+        );
     }
 
     /// Says whether Enter was pressed in one.
     fn fields(&mut self, ui: &mut Ui) -> bool {
-        let mut field = |label, text: &mut String, hint: &str| {
+        let mut field = |label: &str, text: &mut String, hint: &str| {
             let field = TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
-            form::row(ui, label, |ui| ui.add(field)).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+            form::row(ui, label, |ui| ui.add(field).accessible_name(label)).lost_focus()
+                && ui.input(|input| input.key_pressed(Key::Enter))
         };
         let is_entered = field("Command", &mut self.command, "./my-game --level 2")
             | field("In folder", &mut self.folder, "this one");
@@ -88,7 +97,8 @@ impl Launcher {
     fn start(&mut self, ctx: &Context, destination: &Path) -> Result<(), String> {
         let (command, ctx) = (program::command(&self.command, &self.folder)?, ctx.clone());
         let launch = Launch { command, frame: self.takes_first_frame.then_some(1) };
-        self.program = Some(Program::start(launch, destination.into(), move || ctx.request_repaint())?);
+        self.program =
+            Some(Program::start(launch, destination.into(), move || ctx.request_repaint())?);
         (self.is_capturing, self.has_answered) = (self.takes_first_frame, false);
         Ok(())
     }

@@ -48,7 +48,8 @@ pub fn start_over(settings: &mut Settings, outline: Option<&Outline>) {
     let Settings { scene, model, import, disabled_extensions, memory_budget_mib, figure, .. } =
         std::mem::take(settings);
     (settings.scene, settings.model, settings.import) = (scene, model, import);
-    (settings.disabled_extensions, settings.memory_budget_mib) = (disabled_extensions, memory_budget_mib);
+    (settings.disabled_extensions, settings.memory_budget_mib) =
+        (disabled_extensions, memory_budget_mib);
     (settings.figure, settings.view) = (figure, View::Shaded);
     if let Some((_, samples)) = outline.and_then(|outline| outline.as_captured(settings)) {
         settings.samples = samples;

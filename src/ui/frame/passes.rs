@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2, vec2};
+use egui::{
+    Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2, vec2,
+};
 
 use super::outline::Outline;
 use crate::figure::grouped;
@@ -54,13 +56,25 @@ impl Thumbnails {
         let switch = egui::Checkbox::new(&mut presented, "Show the final picture");
         let switch = ui.add_enabled(outline.frame().presented.is_some(), switch);
         let about = "What the program presented: any change goes on through its own later passes.";
-        if switch.on_hover_text(about).on_disabled_hover_text("The program presented nothing.").changed() {
+        if switch
+            .on_hover_text(about)
+            .on_disabled_hover_text("The program presented nothing.")
+            .changed()
+        {
             (settings.capture.presented, settings.size) = (presented, None);
         }
     }
 
     /// Says whether it was clicked.
-    fn thumbnail(&mut self, ui: &Ui, rect: Rect, renderer: &Renderer, outline: &Outline, index: usize, is_chosen: bool) -> bool {
+    fn thumbnail(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        renderer: &Renderer,
+        outline: &Outline,
+        index: usize,
+        is_chosen: bool,
+    ) -> bool {
         let (frame, painter) = (outline.frame(), ui.painter());
         let pass = &frame.passes[index];
         let ([width, height], samples) = (frame.size_of(pass), frame.samples_of(pass));
@@ -77,14 +91,24 @@ impl Thumbnails {
         let response = ui.interact(rect, ui.scope_id().with(index), Sense::click());
         let role = egui::accesskit::Role::Button;
         response.widget_info(|| egui::WidgetInfo::labeled(role, true, format!("Pass {name}")));
-        let (well, small) = (Rect::from_min_size(rect.min, PICTURE), egui::FontId::proportional(11.5));
+        let (well, small) =
+            (Rect::from_min_size(rect.min, PICTURE), egui::FontId::proportional(11.5));
         painter.rect_filled(well, 2, theme::WELL);
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         match texture {
-            Some(own) => painter.image(own.id(), Rect::from_center_size(well.center(), size), whole, Color32::WHITE),
+            Some(own) => painter.image(
+                own.id(),
+                Rect::from_center_size(well.center(), size),
+                whole,
+                Color32::WHITE,
+            ),
             None => {
                 let words = painter.layout_no_wrap("no picture".into(), small.clone(), theme::DIM);
-                painter.add(egui::Shape::galley(well.center() - words.size() / 2.0, words, theme::DIM))
+                painter.add(egui::Shape::galley(
+                    well.center() - words.size() / 2.0,
+                    words,
+                    theme::DIM,
+                ))
             }
         };
         let (edge, ink) = match is_chosen {

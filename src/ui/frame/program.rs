@@ -32,12 +32,18 @@ pub struct Program {
 /// No shell runs it.
 pub fn command(line: &str, folder: &str) -> Result<Command, String> {
     let words = shlex::split(line).ok_or("a quote in the command is not closed")?;
-    if let Some(word) = words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str())) {
+    if let Some(word) =
+        words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str()))
+    {
         return Err(format!("`{word}` needs a shell: put the line in a script, or in sh -c '…'"));
     }
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let variables = words.iter().map_while(|word| word.split_once('=').filter(|(name, _)| is_name(name)));
-    let mut rest = words.iter().skip(variables.clone().count()).map(|word| files::at_home(Path::new(word)));
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let variables =
+        words.iter().map_while(|word| word.split_once('=').filter(|(name, _)| is_name(name)));
+    let mut rest =
+        words.iter().skip(variables.clone().count()).map(|word| files::at_home(Path::new(word)));
     let mut command = Command::new(rest.next().ok_or("type the program's command first")?);
     command.args(rest).envs(variables).stdin(Stdio::null());
     if !folder.trim().is_empty() {
@@ -52,7 +58,11 @@ pub fn command(line: &str, folder: &str) -> Result<Command, String> {
 
 impl Program {
     /// Each frame is saved in `folder` under a new number. `wake` is called with each piece of news.
-    pub fn start(launch: Launch, folder: PathBuf, wake: impl Fn() + Send + 'static) -> Result<Self, String> {
+    pub fn start(
+        launch: Launch,
+        folder: PathBuf,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self, String> {
         let due = launch.frame.map(|_| Instant::now());
         let session = Session::start(launch).map_err(|error| error.0)?;
         let ((requests, asked), (sender, news)) = (channel(), channel());
@@ -75,7 +85,13 @@ impl Drop for Program {
 }
 
 /// `due` is when the frame that is being waited for was asked for.
-fn watch(mut session: Session, mut due: Option<Instant>, asked: &Receiver<()>, folder: &Path, tell: &dyn Fn(News)) {
+fn watch(
+    mut session: Session,
+    mut due: Option<Instant>,
+    asked: &Receiver<()>,
+    folder: &Path,
+    tell: &dyn Fn(News),
+) {
     loop {
         let requested = match asked.recv_timeout(POLL) {
             Ok(()) => session.request().inspect(|()| due = Some(Instant::now())),
@@ -84,7 +100,9 @@ fn watch(mut session: Session, mut due: Option<Instant>, asked: &Receiver<()>, f
         };
         let saved = match requested.and_then(|()| session.poll()) {
             Ok(Progress::Waiting) => {
-                if let Some(why) = session.obstacle().filter(|_| due.is_some_and(|due| due.elapsed() > QUIET)) {
+                if let Some(why) =
+                    session.obstacle().filter(|_| due.is_some_and(|due| due.elapsed() > QUIET))
+                {
                     due = Some(Instant::now());
                     tell(News::StillWaiting(why));
                 }
@@ -93,7 +111,8 @@ fn watch(mut session: Session, mut due: Option<Instant>, asked: &Receiver<()>, f
             Ok(Progress::Ended) => return tell(News::Ended),
             Err(error) => Err(error.0),
             Ok(Progress::Captured(capture, _)) => {
-                files::write_new(folder, files::FRAME_EXTENSION, &capture.pack()).map_err(|error| error.0)
+                files::write_new(folder, files::FRAME_EXTENSION, &capture.pack())
+                    .map_err(|error| error.0)
             }
         };
         due = None;

@@ -5,22 +5,33 @@ use egui::{Slider, Ui};
 use super::edit;
 use super::outline::Outline;
 use crate::render::{Effect, Reads};
-use crate::settings::{AlphaRule, CaptureSettings, Minification, Settings, ShadingRate, View, Weighting};
+use crate::settings::{
+    AlphaRule, CaptureSettings, Minification, Settings, ShadingRate, View, Weighting,
+};
 use crate::ui::form;
 
 const AS_CAPTURED: &str = "as captured";
 
 /// With every change taken back, but for the count.
 fn unchanged(settings: &Settings) -> Settings {
-    let (mut plain, CaptureSettings { pass, presented, .. }) = (settings.clone(), settings.capture.clone());
-    edit::discard(&mut plain);
+    let (mut plain, CaptureSettings { pass, presented, .. }) =
+        (settings.clone(), settings.capture.clone());
+    if plain.shader.source.is_some() {
+        edit::discard(&mut plain);
+    }
     (plain.raster, plain.materials, plain.objects, plain.resolve) = Default::default();
     Settings { capture: CaptureSettings { pass, presented, ..CaptureSettings::default() }, ..plain }
 }
 
 /// Says so while the picture is not the program's own, and offers the way back.
-pub fn reminder(ui: &mut Ui, outline: &Outline, settings: &mut Settings, nearest_count: impl Fn(u32) -> u32) {
-    let samples = outline.as_captured(settings).map_or(settings.samples, |(_, own)| nearest_count(own));
+pub fn reminder(
+    ui: &mut Ui,
+    outline: &Outline,
+    settings: &mut Settings,
+    nearest_count: impl Fn(u32) -> u32,
+) {
+    let samples =
+        outline.as_captured(settings).map_or(settings.samples, |(_, own)| nearest_count(own));
     let plain = Settings { samples, ..unchanged(settings) };
     let words = |ui: &mut Ui| form::caution(ui, "This is not the frame as captured.");
     let reset = |ui: &mut Ui| ui.button("Reset").on_hover_text("Takes back every change").clicked();
@@ -33,7 +44,9 @@ pub fn reminder(ui: &mut Ui, outline: &Outline, settings: &mut Settings, nearest
 fn pick<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, entries: &[(T, &str)]) {
     let name = entries.iter().find(|(own, _)| own == value).map_or(AS_CAPTURED, |(_, name)| name);
     form::row(ui, label, |ui| {
-        form::list(ui, name, |ui| entries.iter().for_each(|&(own, name)| drop(ui.selectable_value(value, own, name))));
+        form::list(ui, name, |ui| {
+            entries.iter().for_each(|&(own, name)| drop(ui.selectable_value(value, own, name)))
+        });
     });
 }
 
@@ -64,7 +77,10 @@ pub fn show(ui: &mut Ui, outline: &Outline, settings: &mut Settings, reads: &Rea
             (AlphaRule::Sharpened, "sharpened coverage"),
         ];
         pick(ui, "Cut-outs", &mut raster.alpha, &rules);
-        let weights = [(Weighting::Linear, AS_CAPTURED), (Weighting::InverseLuminance, "by inverse luminance")];
+        let weights = [
+            (Weighting::Linear, AS_CAPTURED),
+            (Weighting::InverseLuminance, "by inverse luminance"),
+        ];
         pick(ui, "Resolve", &mut resolve.weighting, &weights);
     };
     ui.add_enabled_ui(why_not.is_none(), of_samples);
@@ -80,8 +96,12 @@ pub fn show(ui: &mut Ui, outline: &Outline, settings: &mut Settings, reads: &Rea
     pick(ui, "Textures", &mut materials.minification, &filters);
     form::slide(ui, "Anisotropy", Slider::new(&mut materials.anisotropy, 1..=16))
         .on_hover_text("At 1, each texture keeps its own.");
-    form::slide(ui, "Depth offset", Slider::new(&mut capture.depth_offset, -8.0..=8.0).max_decimals(1))
-        .on_hover_text("Both arguments of glPolygonOffset. At 0, each draw keeps its own.");
+    form::slide(
+        ui,
+        "Depth offset",
+        Slider::new(&mut capture.depth_offset, -8.0..=8.0).max_decimals(1),
+    )
+    .on_hover_text("Both arguments of glPolygonOffset. At 0, each draw keeps its own.");
 
     let typed = |ui: &mut Ui| form::typed(ui, &capture.draws, "all, or such as 2,14-20");
     let row = form::row(ui, "In draws", |ui| ui.add_enabled_ui(shader.source.is_none(), typed));

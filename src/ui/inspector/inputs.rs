@@ -6,11 +6,18 @@ use super::masks::OnSide;
 use crate::ui::theme;
 
 pub fn show(ui: &mut Ui, sides: &[OnSide], salt: (u32, usize)) {
-    let letters: &[&str] = if sides.len() > 1 { &["A: ", "B: "] } else { &[""] };
+    let rows = sides.iter().map(|(_, fragment)| fragment.iter().flat_map(|own| own.inputs.rows()));
+    let rows: Vec<Vec<_>> = rows.map(Iterator::collect).collect();
     let (mut strays, mut others) = (vec![], vec![]);
-    for ((_, fragment), letter) in sides.iter().zip(letters) {
-        for (name, value, range, is_outside) in fragment.iter().flat_map(|own| own.inputs.rows()) {
-            let list = if is_outside { &mut strays } else { &mut others };
+    for (side, (own, letter)) in rows.iter().zip(["A: ", "B: "]).enumerate() {
+        for row @ (name, value, range, is_outside) in own {
+            // What both sides have is said once.
+            let letter = match rows.iter().all(|other| other.contains(row)) {
+                true if side > 0 => continue,
+                true => "",
+                false => letter,
+            };
+            let list = if *is_outside { &mut strays } else { &mut others };
             list.push((format!("{letter}{name} = {value}"), range));
         }
     }
@@ -19,7 +26,8 @@ pub fn show(ui: &mut Ui, sides: &[OnSide], salt: (u32, usize)) {
         ui.label(RichText::new(format!("outside its corners' {range}")).small().weak());
     }
     if !others.is_empty() {
-        let fold = CollapsingHeader::new(RichText::new("Inputs within range").small()).id_salt(("inputs", salt));
+        let fold = CollapsingHeader::new(RichText::new("Inputs within range").small())
+            .id_salt(("inputs", salt));
         fold.show_unindented(ui, |ui| {
             for (line, range) in others {
                 ui.small(line).on_hover_text(format!("Its corners have {range}"));

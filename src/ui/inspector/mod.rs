@@ -114,17 +114,18 @@ impl Inspector {
         }
     }
 
-    /// The object or the draw that holds the most of the pinned pixel, by its place.
+    /// The object that holds the most of the pinned pixel, or the last draw that holds any of it.
     pub fn pinned_object(&self, lab: &Lab) -> Option<usize> {
         let is_current = |last: &&Reading| {
             last.serial == lab.serial && Some(last.pixel) == lab.settings.picture.pinned
         };
         let fragments = &self.last.as_ref().filter(is_current)?.sides.as_ref().ok()?[0].fragments;
         let owners = fragments.iter().filter(|own| own.owned_mask != 0);
-        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?;
-        if let Some(draw) = owner.draw {
+        // On an edge, the later draw is the one that was aimed at, and not what lies behind it.
+        if let Some(draw) = owners.clone().filter_map(|own| own.draw).max() {
             return Some(draw as usize);
         }
+        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?;
         let instance = lab.shot.as_ref()?.frame(Side::A).scene.item_of(owner.triangle).instance;
         Some(lab.renderer.scene().instances.get(instance as usize)?.object as usize)
     }

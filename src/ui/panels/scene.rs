@@ -48,8 +48,11 @@ pub fn picker(ui: &mut Ui, settings: &mut Settings, offer: &mut Offer) {
 /// The models that the user has opened stay in the list, above the built-in scenes.
 fn own_models(ui: &mut Ui, settings: &Settings, offer: &mut Offer) {
     let current = settings.model.as_deref().and_then(|path| std::path::absolute(path).ok());
-    let models: Vec<_> =
-        offer.recent.iter().filter(|path| ends_in(path, &MODEL_EXTENSIONS) || ends_in(path, &[FRAME_EXTENSION])).collect();
+    let models: Vec<_> = offer
+        .recent
+        .iter()
+        .filter(|path| ends_in(path, &MODEL_EXTENSIONS) || ends_in(path, &[FRAME_EXTENSION]))
+        .collect();
     for &path in &models {
         let name = form::fitted(ui, &file_name(path), 280.0);
         let entry = ui.selectable_label(current.as_ref() == Some(path), name);

@@ -70,7 +70,9 @@ fn a_frame_arrives_as_captured_and_takes_no_change_in_or_out() {
     window.stop_looking();
     let (frame, own) = (window.frame(), window.settings());
     assert_eq!((frame.plan.size, frame.plan.samples, own.view), ([640, 360], 4, View::Shaded));
-    assert!(!own.raster.centroid && own.shader.source.is_none() && !window.says("not the frame as"));
+    assert!(
+        !own.raster.centroid && own.shader.source.is_none() && !window.says("not the frame as")
+    );
 
     window.click("Pass 2 tone map");
     assert_eq!((window.frame().plan.size, window.frame().plan.samples), ([640, 360], 1));
@@ -85,13 +87,27 @@ fn a_frame_arrives_as_captured_and_takes_no_change_in_or_out() {
 }
 
 #[test]
+fn a_thumbnail_is_the_picture_that_the_pass_left() {
+    let window = Window::of_frame("capture.presented=on");
+    let stored =
+        |pass| window.0.state().lab.renderer.stored_picture(pass, [640, 360]).unwrap().unwrap();
+    let at = 3 * (LEFT_MOON[1] * 640 + LEFT_MOON[0]) as usize;
+    let shown = window.color(Side::A, LEFT_MOON);
+    assert!(stored(2)[at..].iter().zip(shown).all(|(&a, b)| a.abs_diff(b) <= 1), "{shown:?}");
+    assert!(stored(0)[at] > 100 && stored(0)[at..at + 3] == stored(1)[at..at + 3]);
+}
+
+#[test]
 fn a_frame_has_no_camera_and_offers_only_the_views_that_can_show_it() {
     let mut window = Window::of_frame("");
     let middle = window.picture().center();
     window.drag(PointerButton::Primary, middle, middle + egui::vec2(60.0, 30.0));
     window.press(Key::Space);
     assert!(window.says("no camera"));
-    assert_eq!((&window.settings().camera, window.settings().time), (&CameraSettings::default(), 0.0));
+    assert_eq!(
+        (&window.settings().camera, window.settings().time),
+        (&CameraSettings::default(), 0.0)
+    );
 
     window.ask(Action::ShowView(View::Deferred));
     assert!(window.says("own materials") && window.settings().view == View::Shaded);
@@ -112,12 +128,18 @@ fn a_click_selects_a_draw_which_can_be_hidden_and_edited_and_its_text_stays_out_
     window.click("Reset");
 
     window.click("Edit its shader");
-    assert_eq!((window.color(Side::A, LEFT_MOON), &window.settings().capture.draws[..]), (own, "1"));
+    assert_eq!(
+        (window.color(Side::A, LEFT_MOON), &window.settings().capture.draws[..]),
+        (own, "1")
+    );
     let other_moon = window.color(Side::A, [530, 110]);
     let source = window.app().lab.settings.shader.source.as_mut().unwrap();
     *source = source.replace("color = uColor", "color = vec3(0, 1, 0) + 0.0 * uColor");
     window.settle();
-    assert_eq!((window.color(Side::A, LEFT_MOON), window.color(Side::A, [530, 110])), ([0, 255, 0], other_moon));
+    assert_eq!(
+        (window.color(Side::A, LEFT_MOON), window.color(Side::A, [530, 110])),
+        ([0, 255, 0], other_moon)
+    );
 
     window.click("Keep");
     for (answer, is_held) in [("Leave it out", false), ("Embed the text", true)] {
@@ -152,9 +174,16 @@ fn what_if_applies_to_the_chosen_draws() {
 #[test]
 fn ten_thousand_draws_lay_out_only_the_rows_in_sight() {
     let folder = tempfile::tempdir().unwrap();
-    let path = saved(&folder, |Capture { frame, .. }| {
+    let path = saved(&folder, |Capture { frame, blobs }| {
+        let vertices = blobs.len() as u32;
+        blobs.push(vec![]);
         let sky = frame.draws().next().unwrap().clone();
-        let tile = |k| crate::capture::frame::Draw { name: format!("tile {k}"), primitives: 0, ..sky.clone() };
+        let tile = |k| crate::capture::frame::Draw {
+            name: format!("tile {k}"),
+            primitives: 0,
+            vertices,
+            ..sky.clone()
+        };
         frame.passes[0].steps.extend((0..10_000).map(tile).map(Step::Draw));
     });
     let mut window = Window::open("");
@@ -184,6 +213,7 @@ fn a_finding_leads_to_its_pixel_with_the_cure_as_side_b() {
     let [fault, cured] = [Side::A, Side::B].map(|side| window.color(side, pin));
     assert!(fault[0] > 200 && cured[0] < 150, "{fault:?} {cured:?}");
     assert!(window.says("Draw 3  knot") && !window.says("Look again"));
+    assert!(!window.says("not the frame as"));
 }
 
 #[test]
