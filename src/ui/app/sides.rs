@@ -59,7 +59,9 @@ pub fn left(app: &mut App, ui: &mut Ui) {
     } else {
         side(Panel::left("left"), room::SIDE, ui).show(ui, |ui| {
             lock_while_loading(app, ui);
-            form::scrolling(ui, view.name(), |ui| {
+            // A new frame starts at the top, where its findings are.
+            let frame = app.lab.outline.as_ref().map(|_| format!("frame {}", app.lab.scenes));
+            form::scrolling(ui, frame.as_deref().unwrap_or(view.name()), |ui| {
                 if let Some(outline) = app.lab.outline.clone() {
                     let mut offer = offer!(app);
                     panels::captured::show(ui, &mut app.lab.settings, &mut offer);

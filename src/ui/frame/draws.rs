@@ -180,7 +180,7 @@ impl Row {
             settings.capture.draws = draw_list(&Vec::from_iter(chosen));
         }
         if on != self.is_shown {
-            let Objects { hidden, only } = &mut settings.objects;
+            let Objects { hidden, only, .. } = &mut settings.objects;
             enter(hidden, index as usize, names, !on);
             if on && !only.is_empty() {
                 enter(only, index as usize, names, true);
