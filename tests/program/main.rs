@@ -1,6 +1,7 @@
 //! Tests of the program from outside: arguments in; files, text and an exit status out.
 
 mod arguments;
+mod capture;
 mod check;
 mod figures;
 mod frames;

@@ -19,13 +19,13 @@ impl Drop for Owned {
     }
 }
 
-struct Display {
-    name: String,
+pub struct Display {
+    pub name: String,
     _server: Owned,
 }
 
 impl Display {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let mut server = Command::new("Xvfb")
             .args("-displayfd 1 -nolisten tcp -noreset -screen 0 1400x800x24".split(' '))
             .env_remove("LD_LIBRARY_PATH")
