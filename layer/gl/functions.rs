@@ -145,6 +145,7 @@ functions! { []
     glPushMatrix();
     glPopMatrix();
     glLoadMatrixf(matrix: &[f32; 16]);
+    glGetPolygonStipple(rows: &mut [u8; 128]);
     glGetClipPlane(plane: u32, equation: &mut [f64; 4]);
     glGetLightfv(light: u32, key: u32, values: &mut [f32; 16]);
     glGetTexEnvfv(target: u32, key: u32, values: &mut [f32; 16]);

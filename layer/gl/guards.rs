@@ -167,6 +167,7 @@ pub fn tight_packing() -> Guard {
         GL_PACK_SKIP_ROWS,
         GL_PACK_SKIP_IMAGES,
         GL_PACK_SWAP_BYTES,
+        GL_PACK_LSB_FIRST,
         GL_PACK_COMPRESSED_BLOCK_SIZE,
         GL_PACK_INVERT_MESA,
         GL_PACK_REVERSE_ROW_ORDER_ANGLE,

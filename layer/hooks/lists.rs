@@ -135,7 +135,8 @@ hooks! {
     glViewport glScissor glTexEnvf glTexEnvi glTexEnvfv glTexEnviv glTexGeni glTexGenf
     glTexParameteri glTexParameterf glFogf glFogi glFogfv glLightModeli glLightModelf
     glLightModelfv glColorMaterial glClipPlane glPushAttrib glPopAttrib glPushMatrix glPopMatrix
-    glMatrixMode glListBase glPixelZoom glRasterPos2f glRasterPos2i glRasterPos3f (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
+    glMatrixMode glListBase glLineStipple glPolygonStipple
+    glPixelZoom glRasterPos2f glRasterPos2i glRasterPos3f (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
         start(Piece::State);
         call()
     }

@@ -150,10 +150,13 @@ impl Recorder {
         let stride = prepared.slots.iter().map(|slot| slot.words).sum();
         let mut vertices =
             or_reason!(feedback::corners(&prepared.takes, stride, draw.primitive, call.run));
-        draw.primitives = (vertices.len() / (4 * stride)) as u32 / draw.primitive.corners();
         if self.api == Api::Compatibility {
             vertices = fixed::finish(vertices, &prepared, draw.primitive, &state.rasterizer);
         }
+        if fixed_fragment && draw.primitive == Primitive::Lines && gl::enabled(GL_LINE_STIPPLE) {
+            vertices = fixed::dashes(&vertices, prepared.words, call.mode != GL_LINES);
+        }
+        draw.primitives = (vertices.len() / (4 * prepared.words)) as u32 / draw.primitive.corners();
         draw.vertices = self.spool.add(&vertices)?;
         draw.primitives_per_instance =
             call.instances.filter(|&n| n > 1).map_or(0, |n| draw.primitives / n);
@@ -177,7 +180,8 @@ impl Recorder {
             self.forget_writable_images()?;
         }
         or_reason!(
-            state::not_carried(draw.primitive, call.mode).map_or(Ok(()), |why| Err(why.into()))
+            state::not_carried(draw.primitive, call.mode, fixed_fragment)
+                .map_or(Ok(()), |why| Err(why.into()))
         );
         (draw.inputs, draw.carried) = (or_reason!(inputs), Carried::Whole);
         Ok(Ok(()))

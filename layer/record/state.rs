@@ -164,18 +164,25 @@ pub fn current(api: Api, targets: &Targets) -> State {
 }
 
 /// State that changes a draw's pixels, and that the file has no place for.
-pub fn not_carried(primitive: Primitive, mode: u32) -> Option<&'static str> {
+pub fn not_carried(primitive: Primitive, mode: u32, fixed_fragment: bool) -> Option<&'static str> {
     let [front, back] = gl::ints(GL_POLYGON_MODE).map(|mode| mode as u32);
     let is_triangles = primitive == Primitive::Triangles;
-    let is_lines = primitive == Primitive::Lines || is_triangles && front == GL_LINE;
+    let has_own_lines = primitive == Primitive::Lines && !fixed_fragment;
+    let is_outlined = is_triangles && front == GL_LINE;
     let is_quads = [GL_QUADS, GL_QUAD_STRIP, GL_POLYGON].contains(&mode);
     let is_advanced = enabled(GL_BLEND) && Equation::from_gl(int(GL_BLEND_EQUATION_RGB)).is_none();
     let is_multisampled = int(GL_SAMPLES) > 1 && !is_off(GL_MULTISAMPLE);
     let smooths = |key| enabled(key) && !is_multisampled;
     let cases = [
         (is_advanced, "advanced blend equations are not carried"),
-        (is_lines && enabled(GL_LINE_STIPPLE), "line stipple is not carried"),
-        (is_triangles && enabled(GL_POLYGON_STIPPLE), "polygon stipple is not carried"),
+        (
+            (has_own_lines || is_outlined) && enabled(GL_LINE_STIPPLE),
+            "line stipple is not carried under a shader, or on outlines",
+        ),
+        (
+            is_triangles && !fixed_fragment && enabled(GL_POLYGON_STIPPLE),
+            "polygon stipple is not carried under a shader",
+        ),
         (is_triangles && smooths(GL_POLYGON_SMOOTH), "GL_POLYGON_SMOOTH is not carried"),
         (
             primitive == Primitive::Points && smooths(GL_POINT_SMOOTH) && !enabled(GL_POINT_SPRITE),

@@ -160,6 +160,14 @@ impl Session {
             _ if !seen.swap && self.from_start && self.status.is_some() => {
                 format!("{name} drew nothing")
             }
+            _ if !seen.swap && self.status.is_none() && !self.from_start => format!(
+                "{name} has not swapped buffers. If it never does, its one frame needs --frame 1"
+            ),
+            _ if !seen.swap && self.status.is_none() => {
+                format!(
+                    "{name} has not swapped buffers. If it never does, its frame ends when it exits"
+                )
+            }
             _ if !seen.swap => format!(
                 "{name} never swapped buffers. Such a program has one frame, which ends when it \
                  exits: use --frame 1"

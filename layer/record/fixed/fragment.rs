@@ -88,6 +88,10 @@ impl Recorder {
         if enabled(GL_FOG) {
             fog(&mut text);
         }
+        let is_filled = primitive == Primitive::Triangles && int(GL_POLYGON_MODE) == GL_FILL;
+        if is_filled && enabled(GL_POLYGON_STIPPLE) {
+            stipple(&mut text);
+        }
         let Text { declarations, lookups, body, inputs } = text;
         let source = format!(
             "#version 120\n// The fixed-function state, as GLSL.\n{declarations}void main() {{\n\
@@ -223,6 +227,16 @@ fn combine(text: &mut Text, index: u32, units: &[u32]) -> (String, String) {
         ),
     };
     (color, alpha)
+}
+
+fn stipple(text: &mut Text) {
+    let (_packing, mut rows) = (gl::tight_packing(), [0; 128]);
+    gl::glGetPolygonStipple(&mut rows);
+    let words = rows.map(|byte| f32::from(byte).to_bits()).into();
+    text.uniform("float[128]", "stipple", Value::Numbers(Numbers { kind: GL_FLOAT, words }));
+    text.body += "    vec2 cell = mod(floor(gl_FragCoord.xy), 32.0);
+    float bits = stipple[int(cell.y * 4.0 + cell.x / 8.0)];
+    if (mod((bits + 0.5) / exp2(7.0 - mod(cell.x, 8.0)), 2.0) < 1.0) discard;\n";
 }
 
 fn fog(text: &mut Text) {

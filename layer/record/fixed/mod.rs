@@ -2,9 +2,11 @@
 //! the fixed-function stages, and vertices that have their colours and clip distances worked out.
 //! The formulas are those of the OpenGL 2.1 specification, chapters 2 and 3.
 
+mod dashes;
 mod fragment;
 mod vertex;
 
+pub use dashes::dashes;
 pub use vertex::vertex_shader;
 
 use super::prepare::Prepared;

@@ -419,7 +419,9 @@ static void fixed(void) {
     glBegin(GL_LINES), glVertex2f(.5, .5), glVertex2f(.9, .8), glEnd();
     glEndList();
     glTranslatef(.1, -.2, 0), glCallLists(2, GL_UNSIGNED_BYTE, (unsigned char[]){2, 1});
-    glRectf(0, .9, .2, 1.1);
+    glEnable(GL_POLYGON_STIPPLE), glPolygonStipple(noise()), glRectf(-.4, .5, .2, 1.1), glDisable(GL_POLYGON_STIPPLE);
+    glEnable(GL_LINE_STIPPLE), glLineStipple(2, 0x1C47);
+    glBegin(GL_LINE_STRIP), glVertex2f(-3, -.6), glVertex2f(-.3, .2), glVertex2f(-.9, .7), glEnd();
     glEnableClientState(GL_VERTEX_ARRAY), glVertexPointer(2, GL_FLOAT, 0, (float[]){-1, 0, 0, .1, -.5, .4}), glDrawArrays(GL_TRIANGLES, 0, 3);
     glNewList(3, GL_COMPILE), glBitmap(8, 8, 1, 2, 9, 0, noise()), glEndList();
     glWindowPos2i(4, 28), glCallList(3), glCallList(3);
@@ -431,7 +433,8 @@ static void uncarried(void) {
     clear(), tile(0);
     glMap2f(GL_MAP2_VERTEX_3, 0, 1, 3, 2, 0, 1, 6, 2, (float[]){0, 0, 0, .5, 0, 0, 0, .5, 0, .5, .5, 0});
     glEnable(GL_MAP2_VERTEX_3), glEvalMesh2(GL_FILL, 0, 1, 0, 1);
-    glEnable(GL_POLYGON_STIPPLE), glPolygonStipple(noise()), tile(3), glDisable(GL_POLYGON_STIPPLE);
+    use(0, GLSL(void main() { gl_FragColor = gl_Color; }));
+    glEnable(GL_POLYGON_STIPPLE), glPolygonStipple(noise()), tile(3), glDisable(GL_POLYGON_STIPPLE), glUseProgram(0);
 }
 
 // It never swaps, and it tidies up.
