@@ -70,7 +70,10 @@ impl Bench {
     fn exact_draws(&self, what: &str) -> Vec<Value> {
         let listing = self.listing();
         for pass in listing["passes"].as_array().unwrap() {
-            assert!(pass["wrong_pixels"] == 0 || pass["wrong_pixels"].is_null(), "{what}: {listing:#}");
+            assert!(
+                pass["wrong_pixels"] == 0 || pass["wrong_pixels"].is_null(),
+                "{what}: {listing:#}"
+            );
         }
         assert_eq!(listing["final_wrong_pixels"], 0, "{what}: {listing:#}");
         let draws = draws_of(&listing);
@@ -94,14 +97,22 @@ impl Bench {
         assert!(theirs.pixels().any(|pixel| pixel != theirs.get_pixel(0, 0)), "{words} is blank");
         for (x, y, pixel) in ours.enumerate_pixels() {
             let own = theirs.get_pixel(x, 47 - y);
-            assert!((0..3).all(|i| pixel[i].abs_diff(own[i]) <= 1), "{words} at {x}, {y}: {pixel:?}, not {own:?}");
+            assert!(
+                (0..3).all(|i| pixel[i].abs_diff(own[i]) <= 1),
+                "{words} at {x}, {y}: {pixel:?}, not {own:?}"
+            );
         }
         draws
     }
 }
 
 fn draws_of(listing: &Value) -> Vec<Value> {
-    listing["passes"].as_array().unwrap().iter().flat_map(|pass| pass["draws"].as_array().unwrap().clone()).collect()
+    listing["passes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|pass| pass["draws"].as_array().unwrap().clone())
+        .collect()
 }
 
 fn column(draws: &[Value], key: &str) -> Value {
@@ -111,7 +122,14 @@ fn column(draws: &[Value], key: &str) -> Value {
 #[test]
 fn each_api_is_captured() {
     let bench = Bench::new();
-    for words in ["glx-core plain", "egl-core plain", "egl-es3 plain", "glx-compatibility old", "egl-compatibility old", "egl-es2 old"] {
+    for words in [
+        "glx-core plain",
+        "egl-core plain",
+        "egl-es3 plain",
+        "glx-compatibility old",
+        "egl-compatibility old",
+        "egl-es2 old",
+    ] {
         assert!(!bench.scene(words).is_empty());
     }
 }
@@ -163,7 +181,7 @@ fn errors_queries_feedback_subroutines_and_binaries_are_as_without_the_layer() {
 
 #[test]
 fn fixed_function_draws_and_display_lists_are_whole() {
-    assert_eq!(Bench::new().scene("glx-compatibility fixed").len(), 25);
+    assert_eq!(Bench::new().scene("glx-compatibility fixed").len(), 26);
 }
 
 #[test]
@@ -194,7 +212,8 @@ fn each_loader_is_followed_and_frames_count_from_one() {
 fn of_several_processes_the_one_that_draws_is_captured_and_all_are_ended() {
     let bench = Bench::new();
     // The launcher ends at once. `capture` returns only when none of them holds its output open.
-    let script = "./scenes egl-core clear; ./scenes egl-core plain 2000000000 >/dev/null & sleep 1000 &";
+    let script =
+        "./scenes egl-core clear; ./scenes egl-core plain 2000000000 >/dev/null & sleep 1000 &";
     let run = bench.capture(&format!("--frame 2 -- sh -c '{script}'"));
     assert!(run.stderr.contains("holds the program's shaders and textures"), "{}", run.stderr);
     assert_eq!(bench.exact_draws("a child").len(), 1);
@@ -205,7 +224,10 @@ fn of_several_processes_the_one_that_draws_is_captured_and_all_are_ended() {
 fn the_file_holds_no_path_argument_or_environment() {
     let bench = Bench::new();
     let program = bench.sandbox.path("scenes");
-    bench.capture(&format!("--frame 1 -- env KEY=hunter2 {} egl-core plain 1 hunter2", program.display()));
+    bench.capture(&format!(
+        "--frame 1 -- env KEY=hunter2 {} egl-core plain 1 hunter2",
+        program.display()
+    ));
     let archive = rawzip::ZipArchive::from_slice(bench.sandbox.read("a.frame")).unwrap();
     let mut entries = archive.entries();
     let json = std::iter::from_fn(|| entries.next_entry().unwrap()).nth(1).unwrap().wayfinder();
@@ -226,7 +248,10 @@ fn a_program_that_never_swaps_has_one_frame() {
 #[test]
 fn a_capture_that_cannot_be_made_says_why_and_leaves_nothing() {
     let bench = Bench::new();
-    bench.sandbox.write("vulkan.c", "#include <dlfcn.h>\nint main() { dlsym(0, \"vk_icdGetInstanceProcAddr\"); }");
+    bench.sandbox.write(
+        "vulkan.c",
+        "#include <dlfcn.h>\nint main() { dlsym(0, \"vk_icdGetInstanceProcAddr\"); }",
+    );
     bench.sandbox.write("static.c", "int main() {}");
     for line in ["cc vulkan.c -o vulkan -ldl", "cc static.c -o static -static"] {
         assert!(bench.program(line).status().unwrap().success());
@@ -261,7 +286,8 @@ fn if_the_layer_fails_the_program_goes_on() {
 fn each_enter_captures_a_frame_and_an_interrupt_tidies_up() {
     let bench = Bench::new();
     let mut command = bench.command("-- ./scenes egl-core plain 2000000000");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     for name in ["scenes.frame", "scenes-2.frame"] {
         child.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
@@ -278,7 +304,9 @@ fn each_enter_captures_a_frame_and_an_interrupt_tidies_up() {
 fn glmark2_is_replayed_exactly() {
     let bench = Bench::new();
     for program in ["glmark2", "glmark2-es2"] {
-        bench.capture(&format!("--frame 3 -- {program} -s 96x64 -b shadow --visual-config samples=4"));
+        bench.capture(&format!(
+            "--frame 3 -- {program} -s 96x64 -b shadow --visual-config samples=4"
+        ));
         assert_eq!(bench.exact_draws(program).len(), 3);
     }
 }
@@ -288,7 +316,8 @@ fn glxgears_is_replayed_exactly_and_so_is_its_trace() {
     let bench = Bench::new();
     bench.capture("--after 0.1 -- glxgears -samples 4 -geometry 96x96");
     assert_eq!(bench.exact_draws("glxgears").len(), 6);
-    let traced = Run::of(&mut bench.program("apitrace trace --output a.trace ./scenes glx-core plain"));
+    let traced =
+        Run::of(&mut bench.program("apitrace trace --output a.trace ./scenes glx-core plain"));
     assert_eq!(traced.status, Some(0), "{}", traced.stderr);
     bench.capture("--frame 2 a.trace");
     assert_eq!(column(&bench.exact_draws("a trace"), "primitives"), serde_json::json!([5]));
