@@ -165,7 +165,11 @@ fn start_compiled(piece: Piece) -> bool {
     let Some(compiling) = COMPILING.take() else { return false };
     let goes_on = match (compiling.pieces.last().map(|last| &last.0), &piece) {
         (Some(Piece::State), Piece::State) => true,
-        (Some(Piece::Draw(old)), Piece::Draw(new)) => primitive_of(*old) == primitive_of(*new),
+        (Some(Piece::Draw(old)), Piece::Draw(new)) => {
+            // Quads and separate lines are each treated in a way of their own.
+            let kind = |&mode| (primitive_of(mode), mode == GL_QUADS || mode == GL_LINES);
+            kind(old) == kind(new)
+        }
         _ => INSIDE.get(),
     };
     if !goes_on && !INSIDE.get() {

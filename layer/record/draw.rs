@@ -151,6 +151,7 @@ impl Recorder {
         let mut vertices =
             or_reason!(feedback::corners(&prepared.takes, stride, draw.primitive, call.run));
         if self.api == Api::Compatibility {
+            fixed::split_quads_as_drawn(&mut vertices, stride, call);
             vertices = fixed::finish(vertices, &prepared, draw.primitive, &state.rasterizer);
         }
         if fixed_fragment && draw.primitive == Primitive::Lines && gl::enabled(GL_LINE_STIPPLE) {

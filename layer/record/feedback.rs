@@ -5,7 +5,7 @@ use super::prepare::{Stages, is_declared_with, stores_images};
 use super::spool::room_for;
 use super::textures::target_of;
 use crate::formats::Shape;
-use crate::gl::program::{self, Builder, Resource, Source, Subroutines};
+use crate::gl::program::{self, Builder, Resource, Source, Subroutines, Variable};
 use crate::gl::{self, Object, Range, names::*};
 use crate::state::{GlEnum, Primitive};
 
@@ -53,27 +53,10 @@ impl Take {
     }
 
     fn new(stages: &Stages, sources: &[&Source], slots: Vec<Slot>) -> Result<Self> {
-        // OpenGL ES links no program without a fragment stage, and that must be of the same version.
-        let mut lines =
-            sources.first().ok_or("it has no vertex stage")?.text.lines().map(str::trim);
-        let is_version = |line: &&str| {
-            line.strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
-        };
-        let version = lines.find(is_version).and_then(|line| line.split('/').next()).unwrap_or("");
-        let idle =
-            Source { stage: GL_FRAGMENT_SHADER, text: format!("{version}\nvoid main() {{}}") };
-        let builder = Builder::new(sources.iter().copied().chain([&idle]))?;
-        for attribute in stages
-            .program(GL_VERTEX_SHADER)
-            .iter()
-            .flat_map(|&p| program::variables(p, GL_PROGRAM_INPUT))
-        {
-            if attribute.location >= 0 && !attribute.name.starts_with("gl_") {
-                builder.bind_attribute(&attribute.name, attribute.location as u32);
-            }
-        }
-        let copy =
-            builder.feeding_back(slots.iter().filter_map(|slot| slot.source.as_deref())).link()?;
+        let names: Vec<_> = slots.iter().filter_map(|slot| slot.source.as_deref()).collect();
+        let attributes =
+            stages.program(GL_VERTEX_SHADER).map(|own| program::variables(own, GL_PROGRAM_INPUT));
+        let copy = link_for_feedback(sources, &names, &attributes.unwrap_or_default())?;
 
         let originals =
             || stages.0.iter().filter(|row| row.0 != GL_FRAGMENT_SHADER).map(|row| row.1.program);
@@ -138,6 +121,32 @@ impl Take {
         }
         writable
     }
+}
+
+/// Links vertex stages so that they feed these outputs back. The caller is to delete the program.
+pub fn link_for_feedback(
+    sources: &[&Source],
+    outputs: &[&str],
+    attributes: &[Variable],
+) -> Result<u32> {
+    // OpenGL ES links no program without a fragment stage, and that must be of the same version.
+    let mut lines = sources.last().ok_or("it has no vertex stage")?.text.lines().map(str::trim);
+    let is_version = |line: &&str| {
+        line.strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
+    };
+    let version = lines.find(is_version).and_then(|line| line.split('/').next()).unwrap_or("");
+    let idle = Source { stage: GL_FRAGMENT_SHADER, text: format!("{version}\nvoid main() {{}}") };
+    // Beside a fragment stage, Mesa 22 feeds back garbage for the compatibility profile's varyings.
+    let legacy = ["gl_Front", "gl_Back", "gl_TexCoord", "gl_FogFragCoord"];
+    let has_legacy =
+        outputs.iter().any(|output| legacy.iter().any(|name| output.starts_with(name)));
+    let builder = Builder::new(sources.iter().copied().chain((!has_legacy).then_some(&idle)))?;
+    for attribute in
+        attributes.iter().filter(|own| own.location >= 0 && !own.name.starts_with("gl_"))
+    {
+        builder.bind_attribute(&attribute.name, attribute.location as u32);
+    }
+    builder.feeding_back(outputs.iter().copied()).link()
 }
 
 fn words(slots: &[Slot]) -> usize {

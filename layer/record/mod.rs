@@ -16,6 +16,7 @@ mod state;
 mod targets;
 mod textures;
 mod transfers;
+mod varyings;
 
 pub use draw::{Call, primitive_of};
 pub use images::{Kind, share_storage};

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use super::feedback::{Slot, Take};
+use super::varyings::{self, Layout};
 use super::{Recorder, Result, fixed};
 use crate::context::{self, Api, Group};
-use crate::frame::{Output, Shader, Varying};
+use crate::frame::{Output, Shader};
 use crate::gl::program::{self, Builder, Resource, STAGES, Source, Variable};
 use crate::gl::{self, names::*};
 use crate::hooks::programs::{Linked, linked};
@@ -77,13 +78,13 @@ impl Stages {
 }
 
 /// A program that is linked only to be asked about.
-fn inspect<T>(sources: &[&Source], ask: impl FnOnce(u32) -> T) -> Result<T> {
+pub fn inspect<T>(sources: &[&Source], ask: impl FnOnce(u32) -> T) -> Result<T> {
     let program = Builder::new(sources.iter().copied())?.separable().link()?;
     let _delete = gl::defer(move || gl::glDeleteProgram(program));
     Ok(ask(program))
 }
 
-fn mentions(sources: &[&Source], word: &str) -> bool {
+pub fn mentions(sources: &[&Source], word: &str) -> bool {
     sources.iter().any(|source| source.text.contains(word))
 }
 
@@ -96,43 +97,18 @@ pub fn is_declared_with(sources: &[&Source], name: &str, words: &[&str]) -> bool
     })
 }
 
-fn variable(name: &str, kind: u32, length: Option<u32>) -> Variable {
-    Variable { name: name.into(), kind, length, location: -1 }
-}
-
-/// The fragment stage's inputs, under the names that the vertex stage has for built-in ones.
-fn varyings(alone: u32) -> Vec<Variable> {
-    let inputs = program::variables(alone, GL_PROGRAM_INPUT).into_iter();
-    let named = inputs.filter_map(|input| match input.name.trim_start_matches("gl_PerFragment.") {
-        "gl_Color" => Some(variable("gl_FrontColor", input.kind, None)),
-        "gl_SecondaryColor" => Some(variable("gl_FrontSecondaryColor", input.kind, None)),
-        name @ ("gl_TexCoord" | "gl_FogFragCoord") => {
-            Some(variable(name, input.kind, input.length))
-        }
-        name => (!name.starts_with("gl_")).then_some(input),
-    });
-    named.collect()
-}
-
-/// A block's member is listed as `Block.member` only by a stage that names its instance.
-fn find_output(listed: &[Variable], name: &str) -> Option<Variable> {
-    let is_member =
-        |long: &str, short| long.split_once('.').is_some_and(|(_, member)| member == short);
-    let exact = listed.iter().find(|output| output.name == name);
-    let found = exact
-        .or_else(|| listed.iter().find(|o| is_member(&o.name, name) || is_member(name, &o.name)))?;
-    Some(Variable { name: found.name.replace("gl_PerVertex.", ""), ..found.clone() })
-}
-
-fn interface(alone: u32, program: u32) -> Result<Interface> {
+fn interface(alone: u32, program: u32, sources: &[&Source]) -> Result<Interface> {
     let key = GL_ACTIVE_SUBROUTINE_UNIFORMS;
     if gl::answer(|count| gl::glGetProgramStageiv(alone, GL_FRAGMENT_SHADER, key, count)) > 0 {
         return Err("subroutines in a fragment shader are not carried".into());
     }
     let loose = program::resources(alone, GL_UNIFORM).filter(|u| u.get(GL_BLOCK_INDEX) < 0);
-    let (built_in, uniforms): (Vec<_>, Vec<_>) = (loose.map(Resource::variable))
+    let (mut built_in, uniforms): (Vec<_>, Vec<_>) = (loose.map(Resource::variable))
         .filter(|uniform| uniform.kind != GL_UNSIGNED_INT_ATOMIC_COUNTER)
         .partition(|uniform| uniform.name.starts_with("gl_"));
+    // Of a structure, drivers list even the members that nothing reads.
+    built_in
+        .retain(|uniform| mentions(sources, uniform.name.rsplit('.').next().unwrap_or_default()));
     let blocks = [GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK].into_iter().flat_map(|interface| {
         program::resources(alone, interface).map(move |block| (interface, block.name()))
     });
@@ -184,77 +160,23 @@ impl Recorder {
         let own = stages.program(GL_FRAGMENT_SHADER);
         let asked = match fragment.is_empty() {
             true => Ok((vec![], Ok(Interface::default()))),
-            false => {
-                inspect(&fragment, |alone| (varyings(alone), interface(alone, own.unwrap_or(0))))
-            }
+            false => inspect(&fragment, |alone| {
+                (varyings::inputs(alone), interface(alone, own.unwrap_or(0), &fragment))
+            }),
         };
-        let (mut wanted, mut interface) = asked.unwrap_or_else(|log| {
+        let (inputs, interface) = asked.unwrap_or_else(|log| {
             (vec![], Err(format!("its fragment stage does not link alone: {}", log.trim())))
         });
-
-        // Where the driver will not list them, the text tells which built-in outputs there are.
-        let last_stage =
-            STAGES.into_iter().rfind(|&stage| vertex.iter().any(|own| own.stage == stage));
-        let last: Vec<_> =
-            vertex.iter().copied().filter(|own| Some(own.stage) == last_stage).collect();
-        let listed = inspect(&last, |alone| program::variables(alone, GL_PROGRAM_OUTPUT)).ok();
-        let output = |name: &str, kind, length| match &listed {
-            Some(listed) => find_output(listed, name),
-            None => (!name.starts_with("gl_") || mentions(&last, name))
-                .then(|| variable(name, kind, length)),
-        };
-        if ["gl_Layer", "gl_ViewportIndex"].iter().any(|name| output(name, GL_INT, None).is_some())
-        {
-            return Err("a shader chooses its layer or its viewport".into());
-        }
-        if stages.program(GL_GEOMETRY_SHADER).is_some() && mentions(&fragment, "gl_PrimitiveID") {
-            interface = Err("a geometry shader's gl_PrimitiveID is not carried".into());
-        }
-        wanted.extend(output("gl_PointSize", GL_FLOAT, None));
-        wanted.extend(output("gl_CullDistance", GL_FLOAT, Some(1)));
-        wanted.extend(output("gl_ClipDistance", GL_FLOAT, Some(1)));
-        let helpers: Vec<_> = (signature.needs.helpers().into_iter())
-            .filter_map(|name| output(name, GL_FLOAT_VEC4, None))
-            .collect();
-        if helpers.iter().any(|helper| helper.name == "gl_ClipVertex") {
-            wanted.retain(|varying| varying.name != "gl_ClipDistance");
-            wanted.push(variable("gl_ClipDistance", GL_FLOAT, Some(8)));
-        }
-
-        let position = variable("gl_Position", GL_FLOAT_VEC4, None);
-        let (mut slots, mut offset, mut words) = (vec![], 0, 0);
-        for (index, input) in [&position].into_iter().chain(&wanted).chain(&helpers).enumerate() {
-            // Stages are matched by location where they give one, and otherwise by name.
-            let by_location =
-                is_declared_with(&fragment, &input.name, &["in", "location"]).then(|| {
-                    let alike = listed
-                        .iter()
-                        .flatten()
-                        .filter(|o| (o.location, o.kind) == (input.location, input.kind));
-                    alike.max_by_key(|output| output.name == input.name).cloned()
-                });
-            let source =
-                by_location.flatten().or_else(|| output(&input.name, input.kind, input.length));
-            let mut sources =
-                source.iter().flat_map(Variable::elements).collect::<Vec<_>>().into_iter();
-            for name in input.elements() {
-                let size = program::shape(input.kind).words() as usize;
-                slots.push(Slot { name, source: sources.next(), offset, words: size });
-                offset += size;
-            }
-            if index <= wanted.len() {
-                words = offset;
-            }
-        }
+        let Layout { varyings, slots, words } =
+            Layout::new(&vertex, &fragment, inputs, signature.needs)?;
         let takes = Take::all(stages, &vertex, &slots)
             .map_err(|log| format!("its vertex stages could not be fed back: {}", log.trim()))?;
 
-        let varying = |Variable { name, kind, length, .. }| Varying { name, kind, length };
         let shader = Shader {
             name: gl::label(GL_PROGRAM, own.or(stages.program(GL_VERTEX_SHADER)).unwrap_or(0)),
             sources: fragment.iter().map(|source| source.text.clone()).collect(),
             es: self.api == Api::Es,
-            varyings: wanted.into_iter().map(varying).collect(),
+            varyings,
             outputs: own.map(bound_outputs).unwrap_or_default(),
         };
         Ok(Prepared {

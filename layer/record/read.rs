@@ -63,11 +63,13 @@ fn picture(api: Api, storage: &Storage, at: Place) -> Result<Vec<u8>> {
     let is_bytes = matches!(storage.format.texel, Texel::Unorm8 | Texel::Srgb8);
     let is_direct = api != Api::Es || is_bytes;
     let is_texture = at.key.kind == Kind::Texture;
-    // A window is resolved by being read.
-    let needs_resolve = storage.is_multisampled() && !at.key.is_window();
-    if needs_resolve || !is_direct && !is_texture {
-        let (_texture, copy) = copy(api, storage, at, 1)?;
-        return picture(api, &copy, copy.key.place(0, 0));
+    if storage.is_multisampled() || !is_direct && !is_texture {
+        match copy(api, storage, at, 1) {
+            Ok((_texture, copy)) => return picture(api, &copy, copy.key.place(0, 0)),
+            // A window may be read as it is, though Mesa 22 then gives its first sample.
+            Err(_) if at.key.is_window() && is_direct => {}
+            Err(why) => return Err(why),
+        }
     }
     let direct =
         (is_direct && storage.legacy.is_none() || !is_texture).then(|| pixels(api, storage, at));
@@ -129,7 +131,8 @@ fn copy(api: Api, from: &Storage, at: Place, samples: u32) -> Result<(Object, St
         gl::switch(GL_RASTERIZER_DISCARD, false),
         gl::switch(GL_FRAMEBUFFER_SRGB, false),
     ]);
-    let internal = from.format.internal;
+    // An sRGB format with no alpha need not be renderable, and its bytes are the same as these.
+    let internal = if from.format.internal == GL_SRGB8 { GL_RGB8 } else { from.format.internal };
     gl::checked(|| match samples {
         1 => gl::glTexStorage2D(target, 1, internal, width, height),
         _ => gl::glTexStorage2DMultisample(target, samples, internal, width, height, 1),

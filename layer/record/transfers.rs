@@ -97,8 +97,23 @@ impl Recorder {
     }
 
     pub fn blit(&mut self, from: [i32; 4], to: [i32; 4], mask: u32, filter: u32) -> Result {
-        let is_made = gl::glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
-            && !queries::is_dropped();
+        // A blit of nothing is refused for the same reasons, but for those of size.
+        let is_valid =
+            gl::checked(|| gl::glBlitFramebuffer(0, 0, 0, 0, 0, 0, 0, 0, mask, filter)).is_ok();
+        let size = |[x0, y0, x1, y1]: [i32; 4]| [x0.abs_diff(x1), y0.abs_diff(y1)];
+        let is_scaled = size(from) != size(to) && [GL_NEAREST, GL_LINEAR].contains(&filter);
+        let resolves = || {
+            let _source =
+                gl::bind_framebuffer(GL_DRAW_FRAMEBUFFER, gl::int(GL_READ_FRAMEBUFFER_BINDING));
+            gl::int(GL_SAMPLES) > 0
+        };
+        if !is_valid || is_scaled && resolves() {
+            self.note(
+                "The driver refused a blit of the program's with a GL error, so it is left out.",
+            );
+            return Ok(());
+        }
+        let is_made = !queries::is_dropped();
         let Some(targets) = self.targets().filter(|_| is_made) else { return Ok(()) };
         let wanted = mask & (targets.aspects | if targets.colors.is_empty() { 0 } else { COLOR });
         let points = [

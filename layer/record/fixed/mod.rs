@@ -10,11 +10,11 @@ pub use dashes::dashes;
 pub use vertex::vertex_shader;
 
 use super::prepare::Prepared;
-use super::{Result, feedback, state};
+use super::{Call, Result, feedback, state};
 use crate::context::Api;
 use crate::formats::{Scalar, Shape};
 use crate::frame::{Input, Numbers, Value};
-use crate::gl::program::{Builder, Source, Variable};
+use crate::gl::program::{Source, Variable};
 use crate::gl::{self, names::*};
 use crate::state::{Primitive, Rasterizer};
 
@@ -107,6 +107,27 @@ pub fn finish(
         .collect()
 }
 
+/// OpenGL leaves a quad's diagonal to the driver. llvmpipe feeds back the one from the second
+/// corner, but draws the other if a call is smooth, has no indices and needs no clipping.
+pub fn split_quads_as_drawn(bytes: &mut [u8], stride: usize, call: &Call) {
+    let is_inside = |vertex: &[u8]| {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|i| f32::from_le_bytes(vertex.as_chunks().0[i]));
+        x.abs().max(y.abs()).max(z.abs()) <= w
+    };
+    let is_turned = call.mode == GL_QUADS
+        && !call.name.contains("Elements")
+        && gl::int(GL_SHADE_MODEL) == GL_SMOOTH
+        && gl::int(GL_PROVOKING_VERTEX) != GL_FIRST_VERTEX_CONVENTION
+        && gl::string(GL_RENDERER).starts_with("llvmpipe")
+        && bytes.chunks(4 * stride).all(is_inside);
+    let size = 4 * stride;
+    for quad in bytes.chunks_exact_mut(6 * size).filter(|_| is_turned) {
+        // From corners 0 1 3 and 1 2 3, to 0 1 2 and 0 2 3.
+        quad.copy_within(4 * size..5 * size, 2 * size);
+        quad.copy_within(..size, 3 * size);
+    }
+}
+
 /// By the determinant of x, y and w, which holds for corners behind the eye too.
 fn is_clockwise(triangle: &[f32], stride: usize) -> bool {
     let [a, b, c] =
@@ -148,12 +169,8 @@ impl BuiltIns {
             text += &format!("if (gl_Vertex.x == {index}.0) {assignment};\n");
         }
         let vertex = Source { stage: GL_VERTEX_SHADER, text: text + "}" };
-        let idle =
-            Source { stage: GL_FRAGMENT_SHADER, text: "#version 120\nvoid main() {}".into() };
-        let program =
-            Builder::new([&vertex, &idle]).and_then(|b| b.feeding_back(["gl_Position"]).link());
-        let program =
-            program.map_err(|log| format!("its built-in uniforms could not be read: {log}"))?;
+        let program = feedback::link_for_feedback(&[&vertex], &["gl_Position"], &[])
+            .map_err(|log| format!("its built-in uniforms could not be read: {log}"))?;
         Ok(Some(Self { program, uniforms }))
     }
 

@@ -161,7 +161,16 @@ static void report(void) {
     // Which names are free may differ, so only whether something is bound is compared.
     for (int i = 0; i < COUNT(keys); i++) glGetIntegerv(keys[i], &value), printf(" %d", i == 1 ? value : !!value);
     for (int i = 0; i < COUNT(values); i++) glGetIntegerv(values[i], &value), printf(" %d", value);
+    // Resolved by a blit, since Mesa 22 reads only the first sample of a window.
+    GLuint resolved = framebuffer(), colors;
+    glGenRenderbuffers(1, &colors), glBindRenderbuffer(GL_RENDERBUFFER, colors);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB8, SIZE, SIZE);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colors);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     printf(", pixels %08x, error %x\n", digest(pixels, sizeof pixels), glGetError());
+    glDeleteFramebuffers(1, &resolved), glDeleteRenderbuffers(1, &colors);
     if (getenv("PIXELS") && frame == 2) fwrite(pixels, 4 * SIZE, SIZE, fopen(getenv("PIXELS"), "w"));
 }
