@@ -30,8 +30,7 @@ pub fn check(frame: &Frame, blobs: &[u64]) -> Result {
     let mut checker = Checker { frame, blobs, drawn: HashSet::new(), ready: HashSet::new() };
     each("texture", &frame.textures, |texture| checker.texture(texture))?;
     each("pass", &frame.passes, |pass| checker.pass(pass))?;
-    let mut steps = frame.passes.iter().flat_map(|pass| &pass.steps);
-    require!(steps.any(|step| matches!(step, Step::Draw(_))), "it has no draws");
+    require!(frame.draws().next().is_some(), "it has no draws");
     frame.presented.map_or(Ok(()), |slice| {
         let is_color = checker.slice(slice)?.1.is_color();
         require!(

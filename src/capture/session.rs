@@ -22,6 +22,8 @@ const LAYER_NAME: &str = "samplescope-layer.so";
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long a program has to end by itself, once it is asked to.
 const GRACE: Duration = Duration::from_secs(1);
+/// How often all of `/proc` is searched for a launcher's children.
+const CENSUS: Duration = Duration::from_millis(500);
 
 type Result<T> = std::result::Result<T, CaptureError>;
 
@@ -45,6 +47,8 @@ pub struct Session {
     name: String,
     child: Child,
     status: Option<ExitStatus>,
+    /// When processes that outlive the command itself were last found.
+    counted: Option<Instant>,
     events: File,
     /// What has been read of the events, and not yet handled.
     unread: VecDeque<u8>,
@@ -119,6 +123,7 @@ impl Session {
             name,
             child,
             status: None,
+            counted: None,
             events,
             unread,
             seen,
@@ -181,7 +186,12 @@ impl Session {
     pub fn poll(&mut self) -> Result<Progress> {
         self.status = self.status.or_else(|| self.child.try_wait().ok().flatten());
         // Asked first, so that the last events of a process that has ended are not missed.
-        let has_ended = self.status.is_some() && self.family().is_empty();
+        let is_time =
+            self.status.is_some() && self.counted.is_none_or(|time| time.elapsed() > CENSUS);
+        let has_ended = is_time && self.family().is_empty();
+        if is_time && !has_ended {
+            self.counted = Some(Instant::now());
+        }
         io::copy(&mut self.events.by_ref(), &mut self.unread).map_err(no_folder)?;
         while let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
             let line: Vec<_> = self.unread.drain(..=end).collect();
@@ -273,7 +283,7 @@ impl Session {
         self.family().into_iter().for_each(|process| processes::end(process, false));
         let start = Instant::now();
         while start.elapsed() < GRACE && !self.family().is_empty() {
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(Duration::from_millis(25));
         }
         self.family().into_iter().for_each(|process| processes::end(process, true));
         self.status = self.status.or_else(|| self.child.wait().ok());

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::{DeviceArgs, Failure, Result, output};
-use crate::capture::frame::{Carried, Step};
+use crate::capture::frame::Carried;
 use crate::capture::{Capture, Launch, Progress, Session};
 use crate::files::{self, Hold, Kind, Output};
 
@@ -184,17 +184,14 @@ fn enters() -> mpsc::Receiver<()> {
 fn save(capture: &Capture, number: u64, file: &Output) -> Result<()> {
     let bytes = capture.pack();
     file.write(&bytes)?;
-    let steps = capture.frame.passes.iter().flat_map(|pass| &pass.steps);
-    let draws: Vec<_> = steps
-        .filter_map(|step| if let Step::Draw(draw) = step { Some(draw) } else { None })
-        .collect();
+    let draws: Vec<_> = capture.frame.draws().collect();
     output::note(format_args!(
-        "wrote frame {number} to {}: {} {}, {:.1} MB. It holds the program's shaders and textures, so \
+        "wrote frame {number} to {}: {} {}, {}. It holds the program's shaders and textures, so \
          share it as you would share those",
         file.path.display(),
         draws.len(),
         if draws.len() == 1 { "draw" } else { "draws" },
-        bytes.len() as f64 / 1e6,
+        indicatif::HumanBytes(bytes.len() as u64),
     ));
     let partial: Vec<_> = draws.iter().filter(|draw| draw.carried != Carried::Whole).collect();
     if let Some(first) = partial.first() {

@@ -14,14 +14,21 @@ use crate::{Run, Sandbox, source};
 struct Bench {
     sandbox: Sandbox,
     display: Display,
+    on_system_driver: bool,
 }
 
 impl Bench {
     fn new() -> Self {
-        let bench = Self { sandbox: Sandbox::new(), display: Display::start() };
+        let bench =
+            Self { sandbox: Sandbox::new(), display: Display::start(), on_system_driver: false };
         std::fs::create_dir(bench.sandbox.path("tmp")).unwrap();
         bench.compile("scenes.c", "-o scenes -lGL -lEGL -lX11");
         bench
+    }
+
+    /// On the system's own driver, since the Mesa 26 of `.ci/run` is built without OpenGL ES.
+    fn with_es() -> Self {
+        Self { on_system_driver: true, ..Self::new() }
     }
 
     fn compile(&self, file: &str, arguments: &str) {
@@ -36,19 +43,35 @@ impl Bench {
         command.args(&words[1..]).current_dir(self.sandbox.path(""));
         command.env("DISPLAY", &self.display.name).env("TMPDIR", self.sandbox.path("tmp"));
         command.env_remove("WAYLAND_DISPLAY");
+        if self.on_system_driver {
+            for name in
+                ["LD_LIBRARY_PATH", "__EGL_VENDOR_LIBRARY_FILENAMES", "MESA_SHADER_CACHE_DIR"]
+            {
+                command.env_remove(name);
+            }
+        }
         command
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    fn samplescope(&self, arguments: &str) -> Command {
         let samplescope = shlex::try_quote(env!("CARGO_BIN_EXE_samplescope")).unwrap();
-        self.program(&format!("{samplescope} capture {arguments}"))
+        self.program(&format!("{samplescope} {arguments}"))
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        self.samplescope(&format!("capture {arguments}"))
+    }
+
+    #[track_caller]
+    fn ok(&self, arguments: &str) -> Run {
+        let run = Run::of(&mut self.samplescope(arguments));
+        assert_eq!(run.status, Some(0), "{arguments}: {}", run.stderr);
+        run
     }
 
     #[track_caller]
     fn capture(&self, arguments: &str) -> Run {
-        let run = Run::of(&mut self.command(&format!("--out a.frame {arguments}")));
-        assert_eq!(run.status, Some(0), "{arguments}: {}", run.stderr);
-        run
+        self.ok(&format!("capture --out a.frame {arguments}"))
     }
 
     /// The message, of a capture that leaves nothing behind.
@@ -62,7 +85,7 @@ impl Bench {
     }
 
     fn listing(&self) -> Value {
-        serde_json::from_str(&self.sandbox.ok("draws a.frame --format json")).unwrap()
+        serde_json::from_str(&self.ok("draws a.frame --format json").stdout).unwrap()
     }
 
     /// The draws of the last capture, all of which are whole and are replayed exactly.
@@ -90,7 +113,7 @@ impl Bench {
         let captured = self.capture(&format!("--frame 2 --keep-running -- ./scenes {words}"));
         assert_eq!(captured.stdout, alone.stdout, "{words}");
         let draws = self.exact_draws(words);
-        self.sandbox.ok("render a.frame --view shaded --final --out a.png");
+        self.ok("render a.frame --view shaded --final --out a.png");
         let (ours, theirs) = (self.sandbox.image("a.png"), self.sandbox.read("pixels"));
         let theirs = image::RgbaImage::from_raw(48, 48, theirs).unwrap();
         assert_eq!(ours.dimensions(), theirs.dimensions());
@@ -121,7 +144,7 @@ fn column(draws: &[Value], key: &str) -> Value {
 
 #[test]
 fn each_api_is_captured() {
-    let bench = Bench::new();
+    let bench = Bench::with_es();
     for words in [
         "glx-core plain",
         "egl-core plain",
@@ -137,41 +160,41 @@ fn each_api_is_captured() {
 #[test]
 fn each_kind_of_draw_call_has_its_primitives_and_its_name() {
     let bench = Bench::new();
-    let draws = bench.scene("egl-core calls");
+    let draws = bench.scene("glx-core calls");
     assert_eq!(column(&draws, "primitives"), serde_json::json!([2, 3, 1, 4, 2, 3, 2, 20_000]));
     assert_eq!(column(&draws[..3], "name"), serde_json::json!(["world / \"trees\"", "world", ""]));
-    assert_eq!(bench.scene("egl-es3 calls").len(), 5);
+    assert_eq!(Bench::with_es().scene("egl-es3 calls").len(), 5);
 }
 
 #[test]
 fn tessellation_geometry_shaders_points_and_pipelines_are_carried() {
-    assert_eq!(Bench::new().scene("egl-core stages").len(), 4);
+    assert_eq!(Bench::new().scene("glx-core stages").len(), 4);
 }
 
 #[test]
 fn a_chain_of_passes_is_carried() {
     let bench = Bench::new();
     bench.scene("glx-core chain");
-    bench.scene("egl-es3 chain");
+    Bench::with_es().scene("egl-es3 chain");
 }
 
 #[test]
 fn samples_that_earlier_frames_drew_are_stored() {
     let bench = Bench::new();
-    bench.scene("egl-core history");
-    bench.scene("egl-es3 history");
+    bench.scene("glx-core history");
+    Bench::with_es().scene("egl-es3 history");
 }
 
 #[test]
 fn each_kind_of_texture_is_carried() {
     let bench = Bench::new();
-    bench.scene("egl-core textures");
-    bench.scene("egl-es3 textures");
+    bench.scene("glx-core textures");
+    Bench::with_es().scene("egl-es3 textures");
 }
 
 #[test]
 fn no_side_effect_happens_twice() {
-    Bench::new().scene("egl-core storage");
+    Bench::new().scene("glx-core storage");
 }
 
 #[test]
@@ -199,7 +222,7 @@ fn what_is_not_carried_is_listed_with_its_reason() {
 
 #[test]
 fn each_loader_is_followed_and_frames_count_from_one() {
-    let bench = Bench::new();
+    let bench = Bench::with_es();
     bench.compile("next.c", "-shared -fPIC -o libnext.so");
     bench.compile("loaders.c", "-o loaders -ldl -L. -lnext -Wl,-rpath,$ORIGIN");
     for (loader, frame) in [("dlsym", 1), ("getproc", 3)] {
@@ -259,6 +282,7 @@ fn a_capture_that_cannot_be_made_says_why_and_leaves_nothing() {
     for (arguments, expected) in [
         ("--frame 2 -- ./scenes egl-core crash", "crashed"),
         ("--frame 9 -- ./scenes egl-core plain", "ended after 3 frames"),
+        ("--frame 9 --keep-running -- ./scenes egl-core plain", "ended after 3 frames"),
         ("--frame 2 -- ./scenes egl-core clear", "drew nothing"),
         ("--frame 1 -- sh -c 'exit 5'", "status 5"),
         ("--frame 1 -- true", "no OpenGL context"),
@@ -275,7 +299,7 @@ fn a_capture_that_cannot_be_made_says_why_and_leaves_nothing() {
 
 #[test]
 fn if_the_layer_fails_the_program_goes_on() {
-    let bench = Bench::new();
+    let bench = Bench::with_es();
     let program = "env MESA_GLES_VERSION_OVERRIDE=3.0 ./scenes egl-es2 old";
     let run = Run::of(&mut bench.command(&format!("--frame 2 --keep-running -- {program}")));
     assert!(run.status == Some(2) && run.stderr.contains("OpenGL ES 3.1"), "{run:?}");
@@ -302,7 +326,7 @@ fn each_enter_captures_a_frame_and_an_interrupt_tidies_up() {
 
 #[test]
 fn glmark2_is_replayed_exactly() {
-    let bench = Bench::new();
+    let bench = Bench::with_es();
     for program in ["glmark2", "glmark2-es2"] {
         bench.capture(&format!(
             "--frame 3 -- {program} -s 96x64 -b shadow --visual-config samples=4"
