@@ -23,6 +23,7 @@ vec4 lab_frag_coord() {
 
 flat in uvec4 vIds;
 #include "common/record.glsl"
+#include "inspect/values.glsl"
 
 #ifdef STORE_FETCHED
 layout(location = 0) inout vec4 oShown;
@@ -42,6 +43,7 @@ uvec4 lab_bits(int which);
 // Runs wherever main() returns.
 void lab_finish() {
     oShown = lab_shown();
+    lab_note_color(lab_shown());
 #ifdef STORE_BITS
     oBits = lab_bits(uWhichOutput);
 #endif

@@ -49,3 +49,10 @@ vec4 lab_bitangent() {
 mat4 lab_basis() {
     return mat4(vec4(lab_tangent().xyz, 0.0), lab_bitangent(), lab_normal(), vec4(0.0, 0.0, 0.0, 1.0));
 }
+
+#ifdef LAB_FEED_BACK
+// Four words of what the stage gives: its position, or a part of its outputs.
+layout(xfb_buffer = 0, xfb_offset = 0) flat out uvec4 lab_fed_back;
+uniform int lab_group;
+#endif
+void lab_finish(); // runs wherever main() returns

@@ -13,7 +13,7 @@ struct Cut<'a> {
     comparison: usize,
 }
 
-/// In the order that `lab_cuts` in `captured/prologue.glsl` knows them by.
+/// In the order that `lab_cuts` in `common/cuts.glsl` knows them by.
 const COMPARISONS: [&str; 4] = ["<", "<=", ">", ">="];
 
 impl<'a> Cut<'a> {
@@ -43,13 +43,9 @@ fn outermost(code: &[Token]) -> impl Iterator<Item = usize> {
 }
 
 impl Unit {
-    /// Qualifies every input that is interpolated at the pixel's centre.
-    pub fn add_centroid(&mut self) {
-        self.add_centroid_to(&[]);
-    }
-
-    /// The same, for only the declarations of these inputs, if any are named.
-    pub fn add_centroid_to(&mut self, only: &[String]) {
+    /// Qualifies the `in`s or the `out`s that are interpolated at the pixel's centre: those that are
+    /// named, or else all.
+    pub fn make_centroid(&mut self, storage: &str, only: &[String]) {
         let words: Vec<_> = only.iter().flat_map(|name| name.split(['.', '['])).collect();
         let is_named = |name: &str| words.contains(&&*as_written(name).replace("gl_Front", "gl_"));
         let is_settled = |own: &Declaration| {
@@ -57,13 +53,13 @@ impl Unit {
                 || !only.is_empty() && !own.names().into_iter().any(is_named)
         };
         let qualify = |own: &mut Declaration| {
-            let storage = own.0[..own.type_at()].iter().position(|token| token.is("in"));
-            let at = storage.unwrap_or(own.type_at()).min(own.0.len() - 1);
+            let at = own.0[..own.type_at()].iter().position(|token| token.is(storage));
+            let at = at.unwrap_or(own.type_at()).min(own.0.len() - 1);
             if !is_settled(own) {
                 own.0.splice(at..at, code_at(&own.0[at], "centroid"));
             }
         };
-        for input in self.declarations.iter_mut().filter(|own| is_variable(own, "in")) {
+        for input in self.declarations.iter_mut().filter(|own| is_variable(own, storage)) {
             let Some(braces) = input.members().filter(|_| input.is_block()) else {
                 qualify(input);
                 continue;
@@ -77,11 +73,15 @@ impl Unit {
         }
     }
 
-    /// Takes out all that makes it run for each sample.
-    pub fn shade_once(&mut self) {
-        for input in self.declarations.iter_mut().filter(|own| is_variable(own, "in")) {
+    pub fn drop_sample_qualifiers(&mut self, storage: &str) {
+        for input in self.declarations.iter_mut().filter(|own| is_variable(own, storage)) {
             input.0.retain(|token| !token.is("sample"));
         }
+    }
+
+    /// Takes out all that makes it run for each sample.
+    pub fn shade_once(&mut self) {
+        self.drop_sample_qualifiers("in");
         self.rename("gl_SampleID", "0");
         self.rename("gl_SamplePosition", "vec2(0.5)");
     }

@@ -13,6 +13,7 @@ mod caps;
 mod context;
 #[cfg(windows)]
 mod discrete;
+mod feedback;
 mod functions;
 mod headless;
 mod listing;

@@ -286,7 +286,7 @@ impl Gpu {
         Ok(())
     }
 
-    fn launch(&self, pass: &Pass, switch_to: impl Fn(u32)) {
+    pub(super) fn launch(&self, pass: &Pass, switch_to: impl Fn(u32)) {
         let gl = &self.gl;
         // SAFETY: the context is current and the objects are alive. The indirect pointer is an
         // offset into the bound buffer. Loaders refuse indices that are out of range.

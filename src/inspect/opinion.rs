@@ -77,7 +77,7 @@ pub(super) fn of(frame: &Frame, pixel: [u32; 2], fragments: &[Fragment]) -> Opin
     if has(Unknown::Positions) {
         return none(
             "These fragments follow your vertex shader. The CPU reference cannot know its \
-             positions, so there are no outlines and no prediction.",
+             positions, so it makes no prediction.",
         );
     }
     if has(Unknown::State) || !frame.settings.objects.raised.is_empty() {

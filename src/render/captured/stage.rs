@@ -151,10 +151,8 @@ impl Stage {
         // An input may not be invariant in ES 3, and need not be elsewhere.
         unit.declarations.iter_mut().for_each(|own| own.0.retain(|token| !token.is("invariant")));
         unit.declarations.retain(|own| own.0.len() > 2);
-        match &rewrite.centroid {
-            Some(only) if only.is_empty() => unit.add_centroid(),
-            Some(only) => unit.add_centroid_to(only),
-            None => {}
+        if let Some(only) = &rewrite.centroid {
+            unit.make_centroid("in", only);
         }
         if rewrite.per_pixel {
             unit.shade_once();

@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use super::counts::Tally;
+use super::subject::CornerValues;
 use super::surfaces::{Keep, Surfaces};
 use crate::gpu::{
     Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass, Rasterizer,
@@ -19,6 +20,8 @@ pub struct VertexStage {
     pub defines: Vec<(&'static str, String)>,
     /// A bit for each `GL_CLIP_DISTANCE` that is enabled.
     pub clip_distances: u8,
+    /// What it gives the fragment stage at a primitive's corners, if that notes its inputs.
+    pub outputs: Option<Rc<dyn Fn(u32) -> Vec<CornerValues>>>,
 }
 
 #[derive(Clone)]
@@ -142,6 +145,7 @@ impl GeometryPass {
                 source: Source::File("common/scene.vert"),
                 defines: vec![],
                 clip_distances: 0,
+                outputs: None,
             },
             fragment: FragmentStage::Lab(fragment),
             draws: draws.clone(),

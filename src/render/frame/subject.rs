@@ -168,4 +168,8 @@ impl Drawing for GeometryPass {
     fn shader_with(&self, fragment: Source) -> Shader {
         GeometryPass::shader_with(self, fragment)
     }
+
+    fn inputs(&self, primitive: u32) -> Vec<CornerValues> {
+        self.vertex.outputs.as_ref().map_or(vec![], |outputs| outputs(primitive))
+    }
 }

@@ -23,6 +23,7 @@ mod textures;
 mod transparency;
 mod user_feeding;
 mod user_habits;
+mod user_inputs;
 mod user_loops;
 mod user_meaning;
 mod user_shader;

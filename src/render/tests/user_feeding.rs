@@ -1,6 +1,6 @@
 //! What a user's inputs, uniforms, buffers and samplers are given.
 
-use super::user_shader::{behind, report, run};
+use super::user_shader::{behind, on_every_driver, report, run};
 use super::*;
 use crate::render::RenderError;
 
@@ -156,7 +156,7 @@ fn samplers_of_every_shape_hold_their_file() {
     );
     let mut settings = with_source(&source, 4, "shader.geometry=screen");
     settings.shader.textures = (0..reads.len()).map(|at| (name(at), file.clone())).collect();
-    let frame = built_in("solids").render(&settings, Detail::Bare).unwrap();
+    let frame = on_every_driver(&built_in("solids"), &settings).unwrap();
     assert_eq!(frame.dump().unwrap().color.unwrap().at(9, 9)[0], [12.0, 2.0, 1.0]);
 }
 
@@ -166,7 +166,7 @@ fn the_users_box_resolve_gives_the_shaded_views_colours() {
         void main() { o = vec4(0); for (int s = 0; s < samples; s++) o += texelFetch(image, ivec2(gl_FragCoord.xy), s) / samples; }";
     let renderer = built_in("solids");
     for samples in [1, 4] {
-        let own = renderer.render(&with_source(source, samples, ""), Detail::Samples).unwrap();
+        let own = on_every_driver(&renderer, &with_source(source, samples, "")).unwrap();
         let labs = render(&renderer, [48, 27], samples, "view=shaded");
         let [own_colors, labs] =
             [&own, &labs].map(|frame| frame.dump().unwrap().color.unwrap().values.concat());
@@ -193,15 +193,14 @@ fn a_vertex_shader_puts_the_scene_where_the_camera_does_and_the_inspector_follow
     let draw = |vertex| {
         let mut settings = with_source(fragment, 4, "");
         settings.shader.vertex_source = vertex;
-        renderer.render(&settings, Detail::Samples).unwrap()
+        on_every_driver(&renderer, &settings).unwrap()
     };
     assert_eq!(differing(&draw(None), &draw(Some(vertex(0))), 0), 0);
     let moved = draw(Some(vertex(1)));
     let [here, there] = [2, 26].map(|x| crate::inspect::pixel(&moved, [x, 24]).unwrap());
     assert_eq!((here.fragments.len(), there.fragments[0].owned_mask), (0, 0xF));
-    assert!(
-        there.fragments[0].outline.is_empty() && there.opinion.notes[0].contains("vertex shader")
-    );
+    assert!(there.fragments[0].outline.iter().any(|[x, _]| (x - 24.0).abs() < 0.01));
+    assert!(there.opinion.notes[0].contains("vertex shader"));
 }
 
 #[test]
@@ -218,7 +217,7 @@ fn a_sampler_follows_the_material() {
         "uniform sampler2D wood; in vec2 uv; void main() { gl_FragColor = texture(wood, uv); }"
             .into(),
     );
-    let frame = renderer(scene).render(&settings, Detail::Bare).unwrap();
+    let frame = on_every_driver(&renderer(scene), &settings).unwrap();
     assert_eq!(frame.dump().unwrap().color.unwrap().at(PIXEL[0], PIXEL[1])[0], [0.5, 0.0, 0.5]);
 }
 
@@ -228,7 +227,7 @@ fn vertex_shaders_of_every_habit_put_the_scene_where_the_lab_does() {
     let depths = |vertex: Option<String>| {
         let mut settings = with_source("out vec4 o; void main() { o = vec4(1); }", 1, "");
         settings.shader.vertex_source = vertex;
-        renderer.render(&settings, Detail::Bare).unwrap().dump().unwrap().depth.unwrap().values
+        on_every_driver(&renderer, &settings).unwrap().dump().unwrap().depth.unwrap().values
     };
     let expected = depths(None);
     for (declared, place) in [
@@ -259,7 +258,7 @@ fn a_vertex_shader_that_splits_its_index_covers_the_screen_once() {
         let corner = format!("vec2(gl_VertexID & 1, gl_VertexID >> 1) * {scale} - 1");
         settings.shader.vertex_source =
             Some(format!("void main() {{ gl_Position = vec4({corner}, 0, 1); }}"));
-        let dump = built_in("triangles").render(&settings, Detail::Bare).unwrap().dump().unwrap();
+        let dump = on_every_driver(&built_in("triangles"), &settings).unwrap().dump().unwrap();
         assert!(dump.color.unwrap().values.iter().all(|color| *color == [0.25; 3]), "{scale}");
     }
 }

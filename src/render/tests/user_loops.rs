@@ -1,7 +1,7 @@
 //! No shader hangs the GPU, and the budget changes none that ends.
 
 use super::user_feeding::color;
-use super::user_shader::run;
+use super::user_shader::{on_every_driver, run};
 use super::*;
 
 fn note(frame: &Frame) -> &str {
@@ -53,7 +53,7 @@ fn a_vertex_shaders_loop_has_the_budget_too() {
          gl_Position = mvp * vec4(position, 1);\nwhile (k == 0.0) gl_Position.z *= 0.999; }"
             .into(),
     );
-    let frame = Flat::new(SMALL).with_cover(0.5, WHITE).renderer().render(&settings, Detail::Bare);
+    let frame = on_every_driver(&Flat::new(SMALL).with_cover(0.5, WHITE).renderer(), &settings);
     assert!(note(&frame.unwrap()).contains("the vertex shader:3 "));
 }
 

@@ -41,7 +41,7 @@ fn an_undrawn_sample_has_no_alpha() {
     let mut settings = settings(SMALL, 4, "view=shader shader.show=alpha");
     settings.shader.source = Some("out vec4 o; void main() { o = vec4(1, 1, 1, 0.5); }".into());
     let renderer = Flat::new(SMALL).with_left_half(0.2, WHITE).renderer();
-    let frame = renderer.render(&settings, Detail::Bare).unwrap();
+    let frame = on_every_driver(&renderer, &settings).unwrap();
     // 0.5 and 0.25, as sRGB.
     assert_eq!([shown_at(&frame, [3, 11]), shown_at(&frame, PIXEL)], [188, 137]);
 }
@@ -195,8 +195,7 @@ fn a_textures_size_comes_from_that_texture() {
             "uniform sampler2D {first}, {second}; uniform {declared}; out vec4 o;
             void main() {{ o = vec4({value}, 1) + texture({first}, vec2(0)) * texture({second}, vec2(0)); }}"
         ));
-        let frame =
-            Flat::new(SMALL).with_cover(0.5, WHITE).renderer().render(&settings, Detail::Bare);
+        let frame = on_every_driver(&Flat::new(SMALL).with_cover(0.5, WHITE).renderer(), &settings);
         assert_eq!(color_at(&frame.unwrap(), PIXEL), expected, "{declared}");
     }
 }

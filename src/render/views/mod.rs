@@ -102,7 +102,7 @@ pub fn reads<'a>(settings: &'a Settings, caps: &'a Caps, scene: &'a Scene) -> Re
     (for_scene(settings.view, scene).reads)(&mut reads);
     if scene.capture.is_some() {
         captured::reads(&mut reads);
-    } else {
+    } else if settings.view != View::Shader {
         reads.only_if(false, &["capture"], "the input is not a captured frame");
     }
     post::reads(&mut reads);

@@ -10,10 +10,11 @@ use super::report::{
     Binding, BindingKind, Given, ShaderReport, every_element, numbers, refused, used_name,
 };
 use super::stages::Stages;
-use crate::glsl::{LineMap, Unit, as_written, is_variable};
+use super::varyings::{self, Varying};
+use crate::glsl::{LineMap, Unit, as_written, declarations_of, is_variable};
 use crate::gpu::{Numeric, Scalar, Type};
 use crate::render::error::{RenderError, Result};
-use crate::settings::{Choice, Feed};
+use crate::settings::{AlphaRule, Choice, Feed};
 
 /// GLSL for a value of `kind`, from a feed's name or from numbers.
 fn expression(text: &str, kind: Numeric) -> Option<String> {
@@ -134,19 +135,39 @@ pub fn feed(
     Ok(feeding)
 }
 
-pub fn vertex(stages: &Stages, feeding: &Feeding, lines: &mut LineMap) -> String {
-    let (mut unit, mut main) = (mirrored(&stages.fragment), String::new());
-    if let Some(own) = &stages.vertex {
-        unit = own.clone();
-        unit.make_ordinary("in", |name| feeding.get(name).cloned().unwrap_or_default());
-        unit.hook_main("vIds = iIds;", "");
-    } else {
-        let all: String = feeding.values().map(String::as_str).collect();
-        main = format!(
-            "void main() {{\n    vIds = iIds;\n{all}    gl_Position = lab_clip_position();\n}}\n"
-        );
-    }
-    format!("{}#include \"user/feeds.glsl\"\n{}{main}", directives(&unit), lines.write(&unit))
+/// `own` is the user's vertex stage. Without one, ours gives `fragment` its inputs.
+pub fn vertex(
+    own: Option<Unit>,
+    fragment: &Unit,
+    feeding: &Feeding,
+    varyings: &[Varying],
+    lines: &mut LineMap,
+) -> String {
+    let mut unit = match own {
+        Some(mut unit) => {
+            unit.make_ordinary("in", |name| feeding.get(name).cloned().unwrap_or_default());
+            unit
+        }
+        None => {
+            let (mut unit, all) =
+                (mirrored(fragment), String::from_iter(feeding.values().cloned()));
+            let main = format!("void main() {{ {all} gl_Position = lab_clip_position(); }}");
+            unit.declarations.extend(declarations_of(&main));
+            unit
+        }
+    };
+    unit.hook_main("vIds = iIds;", "lab_finish();");
+    let mut words = varyings::words(varyings, |own| &own.output);
+    words.resize(words.len().next_multiple_of(4), "0u".into());
+    let groups: String =
+        words.chunks(4).map(|four| format!(", uvec4({})", four.join(", "))).collect();
+    format!(
+        "{}#include \"user/feeds.glsl\"\n{}void lab_finish() {{\n#ifdef LAB_FEED_BACK\n    \
+         uvec4 lab_groups[] = {{floatBitsToUint(gl_Position){groups}}};\n    \
+         lab_fed_back = lab_groups[lab_group];\n#endif\n}}\n",
+        directives(&unit),
+        lines.write(&unit)
+    )
 }
 
 /// A fragment shader's inputs as outputs, with the structures and constants that they may need.
@@ -171,7 +192,9 @@ pub fn fragment(
     own: &Unit,
     outputs: &[UserOutput],
     shown: Option<&UserOutput>,
+    varyings: &[Varying],
     covers: bool,
+    cuts: Option<AlphaRule>,
     lines: &mut LineMap,
 ) -> String {
     let mut unit = own.clone();
@@ -191,13 +214,13 @@ pub fn fragment(
     };
     unit.make_ordinary("out", start);
     unit.make_ordinary("inout", start);
-    unit.hook_main("", "lab_finish();");
+    unit.hook_main("lab_start();", "lab_finish();");
 
-    let mut text = format!(
-        "{}vec4 lab_fetched();\nvoid lab_finish();\n{}",
-        preamble(&unit),
-        lines.write(&unit)
-    );
+    let mut text = preamble(&unit);
+    text.extend((cuts == Some(AlphaRule::Sharpened)).then_some("#define LAB_SHARPEN\n"));
+    text.extend(cuts.map(|_| "#include \"common/cuts.glsl\"\n"));
+    text += "vec4 lab_fetched();\nvoid lab_start();\nvoid lab_finish();\n";
+    text += &lines.write(&unit);
     let origin = |qualifier| unit.frag_coord().is_some_and(|own| own.has(qualifier));
     for (flag, is_on) in [
         ("STORE_FETCHED", fetched.is_some()),
@@ -207,15 +230,26 @@ pub fn fragment(
         text.extend(is_on.then(|| format!("#define {flag}\n")));
     }
     text.push_str("#include \"user/epilogue.glsl\"\n");
+    let words = varyings::words(varyings, |own| &own.input);
+    let _ = writeln!(
+        text,
+        "\nvoid lab_start() {{\n#ifdef REPLAY\n    uint lab_at = lab_reserve(0u, {}u);",
+        words.len()
+    );
+    text += "    if (lab_at == 0u) return;\n";
+    text.extend(words.iter().map(|word| format!("    lab_values[lab_at++] = {word};\n")));
+    text += "#endif\n}\n";
+
     let mut color = shown.map_or("vec4(0.5, 0.5, 0.5, 1.0)".into(), UserOutput::as_color);
-    if covers {
-        let first = outputs
-            .first()
-            .filter(|output| output.location == 0 && output.kind.scalar == Scalar::Float);
-        color = format!(
-            "vec4({color}.rgb, {}.a)",
-            first.map_or("vec4(1.0)".into(), UserOutput::as_color)
-        );
+    let first = outputs.first().filter(|own| own.location == 0 && own.kind.scalar == Scalar::Float);
+    let own_alpha = first.map_or("1.0".into(), |first| first.as_color() + ".a");
+    let alpha = match cuts {
+        Some(AlphaRule::Sharpened) => Some("lab_alpha".into()),
+        Some(_) => Some(format!("min({own_alpha}, lab_alpha)")),
+        None => covers.then_some(own_alpha),
+    };
+    if let Some(alpha) = alpha {
+        color = format!("vec4({color}.rgb, {alpha})");
     }
     let _ =
         writeln!(text, "\nvec4 lab_shown() {{ return {color}; }}\n\nuvec4 lab_bits(int which) {{");

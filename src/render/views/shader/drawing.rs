@@ -1,10 +1,14 @@
 //! One draw of the user's shader, with all that feeds it.
 
+use std::rc::Rc;
+
 use glam::{DVec4, UVec2};
 
+use super::corners::Corners;
 use super::language::{self, EXPORT, EXPORT_STAND_IN};
 use super::outputs::{self, BITS_LOCATION, UserOutput};
 use super::quantities::measure;
+use super::remedies::Remedies;
 use super::report::{Binding, BindingKind, Given, ShaderReport};
 use super::sizes::OF_SAMPLER;
 use super::stages::{Stages, blame};
@@ -91,13 +95,23 @@ fn draw_with(
         language::point_y_down(&mut fragment, reads_a_frame, &mut report.remarks);
     }
 
-    let mut lines = LineMap::default();
-    let vertex_text = assemble::vertex(stages, &feeding, &mut lines);
+    // Over the screen, they are for the scene that its samplers hold.
+    let mut vertex = stages.vertex.clone();
+    let remedies = match on_screen {
+        true => Remedies::default(),
+        false => Remedies::apply(settings, vertex.as_mut(), &mut fragment, &mut report.remarks),
+    };
+
+    let (mut lines, varyings, covers) =
+        (LineMap::default(), &stages.varyings, state::covers(settings));
+    let vertex_text = assemble::vertex(vertex, &fragment, &feeding, varyings, &mut lines);
     let fragment_text = assemble::fragment(
         &fragment,
         &outputs,
         shown.as_ref(),
-        state::covers(settings),
+        varyings,
+        covers,
+        remedies.cuts,
         &mut lines,
     );
 
@@ -127,7 +141,7 @@ fn draw_with(
     frame.run_step(Stage::Geometry, clear.clone(), Replay::Clear(own.clear_stencil))?;
 
     let screen = on_screen.then(|| screen::scene(frame, stages)).transpose()?;
-    let scene = screen.as_deref().unwrap_or(&frame.scene);
+    let scene = screen.as_ref().unwrap_or(&frame.scene).clone();
     let draws = scene.everything(frame.gpu)?;
     let exporter = exporter(frame, &fragment)?;
     let mut pass = GeometryPass {
@@ -135,18 +149,29 @@ fn draw_with(
             source: Source::Text(vertex_text.into()),
             defines: vec![],
             clip_distances: stages.clip_distances,
+            outputs: None,
         },
         fragment: FragmentStage::Foreign(Source::Text(fragment_text.into())),
         tests: language::tests_of(&fragment),
         unknown: unknown(settings, stages),
         inputs: [&lab_inputs(frame, on_screen), budget].concat(),
-        ..state::apply(settings, GeometryPass::new("your shader", "", &draws, &surfaces))
+        ..state::apply(settings, remedies, GeometryPass::new("your shader", "", &draws, &surfaces))
     };
     pass = exporter.iter().fold(pass, |pass, exporter| exporter.attach(pass));
     pass.targets = with_bits(pass.targets);
     let mut pass = (pass.flag_if("STORE_BITS", is_whole))
         .input("uWhichOutput", which.unwrap_or(0) as i32)
         .input("the user's", Input::Named(supply.inputs.into()));
+    let corners = Rc::new(Corners::new(
+        frame.stock.gpu.clone(),
+        scene,
+        frame.pass_of(&pass),
+        varyings.clone(),
+    ));
+    if stages.vertex.is_some() {
+        frame.subject = Some(corners.clone());
+    }
+    pass.vertex.outputs = Some(Rc::new(move |primitive| corners.inputs(primitive)));
     surfaces::draw_all(frame, std::slice::from_mut(&mut pass))
         .map_err(|error| blame(error, own, &lines))?;
     exporter.map(|exporter| exporter.finish(frame, &surfaces.depth_stencil)).transpose()?;

@@ -20,7 +20,7 @@ pub fn is_ours(name: &str) -> bool {
             .filter(|name| name != "main")
             .collect()
     });
-    let stems = ["lab_", "STORE_", "REPLAY", "LISTED_MASKS", "POST_DEPTH_", "STENCIL_REF"];
+    let stems = ["lab_", "LAB_", "STORE_", "REPLAY", "LISTED_MASKS", "POST_DEPTH_", "STENCIL_REF"];
     GLOBALS.contains(name) || stems.iter().any(|stem| name.starts_with(stem))
 }
 

@@ -112,7 +112,7 @@ pub fn implications(unit: &Unit) -> Vec<String> {
     let has_sample_input = (unit.declarations.iter())
         .any(|input| is_variable(input, "in") && input.0.iter().any(|token| token.is("sample")));
     let per_sample =
-        (["gl_SampleID", "gl_SamplePosition"].into_iter().find(|name| unit.mentions(name)))
+        (["gl_SampleID", "gl_SamplePosition"].into_iter().find(|name| unit.has_code(name)))
             .map(|name| format!("reads `{name}`"))
             .or(has_sample_input.then(|| "has a `sample` input".into()));
     let reads_mask = unit.mentions("gl_SampleMaskIn");

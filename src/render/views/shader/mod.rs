@@ -5,6 +5,7 @@
 
 mod assemble;
 mod contents;
+mod corners;
 mod drawing;
 mod examples;
 mod fitting;
@@ -18,6 +19,7 @@ mod outcome;
 mod outputs;
 mod overloads;
 mod quantities;
+mod remedies;
 mod report;
 mod screen;
 mod sizes;
@@ -26,6 +28,7 @@ mod state;
 mod supply;
 mod textures;
 mod uniforms;
+mod varyings;
 
 pub use drawing::footprint;
 pub use examples::EXAMPLES;
@@ -39,8 +42,8 @@ use crate::render::error::Result;
 use crate::render::frame::palette::{NOTHING, distinct};
 use crate::render::frame::{Colors, Drawn, Heat, Listing, Recorder, Show, swatch};
 use crate::render::reads::Reads;
-use crate::render::stages::{heatmaps, solids};
-use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading};
+use crate::render::stages::heatmaps;
+use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading, ShadingRate};
 use drawing::UserDraw;
 use outcome::Resolved;
 use stages::Stages;
@@ -96,8 +99,17 @@ pub fn reads(reads: &mut Reads) {
         "the shader has no sampler",
     );
     if samples {
-        solids::reads(reads);
+        crate::render::stages::materials::reads(reads);
     }
+    let remedies = ["raster.alpha", "raster.centroid", "raster.shading", "raster.tagged"];
+    reads.multisampled_only(&remedies);
+    reads.multisampled_only(&["capture.per_pixel", "capture.centroid_inputs"]);
+    reads.only_for(
+        settings.raster.shading,
+        &[ShadingRate::Tagged],
+        "raster.shading",
+        &["raster.tagged"],
+    );
 }
 
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
@@ -215,8 +227,8 @@ fn report_of(
         "The whole frame shows one colour, once clamped to 1. The inspector has the values, and `shader.show=mask` the fragments.",
     );
     say(
-        settings.raster != Default::default() && !is_lit,
-        "`[raster]` is for the lit scene, which no sampler holds. The shader's own rules are `coverage.alpha` and `coverage.shading`.",
+        settings.raster != Default::default() && frame.drawn_instead.is_some() && !is_lit,
+        "Over the screen, `[raster]` is for the lit scene, which no sampler holds.",
     );
     let covers = state::covers(settings);
     let first = drawing.outputs.first().filter(|output| output.location == 0);

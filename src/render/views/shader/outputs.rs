@@ -98,7 +98,7 @@ pub fn of(stages: &Stages) -> Vec<UserOutput> {
 }
 
 /// Whether code may reach this element of an array, as it does few of `gl_FragData`'s.
-fn is_indexed(unit: &Unit, array: &str, element: usize) -> bool {
+pub fn is_indexed(unit: &Unit, array: &str, element: usize) -> bool {
     let functions = unit.declarations.iter().filter(|declaration| declaration.is_function());
     let mut uses =
         functions.flat_map(|function| function.0.windows(4)).filter(|code| code[0].is(array));

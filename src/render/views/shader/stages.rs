@@ -11,6 +11,7 @@ use super::includes::Carried;
 use super::language;
 use super::missing::{self, Missing};
 use super::overloads::{self, BuiltIn};
+use super::varyings::{self, Varying};
 use crate::glsl::{self, Destination, File, LineMap, Loops, Unit, UserStage, sections};
 use crate::gpu::{Caps, Gpu, GpuError, Interface, Shader, ShaderStage, Source, TexelFormat};
 use crate::render::error::{RenderError, Result};
@@ -21,6 +22,7 @@ pub struct Stages {
     pub fragment: Unit,
     pub vertex: Option<Unit>,
     pub interface: Interface,
+    pub varyings: Vec<Varying>,
     pub loops: Loops,
     /// A bit for each that the vertex stage writes.
     pub clip_distances: u8,
@@ -229,6 +231,9 @@ fn attempt(
         remarks.append(&mut unit.remarks);
     }
     let interface = reflect(gpu, own, vertex.as_ref(), &fragment)?;
+    let alone = vertex.as_ref().map(|_| reflect(gpu, own, None, &fragment)).transpose()?;
+    let varyings =
+        varyings::of(&alone.as_ref().unwrap_or(&interface).inputs, &fragment, vertex.as_ref());
     let clip_distances = vertex.as_ref().map_or(Some(0), Unit::clip_distances).ok_or_else(|| {
         RenderError::Shader(
             "it is not plain which of `gl_ClipDistance` to enable. Redeclare it with a number for its size".into(),
@@ -239,6 +244,7 @@ fn attempt(
         fragment,
         vertex,
         interface,
+        varyings,
         loops,
         clip_distances,
         images,

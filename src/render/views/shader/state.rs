@@ -1,5 +1,6 @@
 //! The fixed-function state that the user's shader runs under.
 
+use super::remedies::Remedies;
 use crate::gpu::{Blend, DepthTest, Faces, StencilTest};
 use crate::render::frame::{GeometryPass, RasterRules, Rate};
 use crate::settings::{AlphaRule, Blending, Culling, Settings, Shading, UserShader};
@@ -21,11 +22,13 @@ pub fn covers(settings: &Settings) -> bool {
     settings.coverage.alpha.uses_coverage()
 }
 
-pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {
+pub fn apply(settings: &Settings, remedies: Remedies, pass: GeometryPass) -> GeometryPass {
     let (own, rules) = (&settings.shader, &settings.coverage);
     let thins = rules.sample_coverage < 1.0 || rules.invert_coverage;
     let raster = RasterRules {
         rate: match rules.shading {
+            _ if remedies.per_sample => Rate::AtLeast(1.0),
+            _ if remedies.per_pixel => Rate::Pixel,
             Shading::PerPixel => Rate::Pixel,
             Shading::MinRate => Rate::AtLeast(rules.rate),
             Shading::PerSample => Rate::AtLeast(1.0),
@@ -36,7 +39,11 @@ pub fn apply(settings: &Settings, pass: GeometryPass) -> GeometryPass {
     };
     GeometryPass {
         raster,
-        alpha: if covers(settings) { AlphaRule::ToCoverage } else { AlphaRule::Test },
+        alpha: if covers(settings) || remedies.cuts.is_some() {
+            AlphaRule::ToCoverage
+        } else {
+            AlphaRule::Test
+        },
         depth: own
             .depth_test
             .then_some(DepthTest { compare: own.depth_compare, write: own.depth_write }),
