@@ -33,9 +33,7 @@ pub use paths::{
 pub use save::{Embed, SavedView, Sharing, Used, by_name, for_show, has_unsaved_text, kept_text};
 pub use shader::{add_includes, read_found_stages, read_stages, reread_includes};
 pub use side_b::read_side_b;
-#[cfg(test)]
-pub use write::write_state as write;
-pub use write::{check_writable, create_folder, is_terminal, write_new, write_state};
+pub use write::{check_writable, create_folder, is_terminal, write, write_new};
 
 use std::fmt::Display;
 use std::io::Read;
@@ -112,7 +110,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    inputs::open(path)
+    // Not `inputs::open`, which would let an export hash a file that a view only calls its shader.
+    inputs::spare(path);
+    std::fs::File::open(path)
         .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| FileError::reading(path, error))?;
     if bytes.len() > most {

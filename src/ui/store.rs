@@ -77,7 +77,7 @@ impl Store {
     pub fn write(&self, state: &Remembered) -> Result<(), FileError> {
         let text = toml::to_string(state).map_err(|error| FileError(error.to_string()))?;
         files::create_folder(&self.0)?;
-        files::write_state(&self.0.join(STATE), text.as_bytes())
+        files::write(&self.0.join(STATE), text.as_bytes())
     }
 
     /// Keeps a view that is about to be replaced, as a settings file. One with the same `key`
@@ -88,7 +88,7 @@ impl Store {
         let folder = self.0.join(SET_ASIDE);
         let path = folder.join(format!("{why}-{:08x}.toml", hasher.finish() as u32));
         files::create_folder(&folder)?;
-        files::write_state(&path, view.as_bytes())?;
+        files::write(&path, view.as_bytes())?;
         for old in self.views_set_aside().into_iter().skip(MOST_SET_ASIDE) {
             // One that cannot go does no harm.
             let _ = std::fs::remove_file(old);

@@ -39,7 +39,7 @@ impl Target {
     pub fn write(self, bytes: &[u8]) -> Outcome<PathBuf> {
         Ok(match self {
             Self::Numbered(folder, ending) => files::write_new(&folder, ending, bytes)?,
-            Self::Named(path) => files::write_state(&path, bytes).map(|()| path)?,
+            Self::Named(path) => files::write(&path, bytes).map(|()| path)?,
         })
     }
 }
