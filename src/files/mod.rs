@@ -104,7 +104,7 @@ pub fn same_scene(a: &Settings, b: &Settings) -> bool {
 /// harm in a comment.
 pub fn read_text(path: &Path) -> Result<String> {
     let text = text::decode(&read_at_most(path, MAX_TEXT_BYTES)?).text.into_owned();
-    own::record_read(&text);
+    own::record_read(path, &text);
     Ok(text)
 }
 

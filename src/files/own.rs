@@ -16,14 +16,14 @@ use crate::settings::Included;
 #[serde(transparent)]
 pub struct OwnShaders(BTreeSet<PathBuf>);
 
-/// The hash of each text that has come from a file in this run.
-fn texts_read() -> MutexGuard<'static, BTreeSet<String>> {
-    static READ: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// Each file that has been read as text in this run, with the hash of what it held then.
+fn texts_read() -> MutexGuard<'static, BTreeSet<(PathBuf, String)>> {
+    static READ: Mutex<BTreeSet<(PathBuf, String)>> = Mutex::new(BTreeSet::new());
     READ.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn record_read(text: &str) {
-    texts_read().insert(hash::of_text(text));
+pub(super) fn record_read(file: &Path, text: &str) {
+    texts_read().insert((identity(file), hash::of_text(text)));
 }
 
 impl OwnShaders {
@@ -48,9 +48,8 @@ impl OwnShaders {
 
     /// Whether the text is of one of these files, was typed, or came inside a view.
     pub(super) fn may_hold(&self, file: Option<&Path>, text: &str) -> bool {
-        let is_own = file.is_some_and(|file| self.0.contains(&identity(file)));
-        is_own
-            || super::examples::name_of(text).is_some()
-            || !texts_read().contains(&hash::of_text(text))
+        file.map(identity).is_none_or(|file| {
+            self.0.contains(&file) || !texts_read().contains(&(file, hash::of_text(text)))
+        })
     }
 }

@@ -50,7 +50,7 @@ pub fn kept_text(settings: &Settings, own: &OwnShaders) -> Result<String> {
         own.reaching(settings.shader.includes.iter().chain(&side_b::text_of(settings).includes));
     for_each_side(&mut kept, |shader, _| {
         for (file, source) in shader.stages() {
-            source.take_if(|text| file.is_some() && !own.may_hold(file.as_deref(), text));
+            source.take_if(|text| !own.may_hold(file.as_deref(), text));
         }
         shader.includes.retain(|it| own.may_hold(Some(&it.file), &it.text));
     })?;

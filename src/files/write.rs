@@ -74,8 +74,7 @@ pub fn create_folder(path: &Path) -> Result<()> {
 }
 
 /// Creates or replaces a file in the window's own folder, or one that its dialog has asked about.
-/// A name from the command line is an
-/// [`Output`](super::Output).
+/// A name from the command line is an [`Output`](super::Output).
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_all(&[(path, &[bytes])])
 }
