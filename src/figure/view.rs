@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::grid::Grid;
 use crate::files::{FileError, SavedView, Sharing, Used};
+use crate::glsl::UserStage;
 use crate::job::Reporter;
-use crate::render::{Binding, BindingKind, Detail, Frame, Renderer, ShaderReport};
+use crate::render::{Binding, BindingKind, Detail, Frame, Renderer, ShaderReport, stage_name};
 use crate::scene::Scene;
 use crate::settings::{Included, Settings, UserShader, View};
 
@@ -68,15 +69,15 @@ pub fn saved_view_of(
 }
 
 fn texts_run(shader: &UserShader, report: &ShaderReport) -> Vec<Included> {
-    let stage = |file: &Option<PathBuf>, text: &Option<String>| {
-        Some(Included {
-            file: file.clone().unwrap_or_default(),
-            names: vec![],
-            text: text.clone()?,
-        })
+    let stage = |file: &Option<PathBuf>, text: &Option<String>, role| {
+        let text =
+            text.clone().filter(|_| report.files.contains(&stage_name(file.as_deref(), role)))?;
+        Some(Included { file: file.clone().unwrap_or_default(), names: vec![], text })
     };
-    let stages =
-        [stage(&shader.file, &shader.source), stage(&shader.vertex_file, &shader.vertex_source)];
+    let stages = [
+        stage(&shader.file, &shader.source, UserStage::Fragment),
+        stage(&shader.vertex_file, &shader.vertex_source, UserStage::Vertex),
+    ];
     let is_live = |it: &&Included| report.files.contains(&it.file.display().to_string());
     let includes = shader.includes.iter().filter(|it| !it.names.is_empty()).filter(is_live);
     stages.into_iter().flatten().chain(includes.cloned()).collect()

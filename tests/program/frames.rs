@@ -70,6 +70,20 @@ fn each_what_if_gives_the_picture_of_the_program_changed_in_that_way() {
     }
 }
 
+#[test]
+fn a_figure_of_an_edited_frame_names_its_shader_or_embeds_it() {
+    let sandbox = with_program();
+    sandbox.capture_faults("plain");
+    sandbox.write("edit.frag", "out vec4 color; void main() { color = vec4(1, 0, 1, 1); }");
+    let edited = "render a.frame --view shaded --fragment-shader edit.frag --draws 1";
+    sandbox.ok(&format!("{edited} -o named.png"));
+    sandbox.ok(&format!("{edited} --embed-shader -o whole.png"));
+    std::fs::remove_file(sandbox.path("edit.frag")).unwrap();
+    assert!(sandbox.refused("render named.png").contains("edit.frag was not found"));
+    sandbox.ok("render whole.png -o again.png");
+    assert!(sandbox.image("again.png") == sandbox.image("named.png"));
+}
+
 /// The words that plant each fault, those that cure it, and the draws that have it.
 const PLANTED: [(&str, &str, &str, &[u32]); 10] = [
     ("extrapolation", "wires", "wires centroid", &[1]),

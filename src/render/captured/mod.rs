@@ -139,6 +139,10 @@ impl Replayed {
                 "temporal AA needs earlier frames, and a capture has one".into(),
             ));
         }
+        if let Some(edit) = &changes.edit {
+            let files = edit.expanded.files.clone();
+            frame.findings.put(crate::render::ShaderReport { files, ..Default::default() });
+        }
         let mut chain = Chain::new(frame, loaded, changes);
         let (mut outcome, mut presented) = chain.run()?;
         let mut budget = chain.budget.clone();

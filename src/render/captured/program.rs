@@ -59,6 +59,7 @@ impl Host for Surroundings<'_> {
 impl Edit {
     /// The fragment shader that the settings hold, if they hold one.
     pub fn of(own: &UserShader, caps: &Caps) -> Result<Option<Self>, String> {
+        own.check_read().map_err(|error| error.0)?;
         let Some(source) = &own.source else { return Ok(None) };
         let name = own.file.as_ref().map_or("the shader".into(), |file| file.display().to_string());
         let defines: Vec<_> = own.macros().collect();
