@@ -41,6 +41,10 @@ impl<'a, P: 'a> Reporter<'a, P> {
         Self { on_headway: Box::new(on_headway), on_partial: Box::new(drop), cancelled }
     }
 
+    pub fn with_partials(self, on_partial: impl Fn(P) + 'a) -> Self {
+        Self { on_partial: Box::new(on_partial), ..self }
+    }
+
     pub fn silent() -> Self {
         Self::new(drop)
     }

@@ -1,6 +1,6 @@
 // One frame of temporal AA. The history is tone-mapped, and the picture is linear again.
 #include "common/samples.glsl"
-#include "common/color.glsl"
+#include "post/display.glsl"
 #include "post/half.glsl"
 #include "techniques/taa.glsl"
 
@@ -20,7 +20,7 @@ void main() {
     ivec2 nearest_at = ivec2(gl_FragCoord.xy);
     for (int k = 0; k < 9; k++) {
         ivec2 at = clamp(ivec2(gl_FragCoord.xy) + ivec2(k % 3, k / 3) - 1, ivec2(0), size - 1);
-        around[k] = tone_map(texelFetch(uColor, at, 0).rgb);
+        around[k] = shown(texelFetch(uColor, at, 0).rgb);
         float depth = texelFetch(uDepth, at, 0).x;
         if (depth < nearest) nearest_at = at;
         nearest = min(nearest, depth);
@@ -33,5 +33,5 @@ void main() {
     bool seen = uShare < 1.0 && before == clamp(before, vec2(0.0), vec2(size));
     vec3 color = seen ? taa_blend(around, taa_history(uHistory, before), uShare) : around[4];
     oHistory = vec4(to_half(color), 1.0);
-    oColor = vec4(to_half(undo_tone_map(color)), 1.0);
+    oColor = vec4(to_half(unshown(color)), 1.0);
 }

@@ -4,6 +4,7 @@
 
 uniform sampler2D uErrors; // as flip.frag leaves them
 uniform sampler2D uRates;
+uniform usampler2D uScored;
 layout(location = 0) out vec4 oValue;
 
 // Rounding alone can put a pixel off by one, so that counts only where there is nothing else.
@@ -15,6 +16,8 @@ float wrongness(ivec2 pixel) {
 void main() {
     const int RADIUS = 4;
     ivec2 pixel = ivec2(gl_FragCoord.xy), last = textureSize(uErrors, 0) - 1;
+    oValue = vec4(0.0);
+    if (texelFetch(uScored, pixel, 0).x == 0u) return;
     float sum = 0.0;
     for (int y = -RADIUS; y <= RADIUS; y++) {
         for (int x = -RADIUS; x <= RADIUS; x++) {

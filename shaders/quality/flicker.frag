@@ -1,22 +1,26 @@
-// The mean square of the change in a pixel's error, over the frames of the pan, in 255ths of sRGB.
-#include "common/color.glsl"
+// The square of the change in a pixel's error from one frame to the next, in 255ths of sRGB.
+#include "post/display.glsl"
 
-uniform sampler2D uFrame0, uFrame1, uFrame2, uFrame3;
-uniform sampler2D uTruth, uPannedTruth;
-layout(location = 0) out vec4 oSquare;
+uniform sampler2D uColor, uBefore;
+uniform sampler2D uChanges; // the truth's own change in each motion, and the square of its noise
+uniform usampler2D uScored;
+uniform int uMotion;
+layout(location = 0) out vec4 oSquares; // where it stands out from the noise; and less the noise
 
 #define PIXEL ivec2(gl_FragCoord.xy)
 
-float shown(sampler2D frame) {
-    return luminance(tone_map(texelFetch(frame, PIXEL, 0).rgb));
+float level(sampler2D frame) {
+    return 255.0 * encode_srgb(vec3(luminance(shown(texelFetch(frame, PIXEL, 0).rgb)))).x;
 }
 
 void main() {
-    vec3 first = encode_srgb(vec3(shown(uFrame0), luminance(texelFetch(uTruth, PIXEL, 0).rgb), 0.0));
-    vec3 later = encode_srgb(vec3(shown(uFrame1), shown(uFrame2), shown(uFrame3)))
-        - encode_srgb(texelFetch(uPannedTruth, PIXEL, 0).rgb);
-    vec3 change = 255.0 * (later - vec3(first.x - first.y, later.xy));
-    // The pan takes the last row and column past what the truth has drawn.
-    bool known = all(lessThan(PIXEL, textureSize(uTruth, 0) - 1));
-    oSquare = vec4(known ? dot(change, change) / 3.0 : 0.0);
+    oSquares = vec4(0.0);
+    if (texelFetch(uScored, PIXEL, 0).x == 0u) return;
+    vec3 truth = texelFetch(uChanges, PIXEL, 0).xyz;
+    float change = level(uColor) - level(uBefore) - truth[uMotion], square = change * change, noise = 0.0;
+    for (int k = 0; k < 9; k++) {
+        ivec2 at = clamp(PIXEL + ivec2(k % 3, k / 3) - 1, ivec2(0), textureSize(uChanges, 0) - 1);
+        noise = max(noise, texelFetch(uChanges, at, 0).z);
+    }
+    oSquares.xy = vec2(square > 2.0 * noise ? square : 0.0, square - truth.z);
 }

@@ -3,6 +3,7 @@
 
 uniform sampler2D uPicture, uTruth;
 uniform sampler2D uOpponent;
+uniform usampler2D uScored;
 uniform sampler2D uColors, uFeatures, uTrueColors, uTrueFeatures;
 layout(location = 0) out vec4 oFirst;
 layout(location = 1) out vec4 oSecond;
@@ -21,6 +22,8 @@ void rows() {
 
 // FLIP, the mean squared difference, and the largest difference; the last two in 255ths.
 void columns() {
+    oFirst = vec4(0.0);
+    if (texelFetch(uScored, PIXEL, 0).x == 0u) return;
     vec3 gap = round(255.0 * abs(texelFetch(uPicture, PIXEL, 0).rgb - texelFetch(uTruth, PIXEL, 0).rgb));
     float error = flip(flip_columns(uColors, uFeatures, PIXEL), flip_columns(uTrueColors, uTrueFeatures, PIXEL));
     oFirst = vec4(error, dot(gap, gap) / 3.0, max(gap.r, max(gap.g, gap.b)), 0.0);

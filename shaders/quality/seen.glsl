@@ -6,7 +6,8 @@ uniform Samples uDepth;
 uniform Samples uPanes;
 uniform USamples uNearestPane;
 
-// A layer for each sample: the sum and the number of the fine samples that show the same as it.
+// A layer for each sample that is the first to show something: the sum and the number of the fine
+// samples that show the same.
 // Then one for all the fine samples, and one for the nearest's depth and instance.
 layout(rgba32f) uniform image2DArray uSums;
 const int ALL = SAMPLES, NEAREST = SAMPLES + 1;
@@ -36,4 +37,11 @@ Seen seen_at(ivec2 pixel, int s) {
     seen = glazed(seen, texelFetch(uPanes, pixel, s), texelFetch(uNearestPane, pixel, s));
 #endif
     return seen;
+}
+
+// SAMPLES if none does.
+int first_showing(ivec2 pixel, uint name) {
+    int s = 0;
+    while (s < SAMPLES && seen_at(pixel, s).name != name) s++;
+    return s;
 }

@@ -2,35 +2,35 @@
 //
 // Where luma has contrast, it follows the edge both ways to the ends of its step, and mixes in the
 // pixel across the edge by how near an end this one is. Lone pixels are softened as well. Our
-// implementation of Timothy Lottes, "FXAA" (NVIDIA, 2009), with the thresholds and the reach of
-// the highest quality of version 3.11. It departs in fetching whole texels, so that it needs no
-// filtering sampler, and in blending linear light.
+// implementation of Timothy Lottes, "FXAA" (NVIDIA, 2009), as version 3.11 runs by default: quality
+// preset 12, on gamma-encoded colour. It fetches whole texels, and so needs no filtering sampler.
 //
-// The picture holds tone-mapped linear colour, with fxaa_luma() of it in alpha.
+// The picture holds sRGB-encoded colour, with its luma in alpha.
 
-float fxaa_luma(vec3 color) {
-    return sqrt(dot(color, vec3(0.299, 0.587, 0.114)));
-}
-
+// With its luma in whole 255ths. A step that ends between two texels meets the search's threshold
+// exactly, and rounding must not decide that.
 vec4 fxaa_texel(sampler2D picture, ivec2 pixel) {
-    return texelFetch(picture, clamp(pixel, ivec2(0), textureSize(picture, 0) - 1), 0);
+    vec4 texel = texelFetch(picture, clamp(pixel, ivec2(0), textureSize(picture, 0) - 1), 0);
+    return vec4(texel.rgb, round(255.0 * texel.a));
 }
 
 // How far the step runs one way, and how the luma on the edge has changed at its end.
 vec2 fxaa_step_end(sampler2D picture, ivec2 pixel, ivec2 along, ivec2 across, float on_edge, float enough) {
-    int reach = 0;
+    const float TAPS[4] = float[](1.0, 2.5, 4.5, 8.5), UNENDING = 20.5;
     float change = 0.0;
-    for (int tap = 0; tap < 12 && abs(change) < enough; tap++) {
-        reach += tap < 5 ? 1 : tap < 10 ? 2 : 4 * (tap - 9);
-        ivec2 at = pixel + reach * along;
-        change = 0.5 * (fxaa_texel(picture, at).a + fxaa_texel(picture, at + across).a) - on_edge;
+    for (int tap = 0; tap < TAPS.length(); tap++) {
+        ivec2 near = pixel + int(TAPS[tap]) * along, far = pixel + int(TAPS[tap] + 0.5) * along;
+        float sum = fxaa_texel(picture, near).a + fxaa_texel(picture, near + across).a
+            + fxaa_texel(picture, far).a + fxaa_texel(picture, far + across).a;
+        change = 0.25 * sum - on_edge;
+        if (abs(change) >= enough) return vec2(TAPS[tap], change);
     }
-    return vec2(float(reach) - 0.5, change);
+    return vec2(UNENDING, change);
 }
 
 // `subpixel`, from 0 to 1, is how much lone pixels are softened.
 vec3 fxaa(sampler2D picture, ivec2 pixel, float subpixel) {
-    const float LEAST_CONTRAST = 0.0312, LEAST_SHARE = 0.125;
+    const float LEAST_CONTRAST = 0.0833 * 255.0, LEAST_SHARE = 0.166;
     mat3 luma; // [x][y]
     for (int k = 0; k < 9; k++) luma[k % 3][k / 3] = fxaa_texel(picture, pixel + ivec2(k % 3, k / 3) - 1).a;
     vec3 color = fxaa_texel(picture, pixel).rgb;

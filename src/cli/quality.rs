@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueHint;
+use indicatif::ProgressStyle;
 
 use super::output::ReportFormat;
 use super::{DeviceArgs, Result, SettingsArgs, output};
 use crate::files::png::{self, Bitmap};
 use crate::files::{self, Kind, npy};
 use crate::job::Reporter;
-use crate::quality::{self, Plate, Scope};
+use crate::quality::{self, Partial, Plate, Scope};
 use crate::render::{self, Renderer};
 use crate::settings::{
     Choice, CompareMode, PostFilter, Quality, QualityShow, Settings, Technique, View,
@@ -20,7 +21,7 @@ use crate::settings::{
 pub struct QualityArgs {
     #[arg(long, value_enum, default_value = "text")]
     format: ReportFormat,
-    /// A folder for truth.png, truth.npy, and each row's picture as it was scored
+    /// A folder for truth.png, truth.npy, scored.png, and each row's picture as it was scored
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     images: Option<PathBuf>,
     #[command(flatten)]
@@ -42,13 +43,20 @@ pub fn run(args: &QualityArgs, device: DeviceArgs) -> Result<ExitCode> {
     note_idle(args, &settings, &renderer);
 
     let bar = output::progress("Measuring", STEPS);
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%\n{prefix}");
+    bar.set_style(style.expect("the template is valid"));
     let reporter = Reporter::new(|headway| {
         bar.set_message(format!("{:<24}", headway.doing));
         bar.set_position((headway.fraction.unwrap_or(0.0) * STEPS as f32) as u64);
     });
+    let reporter = reporter.with_partials(|Partial { report, .. }| {
+        let rows = report.rows().map(|row| format!("{} {:.3}", row.method.name, row.flip));
+        bar.set_prefix(format!("FLIP so far: {}", Vec::from_iter(rows).join(", ")));
+    });
+    let scope = if bar.is_hidden() { Scope::Everything } else { Scope::EstimateFirst };
     let mut plates = vec![];
     let mut keep = |plate| plates.extend(args.images.is_some().then_some(plate));
-    let report = quality::measure(&renderer, &settings, Scope::Everything, &reporter, &mut keep)?;
+    let report = quality::measure(&renderer, &settings, scope, &reporter, &mut keep)?;
     bar.finish_and_clear();
     if let Some(folder) = &args.images {
         write_images(folder, args.force, &renderer, &settings, plates)?;
@@ -131,7 +139,10 @@ fn write_images(
     let mut of_truth = settings.clone();
     (of_truth.quality.show, of_truth.size) = (QualityShow::Truth, Some(size));
     let bitmap = Bitmap { size, rgba: renderer.judge().pixels(&truth)? };
-    plates.push(Plate { name: "truth".into(), bitmap, settings: of_truth });
+    plates.push(Plate { name: "truth".into(), bitmap, settings: of_truth.clone() });
+    let white = |&scored: &u32| if scored == 0 { [0, 0, 0, 255] } else { [255; 4] };
+    let bitmap = Bitmap { size, rgba: truth.scored.values.iter().flat_map(white).collect() };
+    plates.push(Plate { name: "scored".into(), bitmap, settings: of_truth });
 
     let driver = &renderer.gpu().caps().driver;
     let encode = |Plate { name, bitmap, settings }| {

@@ -4,7 +4,7 @@ use egui::emath::remap;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Ui, pos2, vec2};
 
 use super::theme::Ink;
-use crate::quality::{Assessment, Family, Score};
+use crate::quality::{Assessment, Cost, Family, Score};
 
 /// Okabe and Ito's sky blue and vermilion, which show on light and dark.
 const UNBEATEN: Color32 = Color32::from_rgb(50, 150, 220);
@@ -90,7 +90,7 @@ fn label(
     }
 }
 
-/// FLIP against time, with a line through the methods that nothing beats on both. Gives each
+/// FLIP against cost, with a line through the methods that nothing beats on both. Gives each
 /// method's place.
 pub(super) fn paint_tradeoff<'a>(
     painter: &Painter,
@@ -98,17 +98,21 @@ pub(super) fn paint_tradeoff<'a>(
     report: &'a Assessment,
     ink: Ink,
 ) -> Vec<(Pos2, &'a Score)> {
-    let mut scores: Vec<_> = report.results.iter().filter(|score| score.ms > 0.0).collect();
-    scores.sort_by(|a, b| a.ms.total_cmp(&b.ms));
-    let (Some(quickest), Some(slowest)) = (scores.first(), scores.last()) else { return vec![] };
-    let across = [quickest.ms / 1.3, slowest.ms * 1.5];
+    let (cost, unit): (&dyn Fn(&Score) -> f64, _) = match report.cost {
+        Cost::Time => (&|score| score.ms, "time of a frame, ms"),
+        Cost::Counts => (&|score| report.relative_shades(score), "relative shades"),
+    };
+    let mut scores: Vec<_> = report.rows().filter(|score| cost(score) > 0.0).collect();
+    scores.sort_by(|a, b| cost(a).total_cmp(&cost(b)).then(b.flip.total_cmp(&a.flip)));
+    let (Some(cheapest), Some(dearest)) = (scores.first(), scores.last()) else { return vec![] };
+    let across = [cost(cheapest) / 1.3, cost(dearest) * 1.5];
     let worst = scores.iter().map(|score| score.flip).fold(1e-4, f64::max);
     let axes = Axes { area: inside(rect), across, up: [0.0, 1.1 * worst] };
     let marks: Vec<_> = round_numbers(across[0], across[1]).collect();
-    axes.paint(painter, &marks, ["time of a frame, ms", "FLIP; filled: unbeaten on both"], ink);
+    axes.paint(painter, &marks, [unit, "FLIP; filled: unbeaten"], ink);
 
     let mut points: Vec<_> =
-        scores.iter().map(|&own| (axes.place([own.ms, own.flip]), own)).collect();
+        scores.iter().map(|&own| (axes.place([cost(own), own.flip]), own)).collect();
     let front: Vec<_> = points.iter().filter(|(_, own)| own.unbeaten).map(|(at, _)| *at).collect();
     for pair in front.windows(2) {
         painter.line_segment([pair[0], pair[1]], (1.0, UNBEATEN));
@@ -169,7 +173,7 @@ fn widget(ui: &mut Ui, name: &str, height: f32) -> (egui::Response, Ink) {
 
 /// Hovering names the points that had no room for a name.
 pub fn tradeoff_chart(ui: &mut Ui, report: &Assessment) {
-    let (response, ink) = widget(ui, "Error against time", 210.0);
+    let (response, ink) = widget(ui, "Error against cost", 210.0);
     let points = paint_tradeoff(ui.painter(), response.rect, report, ink);
     let Some(pointer) = response.hover_pos() else { return };
     let near = points.iter().filter(|(at, _)| at.distance(pointer) < 8.0);

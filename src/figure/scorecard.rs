@@ -39,7 +39,7 @@ pub(super) fn paint(painter: &Painter, report: &Assessment, at: Pos2, width: f32
     scores.header.retain(|heading| heading != "unbeaten");
     let size = table(painter, &scores, at, ink);
     let timed = report.is_timed();
-    let needed = if timed { 2.0 * CHART.x } else { NAME_WIDTH + 4.0 * COLUMN };
+    let needed = if timed { 2.0 * CHART.x } else { NAME_WIDTH + 5.0 * COLUMN };
     let beside = size.x + 30.0 + needed <= width;
     let from = at + if beside { vec2(size.x + 30.0, 0.0) } else { vec2(0.0, size.y + 12.0) };
     let rest = if timed {

@@ -27,6 +27,11 @@ impl<T> Samples<T> {
         self.values.chunks_exact(self.samples as usize)
     }
 
+    /// Other values for the same samples.
+    pub fn with<U>(&self, values: impl IntoIterator<Item = U>) -> Samples<U> {
+        Samples { size: self.size, samples: self.samples, values: values.into_iter().collect() }
+    }
+
     pub fn map<U>(self, change: impl FnMut(T) -> U) -> Samples<U> {
         let values = self.values.into_iter().map(change).collect();
         Samples { size: self.size, samples: self.samples, values }

@@ -1,24 +1,24 @@
-//! The job: the truth, the causes, each method's row, and the shades against distance.
+//! The job: the truth, each method's row, the causes, the recipes, and the shades against distance.
 
 use std::time::Duration;
 
 use super::methods::{self, Family, Method};
-use super::report::{Assessment, Curve, Score};
-use super::summary::{self, WORTHWHILE};
+use super::report::{Assessment, Cost, Curve, Recipe, Score};
+use super::{findings, recipes, summary};
 use crate::files::png::Bitmap;
 use crate::gpu::{Gpu, Pass};
 use crate::job::Reporter;
 use crate::render::{
-    self, Blame, Frame, Judged, Kept, RenderError, Renderer, Result, Stage, Truth,
+    self, Detail, Frame, Judged, Kept, Motion, RenderError, Renderer, Result, Scorer, Truth,
 };
-use crate::settings::{DEFAULT_SIZE, Quality, Settings, View, scored};
+use crate::settings::{DEFAULT_SIZE, PostFilter, Quality, Settings, View, scored};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
     /// No times, and so the same report on every run.
     Scores,
     Everything,
-    /// Everything, after a rough answer from few samples.
+    /// Everything, after a few rough rows from few samples.
     EstimateFirst,
 }
 
@@ -45,39 +45,49 @@ pub fn measure(
     on_plate: &mut dyn FnMut(Plate),
 ) -> Result<Assessment> {
     let given = Settings { view: View::Quality, ..settings.clone() };
-    let (caps, judge) = (renderer.gpu().caps(), renderer.judge());
-    let report = Assessment::new(caps.driver.clone(), given.size.unwrap_or(DEFAULT_SIZE));
-    let mut job = Job { renderer, scope, reporter, on_plate, report, heat: vec![] };
-    let methods = methods::all(&given, caps, renderer.scene())?;
-    // The truth takes about as long as all the rows.
-    let (rows, total) = (methods.len(), 2 * methods.len() + 4);
-    let part = |from: usize, length: usize, what: &'static str| {
-        move |done: usize, of: usize| {
-            Ok(reporter.step(from * of + done * length, total * of, what)?)
-        }
+    let judge = renderer.judge();
+    // Progress within a part of the work, which runs between these percentages.
+    let part = |from: usize, to: usize, what: &'static str| {
+        move |done: usize, of: usize| Ok(reporter.step(from * of + done * (to - from), 100 * of, what)?)
     };
-
     if scope == Scope::EstimateFirst && !judge.has_truth(&given) {
         let mut rough = given.clone();
         rough.quality.samples = Quality::FEWEST_SAMPLES;
-        let truth = judge.truth(&rough, &part(0, 0, "a first estimate"))?;
-        job.explain(&truth, judge.blame(&rough, &truth, &part(0, 0, "a first estimate"))?);
+        let truth = judge.truth(&rough, &part(0, 3, "a first estimate"))?;
+        let mut job = Job::new(renderer, &truth, Scope::Scores, reporter)?;
+        let is_first = |method: &Method| method.family == Family::Current || method.name == "none";
+        for method in methods::ladder(&rough, renderer).into_iter().filter(is_first) {
+            job.add(method, &mut drop)?;
+        }
+        job.report.blame = judge.blame(&rough, &truth, &part(3, 5, "a first estimate"))?;
+        job.publish();
     }
-    let truth = judge.truth(&given, &part(0, rows, "the truth"))?;
-    let blame = judge.blame(&given, &truth, &part(rows, 2, "the causes"))?;
-    job.explain(&truth, blame);
+    let truth = judge.truth(&given, &part(5, 40, "the truth"))?;
+    let mut job = Job::new(renderer, &truth, scope, reporter)?;
+    job.report.blame = judge.blame(&given, &truth, &part(40, 45, "the causes"))?;
 
+    let methods = [methods::ladder(&given, renderer), methods::remedied(&given, renderer)].concat();
+    let rows = methods.len();
     for (done, method) in methods.into_iter().enumerate() {
-        reporter.step(rows + 2 + done, total, &method.name)?;
-        job.score(method, &truth)?;
+        reporter.step(45 * rows + 35 * done, 100 * rows, &method.name)?;
+        job.add(method, on_plate)?;
     }
-    reporter.step(total - 2, total, "the remedies together")?;
-    if let helpful @ [_, _, ..] = &helpful(&job.report)[..] {
-        job.score(Method::combined(&given, helpful)?, &truth)?;
+    let (progress, mut tried) = (part(80, 95, "recipes"), 0);
+    let recipes = recipes::find(&given, renderer, &mut |settings| {
+        // How many there will be is not known.
+        tried += 1;
+        progress(tried, tried + 8)?;
+        job.figures(settings)
+    })?;
+    for (goal, method) in recipes {
+        if let Some(score) = job.add(method.clone(), on_plate)? {
+            let method = Method { name: score.method.name.clone(), ..method };
+            job.report.recipes.push(Recipe { goal, score: Score { method, ..score } });
+        }
     }
-    reporter.step(total - 1, total, "times")?;
-    job.run_heat()?;
-    reporter.step(total - 1, total, "shades against distance")?;
+    reporter.step(95, 100, "faults and costs")?;
+    job.report.findings = findings::find(&given, renderer)?;
+    job.time_again()?;
     if scope != Scope::Scores {
         job.report.shades_by_distance = curves(renderer, &given)?;
     }
@@ -87,86 +97,154 @@ pub fn measure(
 
 struct Job<'a, 'r> {
     renderer: &'a Renderer,
+    scorer: Scorer<'a>,
     scope: Scope,
     reporter: &'a Reporter<'r, Partial>,
-    on_plate: &'a mut dyn FnMut(Plate),
     report: Assessment,
+    /// Every method that was measured, with those that got no row.
+    known: Vec<Score>,
     /// The rows that are to be timed again, by their places, with their passes.
-    heat: Vec<(usize, Vec<Pass>)>,
+    to_time: Vec<(usize, Vec<Pass>)>,
 }
 
-impl Job<'_, '_> {
+/// Methods that share this, and cut out alike, shade as often as each other.
+fn work(settings: &Settings) -> impl PartialEq + use<> {
+    (settings.samples, settings.quality.technique, settings.raster.shading)
+}
+
+/// Settings that are refused, perhaps only once their lists have grown, give the reason.
+fn unless_refused<T>(outcome: Result<T>) -> Result<Result<T, String>> {
+    match outcome {
+        Err(RenderError::Refused(why)) => Ok(Err(why)),
+        other => other.map(Ok),
+    }
+}
+
+impl<'a, 'r> Job<'a, 'r> {
+    fn new(
+        renderer: &'a Renderer,
+        truth: &Truth,
+        scope: Scope,
+        reporter: &'a Reporter<'r, Partial>,
+    ) -> Result<Self> {
+        let (caps, size) = (renderer.gpu().caps(), truth.of.size.unwrap_or(DEFAULT_SIZE));
+        let by_counts = caps.driver.software || scope == Scope::Scores;
+        let cost = if by_counts { Cost::Counts } else { Cost::Time };
+        let mut report = Assessment::new(caps.driver.clone(), size, cost);
+        (report.truth_samples, report.scored_pixels) = (truth.samples, truth.scored_pixels());
+        let scorer = renderer.judge().scorer(truth)?;
+        Ok(Self { renderer, scorer, scope, reporter, report, known: vec![], to_time: vec![] })
+    }
+
     fn publish(&self) {
         let (report, kept) = (self.report.clone(), self.renderer.judge().kept());
         self.reporter.partial(Partial { report, kept });
     }
 
-    fn explain(&mut self, truth: &Truth, blame: Blame) {
-        (self.report.truth_samples, self.report.blame) = (truth.samples, blame);
-        self.publish();
+    fn known(&self, settings: &Settings) -> Option<&Score> {
+        self.known.iter().find(|score| score.method.settings == *settings)
     }
 
-    /// A method that is refused, perhaps only once its lists have grown, costs just its own row.
-    fn score(&mut self, method: Method, truth: &Truth) -> Result<()> {
+    /// What a search compares.
+    fn figures(&self, settings: &Settings) -> Result<Option<[f64; 2]>> {
+        if let Some(known) = self.known(settings) {
+            return Ok(Some([known.flip, known.flicker]));
+        }
+        let measured = self.scorer.still(settings).and_then(|still| {
+            Ok([still.flip, self.scorer.flicker(settings, &still, Motion::Slow)?])
+        });
+        Ok(unless_refused(measured)?.ok())
+    }
+
+    /// Gives the row that stands for this method, which may be an earlier one. A method that is
+    /// refused has none.
+    fn add(&mut self, method: Method, on_plate: &mut dyn FnMut(Plate)) -> Result<Option<Score>> {
         let (name, is_current) = (method.name.clone(), method.family == Family::Current);
-        match self.add_row(method, truth) {
-            Err(RenderError::Refused(why)) if !is_current => {
-                self.report.notes.push(format!("{name} is left out: {why}."));
-                Ok(())
-            }
-            outcome => outcome,
+        match unless_refused(self.row(method, on_plate))? {
+            Ok(score) => return Ok(Some(score)),
+            Err(why) if is_current => return Err(RenderError::Refused(why)),
+            Err(why) => self.report.notes.push(format!("{name} is left out: {why}.")),
         }
+        Ok(None)
     }
 
-    fn add_row(&mut self, method: Method, truth: &Truth) -> Result<()> {
-        render::plan(&method.settings, self.renderer.gpu().caps())?;
-        let (judge, frame_budget_mib) = (self.renderer.judge(), method.settings.memory_budget_mib);
-        // A row that is the settings as they stand has their figures, and needs only its picture.
-        let (score, frame) = match self.report.current().filter(|_| method.set.is_empty()) {
-            Some(same) => {
-                let frame =
-                    self.renderer.render(&scored(&method.settings), render::Detail::Bare)?;
-                (Score { method, ..same.clone() }, frame)
+    fn row(&mut self, method: Method, on_plate: &mut dyn FnMut(Plate)) -> Result<Score> {
+        // The ladder's names are always there, for scripts to find.
+        let (settings, is_optional) = (&method.settings.clone(), method.family == Family::Remedy);
+        let mut rows = self.report.results.iter();
+        let same = rows.find(|row| row.method.settings == *settings).cloned();
+        if let Some(same) = same.as_ref().filter(|_| is_optional) {
+            return Ok(same.clone());
+        }
+        let still = self.scorer.still(settings)?;
+        let mut rows = self.report.results.iter();
+        let alike = rows.find(|row| work(&row.method.settings) == work(settings) && row.is_like(&still));
+        let score = match (same, alike.filter(|_| is_optional).cloned()) {
+            (Some(same), _) => Score { method, same_as: Some(same.method.name.clone()), ..same },
+            (_, Some(alike)) => {
+                self.known.push(Score { method, ..alike.clone() });
+                return Ok(alike);
             }
-            None => {
-                let Judged { frame, flip, psnr, flicker } = judge.score(&method.settings, truth)?;
-                let idle = self.report.current().is_some_and(|now| {
-                    (now.flip - flip).abs() <= 1e-4 * flip && (now.psnr - psnr).abs() < 1e-3
-                });
-                if idle && method.family == Family::Remedy {
-                    return Ok(());
-                }
-                let ms = if self.scope == Scope::Scores { 0.0 } else { self.enter(&frame)? };
-                let bytes = frame.bytes();
-                (Score { method, flip, psnr, flicker, ms, bytes, unbeaten: false }, frame)
-            }
+            _ => self.score(method, &still)?,
         };
-        let name = &score.method.name;
-        self.report.notes.extend(frame.notes.iter().map(|note| format!("{name}: {note}")));
+        let (name, frame) = (&score.method.name, still.frame);
+        for note in &frame.notes {
+            if !self.report.notes.iter().any(|known| known.ends_with(note)) {
+                self.report.notes.push(format!("{name}: {note}"));
+            }
+        }
         let bitmap = Bitmap { size: frame.plan.size, rgba: frame.pixels()? };
-        (self.on_plate)(Plate { name: name.clone(), bitmap, settings: frame.settings });
-        self.report.add(score);
-        let held: u64 = self.heat.iter().map(|(row, _)| self.report.results[*row].bytes).sum();
-        if held >> 20 > u64::from(frame_budget_mib / 8) {
-            self.run_heat()?;
+        on_plate(Plate { name: name.clone(), bitmap, settings: frame.settings });
+        self.known.push(score.clone());
+        self.report.add(score.clone());
+        let held: u64 = self.to_time.iter().map(|(row, _)| self.report.results[*row].bytes).sum();
+        if held >> 20 > u64::from(settings.memory_budget_mib / 8) {
+            self.time_again()?;
         }
         self.publish();
-        Ok(())
+        Ok(score)
     }
 
-    /// Times the next row's frame, and keeps its passes for more rounds.
-    fn enter(&mut self, frame: &Frame) -> Result<f64> {
-        let steps = frame.steps.iter().filter(|step| step.stage != Stage::Analysis);
-        let passes: Vec<_> = steps.map(|step| step.pass.clone()).collect();
+    fn score(&mut self, method: Method, still: &Judged) -> Result<Score> {
+        let flicker = |motion| self.scorer.flicker(&method.settings, still, motion);
+        Ok(Score {
+            flip: still.flip,
+            psnr: still.psnr,
+            flicker: flicker(Motion::Slow)?,
+            flicker_fast: flicker(Motion::Fast)?,
+            shades: self.shades(&method.settings)?,
+            bytes: still.frame.bytes(),
+            ms: if self.scope == Scope::Scores { 0.0 } else { self.time(&still.frame)? },
+            unbeaten: false,
+            same_as: None,
+            method,
+        })
+    }
+
+    fn shades(&self, settings: &Settings) -> Result<u64> {
+        let rules = |settings: &Settings| (work(settings), settings.raster.alpha);
+        if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings)) {
+            return Ok(like.shades);
+        }
+        let mut plain = scored(settings);
+        plain.post.filter = PostFilter::Off;
+        Ok(self.renderer.render(&plain, Detail::Counted)?.stats()?.shades)
+    }
+
+    /// Times the next row's frame. Where times rank the rows, it keeps the passes for more rounds.
+    fn time(&mut self, frame: &Frame) -> Result<f64> {
+        let passes: Vec<_> = frame.own_steps().map(|step| step.pass.clone()).collect();
         let ms = time(&frame.gpu, &passes)?;
-        self.heat.push((self.report.results.len(), passes));
+        if self.report.cost == Cost::Time {
+            self.to_time.push((self.report.results.len(), passes));
+        }
         Ok(ms)
     }
 
     /// Two more rounds, with the rows in turn, so that a busy moment cannot spoil all of one's.
-    fn run_heat(&mut self) -> Result<()> {
-        let heat = std::mem::take(&mut self.heat);
-        for (row, passes) in heat.iter().chain(&heat) {
+    fn time_again(&mut self) -> Result<()> {
+        let rows = std::mem::take(&mut self.to_time);
+        for (row, passes) in rows.iter().chain(&rows) {
             self.report.retime(*row, time(self.renderer.gpu(), passes)?);
         }
         Ok(())
@@ -180,23 +258,6 @@ fn time(gpu: &Gpu, passes: &[Pass]) -> Result<f64> {
     let once = gpu.time(passes, 1)?;
     let repeats = LEAST.div_duration_f64(once).min(200.0) as u32;
     Ok(1e3 * if repeats > 1 { gpu.time(passes, repeats)? } else { once }.as_secs_f64())
-}
-
-/// The remedies that lower the error: for each key, the best.
-fn helpful(report: &Assessment) -> Vec<&Method> {
-    let enough = report.current().map_or(0.0, |current| current.flip * (1.0 - WORTHWHILE));
-    let mut remedies: Vec<_> = report
-        .of(Family::Remedy)
-        .filter(|one| one.flip < enough && one.method.set.len() == 1)
-        .collect();
-    remedies.sort_by(|a, b| a.flip.total_cmp(&b.flip));
-    let mut best: Vec<&Method> = vec![];
-    for remedy in remedies {
-        if best.iter().all(|better| better.key() != remedy.method.key()) {
-            best.push(&remedy.method);
-        }
-    }
-    best
 }
 
 fn curves(renderer: &Renderer, given: &Settings) -> Result<Vec<Curve>> {

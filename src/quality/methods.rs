@@ -1,13 +1,14 @@
 //! The ways of drawing that are scored, each as changes to the settings as they stand.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::gpu::Caps;
-use crate::render::{self, Effect, RenderError, Result};
-use crate::scene::Scene;
-use crate::settings::{Choice, Settings, scored, split_assignment};
+use crate::render::{self, Effect, Renderer};
+use crate::settings::{
+    AlphaRule, Choice, CutoutMipmaps, Minification, PostFilter, ResolveFilter, Settings,
+    ShadingRate, Technique, Weighting, scored,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Family {
     /// The settings as they stand.
@@ -16,11 +17,11 @@ pub enum Family {
     Baseline,
     Msaa,
     Ssaa,
-    /// The settings as they stand, and one change.
+    /// The settings as they stand, with remedies.
     Remedy,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
     /// As a sentence would name it.
@@ -33,94 +34,135 @@ pub struct Method {
     pub settings: Settings,
 }
 
-/// Each with its name, what it is, and its change. Of several that change one key, a combination
-/// takes the best.
-const REMEDIES: [(&str, &str, &str); 10] = [
-    ("tone-map-first", "tone mapping before the resolve", "resolve.weighting=tone-map-first"),
-    ("centroid", "centroid interpolation", "raster.centroid=true"),
-    ("alpha-to-coverage", "alpha-to-coverage", "raster.alpha=to-coverage"),
-    ("sharpened-alpha", "sharpened alpha-to-coverage", "raster.alpha=sharpened"),
-    ("weighted-mipmaps", "weighting mipmaps by alpha", "materials.cutout_mipmaps=weighted"),
-    ("coverage-mipmaps", "keeping coverage in mipmaps", "materials.cutout_mipmaps=keep-coverage"),
-    ("trilinear", "trilinear filtering", "materials.minification=trilinear"),
-    ("anisotropic", "anisotropic filtering", "materials.anisotropy=16"),
-    ("specular-aa", "specular anti-aliasing", "materials.specular_aa=true"),
-    ("tagged", "shading tagged materials per sample", "raster.shading=tagged"),
-];
-
 impl Method {
-    /// Only the changes that change something are kept.
-    fn new<'a>(
+    pub fn new(
         (name, about, family): (&str, &str, Family),
         given: &Settings,
-        changes: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Self> {
-        let (mut settings, mut set) = (given.clone(), vec![]);
-        for change in changes {
-            let before = settings.clone();
-            (split_assignment(change).and_then(|(key, value)| settings.set(key, value)))
-                .map_err(|error| RenderError::Refused(error.0))?;
-            set.extend((settings != before).then(|| change.to_owned()));
-        }
+        change: impl FnOnce(&mut Settings),
+    ) -> Self {
+        let mut settings = given.clone();
+        change(&mut settings);
+        // Only a path that is not UTF-8 has no entry, and no method changes a path.
+        let entries = |of: &Settings| Settings { model: None, ..of.clone() }.entries();
+        let (before, after) = (entries(given).unwrap_or_default(), entries(&settings));
+        let changed = after.into_iter().flatten().filter(|entry| !before.contains(entry));
+        let spelt = |(key, value): (String, toml::Value)| match value {
+            toml::Value::String(word) => format!("{key}={word}"),
+            other => format!("{key}={other}"),
+        };
         let (name, about, samples) = (name.into(), about.into(), settings.samples);
-        Ok(Self { name, about, family, samples, set, settings })
-    }
-
-    /// All of these remedies at once.
-    pub fn combined(given: &Settings, remedies: &[&Self]) -> Result<Self> {
-        let names: Vec<_> = remedies.iter().map(|remedy| remedy.name.as_str()).collect();
-        let changes = remedies.iter().flat_map(|remedy| &remedy.set).map(String::as_str);
-        Self::new(("combined", &names.join(" + "), Family::Remedy), given, changes)
-    }
-
-    /// The key that a remedy changes.
-    pub fn key(&self) -> Option<&str> {
-        Some(split_assignment(self.set.first()?).ok()?.0)
+        Self { name, about, family, samples, set: changed.map(spelt).collect(), settings }
     }
 }
 
-/// The settings as they stand come first. A remedy that could change nothing here is left out.
-pub fn all(given: &Settings, caps: &Caps, scene: &Scene) -> Result<Vec<Method>> {
-    let current = format!("{}x, {}", given.samples, given.quality.technique.name());
-    let mut methods = vec![Method::new(("current", &current, Family::Current), given, [])?];
-    let mut add = |what: (&str, &str, Family), changes: &[&str]| -> Result<()> {
-        let changes = ["quality.technique=forward"].iter().chain(changes).copied();
-        methods.push(Method::new(what, given, changes)?);
-        Ok(())
+/// A change to one setting. A recipe takes at most one for each key.
+#[derive(Clone, Copy)]
+pub struct Remedy {
+    pub name: &'static str,
+    about: &'static str,
+    pub key: &'static str,
+    pub apply: fn(&mut Settings),
+}
+
+macro_rules! remedies {
+    ($($name:literal, $about:literal: $table:ident.$key:ident = $value:expr;)*) => {
+        [$(Remedy {
+            name: $name,
+            about: $about,
+            key: concat!(stringify!($table), ".", stringify!($key)),
+            apply: |settings| settings.$table.$key = $value,
+        },)*]
     };
-    for (name, about, filter) in [
-        ("none", "no anti-aliasing", "post.filter=off"),
-        ("fxaa", "our FXAA", "post.filter=fxaa"),
-        ("taa", "our temporal AA", "post.filter=taa"),
-    ] {
-        add((name, about, Family::Baseline), &["samples=1", "resolve.filter=box", filter])?;
+}
+
+pub const REMEDIES: &[Remedy] = &remedies! {
+    "tone-map-first", "tone mapping before the resolve": resolve.weighting = Weighting::ToneMapFirst;
+    "centroid", "centroid interpolation": raster.centroid = true;
+    "alpha-to-coverage", "alpha-to-coverage": raster.alpha = AlphaRule::ToCoverage;
+    "sharpened-alpha", "sharpened alpha-to-coverage": raster.alpha = AlphaRule::Sharpened;
+    "hashed-alpha", "hashed alpha": raster.alpha = AlphaRule::Hashed;
+    "weighted-mipmaps", "weighting mipmaps by alpha": materials.cutout_mipmaps = CutoutMipmaps::Weighted;
+    "coverage-mipmaps", "keeping coverage in mipmaps": materials.cutout_mipmaps = CutoutMipmaps::KeepCoverage;
+    "trilinear", "trilinear filtering": materials.minification = Minification::Trilinear;
+    "anisotropic", "anisotropic filtering": materials.anisotropy = 16;
+    "specular-aa", "specular anti-aliasing": materials.specular_aa = true;
+};
+
+/// Rows of the ladder, which a recipe for one sample a pixel may use too.
+pub const FILTERS: &[Remedy] = &remedies! {
+    "fxaa", "FXAA 3.11": post.filter = PostFilter::Fxaa;
+    "smaa", "SMAA 1x": post.filter = PostFilter::Smaa;
+    "taa", "our temporal AA": post.filter = PostFilter::Taa;
+};
+
+/// It has a row, but is in no recipe, since it may shade every sample.
+const TAGGED: &[Remedy] = &remedies! {
+    "tagged", "shading tagged materials per sample": raster.shading = ShadingRate::Tagged;
+};
+
+/// Whether this key matters to the picture that these settings have scored.
+pub fn matters(key: &str, settings: &Settings, renderer: &Renderer) -> bool {
+    let lit = scored(settings);
+    render::reads(&lit, renderer.gpu().caps(), renderer.scene()).effect(key) == Effect::Picture
+}
+
+pub fn shade(settings: &mut Settings, rate: ShadingRate) {
+    settings.raster.shading = rate;
+}
+
+/// As a good engine does, so that no error of the resolve hides what more samples gain.
+fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
+    if matters("resolve.filter", settings, renderer) {
+        settings.resolve.filter = ResolveFilter::Box;
+    }
+    if settings.samples > 1 && matters("resolve.weighting", settings, renderer) {
+        settings.resolve.weighting = Weighting::ToneMapFirst;
+    }
+}
+
+/// The settings as they stand, and then the ladder: from one sample a pixel to the driver's most.
+pub fn ladder(given: &Settings, renderer: &Renderer) -> Vec<Method> {
+    let current = format!("{}x, {}", given.samples, given.quality.technique.name());
+    let mut methods = vec![Method::new(("current", &current, Family::Current), given, |_| {})];
+    let mut add = |what: (&str, &str, Family), samples, change: &dyn Fn(&mut Settings)| {
+        methods.push(Method::new(what, given, |settings| {
+            (settings.samples, settings.post.filter) = (samples, PostFilter::Off);
+            settings.quality.technique = Technique::Forward;
+            resolve_well(settings, renderer);
+            change(settings);
+        }));
+    };
+    add(("none", "no anti-aliasing", Family::Baseline), 1, &|_| {});
+    for filter in FILTERS {
+        add((filter.name, filter.about, Family::Baseline), 1, &filter.apply);
     }
     for (family, prefix, about, rate) in [
-        (Family::Msaa, "msaa", "", "raster.shading=per-pixel"),
-        (Family::Ssaa, "ssaa", " shaded per sample", "raster.shading=per-sample"),
+        (Family::Msaa, "msaa", " MSAA", ShadingRate::PerPixel),
+        (Family::Ssaa, "ssaa", " shaded per sample", ShadingRate::PerSample),
     ] {
-        for count in caps.counts().into_iter().filter(|&count| count > 1) {
+        for count in renderer.gpu().caps().counts().into_iter().filter(|&count| count > 1) {
             let (name, about) = (format!("{prefix}-{count}x"), format!("{count}x{about}"));
-            add((&name, &about, family), &[&format!("samples={count}"), "post.filter=off", rate])?;
+            add((&name, &about, family), count, &|settings| shade(settings, rate));
         }
     }
-    for (name, about, change) in REMEDIES {
-        let remedy = Method::new((name, about, Family::Remedy), given, [change])?;
-        let lit = scored(&remedy.settings);
-        let reads = render::reads(&lit, caps, scene);
-        if remedy.key().is_some_and(|key| reads.effect(key) == Effect::Picture) {
-            methods.push(remedy);
-        }
-    }
+    methods
+}
+
+/// The settings as they stand, with each remedy that could change something here.
+pub fn remedied(given: &Settings, renderer: &Renderer) -> Vec<Method> {
+    let alone = |remedy: &Remedy| {
+        let method = Method::new((remedy.name, remedy.about, Family::Remedy), given, remedy.apply);
+        (!method.set.is_empty() && matters(remedy.key, &method.settings, renderer)).then_some(method)
+    };
+    let mut methods: Vec<_> = REMEDIES.iter().chain(TAGGED).filter_map(alone).collect();
     // Mipmaps blur what the truth shows, and no count of samples brings that back.
-    if given.samples > 1 && !scene.textures.is_empty() {
-        let about = "supersampling as the truth does";
-        let changes = [
-            "raster.shading=per-sample",
-            "resolve.weighting=tone-map-first",
-            "materials.minification=no-mipmaps",
-        ];
-        methods.push(Method::new(("supersampled", about, Family::Remedy), given, changes)?);
+    if given.samples > 1 && matters("materials.minification", given, renderer) {
+        let what = ("supersampled", "supersampling as the truth does", Family::Remedy);
+        methods.push(Method::new(what, given, |settings| {
+            shade(settings, ShadingRate::PerSample);
+            resolve_well(settings, renderer);
+            settings.materials.minification = Minification::NoMipmaps;
+        }));
     }
-    Ok(methods)
+    methods
 }

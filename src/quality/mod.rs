@@ -1,8 +1,11 @@
 //! Which anti-aliasing a scene needs, and why it still shimmers: every method that the driver can
-//! run, scored against the truth. It is one job, for the command, the window and figures alike.
+//! run, scored against the truth, and the best combinations. It is one job, for the command, the
+//! window and figures alike.
 
+mod findings;
 mod measure;
 mod methods;
+mod recipes;
 mod report;
 mod summary;
 #[cfg(test)]
@@ -11,5 +14,5 @@ mod text;
 
 pub use measure::{Partial, Plate, Scope, measure};
 pub use methods::Family;
-pub use report::{Assessment, Score};
+pub use report::{Assessment, Cost, Score};
 pub use text::{culprit_table, markdown, score_table, text};

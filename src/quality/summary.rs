@@ -1,39 +1,61 @@
-//! The closing sentences. Each states rows of the report, and so nothing that was not measured.
+//! The verdict. Each sentence states rows of the report, and so nothing that was not measured.
 
 use super::methods::Family;
-use super::report::{Assessment, Score};
-use crate::render::CAUSES;
-
-/// The least share of the error that a method must remove to count.
-pub const WORTHWHILE: f64 = 0.01;
+use super::recipes::{Goal, WORTHWHILE};
+use super::report::{Assessment, Cost, Score};
+use crate::render::{CAUSES, Motion};
 
 pub fn sentences(report: &Assessment) -> Vec<String> {
     let Some(current) = report.current() else { return vec![] };
-    if current.flip == 0.0 {
-        return vec!["The picture is the same as the truth.".into()];
+    let mut all = match (report.scored_pixels, current.flip) {
+        (0, _) => return vec!["Nothing is in view, so nothing is scored.".into()],
+        (_, 0.0) => vec!["The picture is the same as the truth.".into()],
+        _ => vec![cause(report, current)],
+    };
+    all.extend(report.findings.iter().map(|finding| finding.text.clone()));
+    if current.flip > 0.0 {
+        all.extend(recipes(report, current));
+        all.extend(ladder(report, current));
+        all.extend(temporal(report, current));
     }
-    [cause(report, current), cures(report, current), shimmer(report, current)]
-        .into_iter()
-        .flatten()
-        .collect()
+    all
 }
 
 fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share.abs())
 }
 
-fn least<'a>(scores: impl Iterator<Item = &'a Score>, of: fn(&Score) -> f64) -> Option<&'a Score> {
-    scores.min_by(|a, b| of(a).total_cmp(&of(b)))
+/// Such as "12% less error".
+fn change(now: f64, then: f64, what: &str) -> String {
+    match then / now - 1.0 {
+        change if change.is_infinite() => format!("more {what}"),
+        change if change >= WORTHWHILE => format!("{} more {what}", percent(change)),
+        change if change <= -WORTHWHILE => format!("{} less {what}", percent(change)),
+        _ => format!("the same {what}"),
+    }
 }
 
-fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+/// A blur would flicker little too, so flicker is never given without the error.
+fn effects(current: &Score, other: &Score) -> String {
+    format!(
+        "{}, {} in slow motion and {} in fast",
+        change(current.flip, other.flip, "error"),
+        change(current.flicker, other.flicker, "flicker"),
+        change(current.flicker_fast, other.flicker_fast, "flicker"),
+    )
 }
 
-fn cause(report: &Assessment, current: &Score) -> Option<String> {
+fn price(report: &Assessment, current: &Score, other: &Score) -> String {
+    let work = match report.cost {
+        Cost::Time => change(current.ms, other.ms, "time"),
+        Cost::Counts => change(current.shades as f64, other.shades as f64, "shading"),
+    };
+    format!("{work} and {}", change(current.bytes as f64, other.bytes as f64, "memory"))
+}
+
+fn cause(report: &Assessment, current: &Score) -> String {
     let shares = report.blame.causes.each();
-    let main = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]))?;
+    let main = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
     let parts = report.blame.materials.iter().map(|own| (own.causes.each()[main], &own.name));
     let all: f64 = parts.clone().map(|(part, _)| part).sum();
     let place = match parts.max_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -41,72 +63,60 @@ fn cause(report: &Assessment, current: &Score) -> Option<String> {
         Some((part, name)) if part > 0.0 => format!(", worst on '{name}'"),
         _ => String::new(),
     };
-    Some(format!(
+    format!(
         "{} of the error at {}x is {} ({}){place}.",
         if shares[main] > 0.5 { "Most" } else { "The largest part" },
         current.method.samples,
-        CAUSES[main].0,
+        if CAUSES[main].0 == "resolve" { "the resolve" } else { CAUSES[main].0 },
         percent(shares[main])
+    )
+}
+
+/// Each with its `--set` line.
+fn recipes(report: &Assessment, current: &Score) -> Vec<String> {
+    let mut lines = vec![];
+    for alike in report.recipes.chunk_by(|a, b| a.score.method.set == b.score.method.set) {
+        let goal = match (alike.len(), alike[0].goal) {
+            (1, Goal::Error) => "error",
+            (1, Goal::Flicker) => "flicker in slow motion",
+            _ => "error or flicker",
+        };
+        let best = &alike[0].score;
+        let (samples, about) = (best.method.samples, &best.method.about);
+        if best.method.set.is_empty() {
+            let enough = percent(WORTHWHILE);
+            lines.push(format!("At {samples}x, no remedies that were tried remove {enough} of the {goal}."));
+            continue;
+        }
+        lines.push(format!(
+            "For the least {} at {samples}x, use {about}: {}, for {}.",
+            goal.replace(" or ", " and "),
+            effects(current, best),
+            price(report, current, best)
+        ));
+        lines.push(alike[0].set_line());
+    }
+    lines
+}
+
+/// The next steps up from the present count.
+fn ladder(report: &Assessment, current: &Score) -> Option<String> {
+    let samples = current.method.samples;
+    let mut rungs = report.of(Family::Baseline).chain(report.of(Family::Msaa));
+    let from = rungs.find(|rung| rung.method.samples == samples)?;
+    let more = report.of(Family::Msaa).find(|rung| rung.method.samples > samples);
+    let each = report.of(Family::Ssaa).find(|rung| rung.method.samples >= samples);
+    let step = |to: &Score| format!("{} has {}", to.method.about, change(from.flip, to.flip, "error"));
+    let steps: Vec<_> = more.into_iter().chain(each).map(step).collect();
+    (!steps.is_empty()).then(|| format!("Against {}, {}.", from.method.about, steps.join(", and ")))
+}
+
+/// Its worth depends on the motion more than any other method's does.
+fn temporal(report: &Assessment, current: &Score) -> Option<String> {
+    let taa = report.results.iter().find(|row| row.method.name == "taa" && row.same_as.is_none())?;
+    let [slow, fast] = [Motion::Slow, Motion::Fast].map(Motion::turn);
+    Some(format!(
+        "Our temporal AA alone has {} ({slow} and {fast} degrees a second).",
+        effects(current, taa)
     ))
-}
-
-/// More samples, the best single remedy, and the remedies together.
-fn cures(report: &Assessment, current: &Score) -> Option<String> {
-    let removed = |score: &Score| 1.0 - score.flip / current.flip;
-    let more = |family| report.of(family).find(|own| own.method.samples > current.method.samples);
-    let same = report.of(Family::Ssaa).find(|own| own.method.samples == current.method.samples);
-    // The rows of a count differ from the settings in nothing else, or else they say little of it.
-    let alone = |score: &&Score| score.method.set.len() == 1;
-    let more = more(Family::Msaa).filter(alone).or(more(Family::Ssaa).filter(alone));
-    let remedies = |several| {
-        let all =
-            report.of(Family::Remedy).filter(move |own| (own.method.set.len() > 1) == several);
-        least(all, |own| own.flip).filter(|best| removed(best) >= WORTHWHILE)
-    };
-    let best = remedies(false);
-    let together = remedies(true).filter(|all| best.is_none_or(|best| all.flip < best.flip));
-    let mut clauses = vec![];
-    for score in [more.or(same.filter(alone)), best, together].into_iter().flatten() {
-        let of_it = if clauses.is_empty() { " of it" } else { "" };
-        let effect = match removed(score) {
-            share if share >= 0.005 => format!("removes {}{of_it}", percent(share)),
-            share if share <= -0.005 => format!("adds {}", percent(share)),
-            _ => format!("removes none{of_it}"),
-        };
-        let price = match score.flicker / current.flicker - 1.0 {
-            more if more >= 0.1 && more.is_finite() => {
-                format!(", but flickers {} more", percent(more))
-            }
-            _ => String::new(),
-        };
-        clauses.push(format!("{} {effect}{price}", score.method.about));
-    }
-    if best.is_none() && report.of(Family::Remedy).next().is_some() {
-        clauses.push(format!("no single remedy that was measured removes {}", percent(WORTHWHILE)));
-    }
-    (!clauses.is_empty()).then(|| sentence(&clauses.join("; ")))
-}
-
-/// The calmest method, and the calmest single remedy. Each is given with its error, since a blur
-/// would flicker little too.
-fn shimmer(report: &Assessment, current: &Score) -> Option<String> {
-    let calmer = |score: &Score| 1.0 - score.flicker / current.flicker;
-    let calm = || report.results.iter().filter(|score| calmer(score) >= WORTHWHILE);
-    let Some(calmest) = least(calm(), |score| score.flicker) else {
-        return Some("Nothing that was measured flickers less.".into());
-    };
-    let single = |own: &&Score| own.method.family == Family::Remedy && own.method.set.len() == 1;
-    let remedy = least(calm().filter(single), |score| score.flicker).filter(|&own| own != calmest);
-    let clause = |score: &Score| {
-        let error = match score.flip / current.flip - 1.0 {
-            change if change.abs() < 0.005 => "the same".into(),
-            change => format!("{} {}", percent(change), if change < 0.0 { "less" } else { "more" }),
-        };
-        format!(
-            "{} flickers {} less, with {error} error",
-            score.method.about,
-            percent(calmer(score))
-        )
-    };
-    Some(sentence(&Vec::from_iter([calmest].into_iter().chain(remedy).map(clause)).join("; ")))
 }

@@ -1,71 +1,177 @@
 //! The report and its sentences. The measurements themselves are tested in `render/tests/quality`.
 
 use super::methods::Method;
+use super::recipes::Goal;
+use super::report::Recipe;
 use super::*;
 use crate::job::Reporter;
-use crate::render::tests::{built_in, settings};
-use crate::render::{Blame, Culprit};
+use crate::render::tests::{Flat, WHITE, built_in, renderer, settings};
+use crate::render::{Blame, Culprit, Renderer};
+use crate::scene::{Image, MinFilter, SampledImage, TextureUse};
+
+const QUICK: &str = "quality.samples=32 post.frames=2";
+
+fn assess(renderer: &Renderer, words: &str) -> Assessment {
+    let settings = settings([40, 24], 4, &format!("{QUICK} {words}"));
+    measure(renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap()
+}
 
 fn measured(scene: &str, words: &str) -> Assessment {
-    let settings = settings([40, 24], 4, &format!("quality.samples=16 post.frames=2 {words}"));
-    measure(&built_in(scene), &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap()
+    assess(&built_in(scene), words)
+}
+
+fn row<'a>(report: &'a Assessment, name: &str) -> &'a Score {
+    report.results.iter().find(|score| score.method.name == name).expect(name)
 }
 
 fn names(report: &Assessment) -> Vec<&str> {
     report.results.iter().map(|score| score.method.name.as_str()).collect()
 }
 
-/// Rows of a name, a family, a count, FLIP, flicker and a time.
-fn invented(rows: &[(&str, Family, u32, f64, f64, f64)]) -> Assessment {
-    let mut report = Assessment::new(crate::gpu::for_test().caps().driver.clone(), [1, 1]);
+/// Rows of a name, a family, a count, FLIP, slow flicker and a time. The last is both recipes.
+fn invented(cost: Cost, rows: &[(&str, Family, u32, f64, f64, f64)]) -> Assessment {
+    let mut report = Assessment::new(crate::gpu::for_test().caps().driver.clone(), [1, 1], cost);
     for &(name, family, samples, flip, flicker, ms) in rows {
-        let (set, settings) = (vec!["key=value".into()], Default::default());
-        let method =
-            Method { name: name.into(), about: name.into(), family, samples, set, settings };
-        report.add(Score { method, flip, psnr: 30.0, flicker, ms, bytes: 1, unbeaten: false });
+        let set = Vec::from_iter((family != Family::Current).then(|| format!("{name}=on")));
+        let (name, about, settings) = (name.into(), name.into(), Default::default());
+        report.add(Score {
+            method: Method { name, about, family, samples, set, settings },
+            flip,
+            psnr: 30.0,
+            flicker,
+            flicker_fast: 100.0 * flip,
+            ms,
+            shades: samples.into(),
+            bytes: samples.into(),
+            unbeaten: false,
+            same_as: None,
+        });
     }
+    let score = report.results.last().unwrap();
+    report.recipes = [Goal::Error, Goal::Flicker].map(|goal| Recipe { goal, score: score.clone() }).into();
     let mut blame = Blame::default();
     (blame.causes.shading, blame.causes.edges) = (0.7, 0.3);
     blame.materials =
         vec![Culprit { name: "hull|\x1b[2J".into(), share: 1.0, causes: blame.causes }];
-    report.blame = blame;
+    (report.blame, report.scored_pixels) = (blame, 1);
     report.summary = summary::sentences(&report);
     report
 }
 
+const ROWS: [(&str, Family, u32, f64, f64, f64); 5] = [
+    ("now", Family::Current, 4, 0.1, 4.0, 2.0),
+    ("taa", Family::Baseline, 1, 0.15, 1.0, 1.0),
+    ("4x", Family::Msaa, 4, 0.09, 3.9, 2.5),
+    ("8x", Family::Msaa, 8, 0.081, 3.9, 1.5),
+    ("rough", Family::Remedy, 4, 0.042, 3.0, 3.0),
+];
+
 #[test]
 fn the_sentences_state_the_rows_and_names_stay_text() {
-    let report = invented(&[
-        ("now", Family::Current, 4, 0.1, 4.0, 2.0),
-        ("blur", Family::Baseline, 1, 0.15, 1.0, 1.0),
-        ("8x", Family::Msaa, 8, 0.091, 3.9, 4.0),
-        ("roughness", Family::Remedy, 4, 0.042, 3.0, 3.0),
-        ("centroid", Family::Remedy, 4, 0.09, 5.0, 3.0),
-    ]);
+    let report = invented(Cost::Time, &ROWS);
     let expected = [
         "Most of the error at 4x is shading (70%), mainly on 'hull|\x1b[2J'.",
-        "8x removes 9% of it; roughness removes 58%.",
-        "Blur flickers 75% less, with 50% more error; roughness flickers 25% less, with 58% less error.",
+        "For the least error and flicker at 4x, use rough: 58% less error, 25% less flicker in slow \
+         motion and 58% less flicker in fast, for 50% more time and the same memory.",
+        "--set rough=on",
+        "Against 4x, 8x has 10% less error.",
+        "Our temporal AA alone has 50% more error, 75% less flicker in slow motion and 50% more \
+         flicker in fast (4 and 60 degrees a second).",
     ];
     assert_eq!(report.summary, expected);
-    let unbeaten: Vec<_> = report.results.iter().map(|score| score.unbeaten).collect();
-    assert_eq!(unbeaten, [true, true, false, true, false]);
     assert!(!text(&report).contains('\x1b') && !markdown(&report).contains("hull|"));
 }
 
 #[test]
+fn a_lucky_time_counts_for_nothing_on_a_software_driver() {
+    let unbeaten = |cost| Vec::from_iter(invented(cost, &ROWS).results.iter().map(|row| row.unbeaten));
+    assert_eq!(unbeaten(Cost::Time), [false, true, false, true, true]);
+    assert_eq!(unbeaten(Cost::Counts), [false, true, false, false, true]);
+    let (renderer, settings) = (built_in("triangles"), settings([16, 16], 4, QUICK));
+    let report = measure(&renderer, &settings, Scope::Everything, &Reporter::silent(), &mut drop);
+    assert_eq!(report.unwrap().cost == Cost::Counts, renderer.gpu().caps().driver.software);
+}
+
+#[test]
 fn nothing_is_advised_that_did_not_help() {
-    let report = invented(&[
-        ("now", Family::Current, 4, 0.1, 4.0, 1.0),
-        ("centroid", Family::Remedy, 4, 0.11, 5.0, 1.0),
-    ]);
-    let expected = [
-        "No single remedy that was measured removes 1%.",
-        "Nothing that was measured flickers less.",
-    ];
-    assert_eq!(report.summary[1..], expected);
-    let perfect = invented(&[("now", Family::Current, 4, 0.0, 0.0, 1.0)]);
+    let report = invented(Cost::Time, &ROWS[..1]);
+    assert_eq!(report.summary[1..], ["At 4x, no remedies that were tried remove 1% of the error or flicker."]);
+    let perfect = invented(Cost::Time, &[("now", Family::Current, 4, 0.0, 0.0, 1.0)]);
     assert_eq!(perfect.summary, ["The picture is the same as the truth."]);
+}
+
+/// The ladder falls, no two rows of the table are alike, and each recipe is what it claims.
+fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
+    let report = assess(renderer, words);
+    for family in [Family::Msaa, Family::Ssaa] {
+        let rungs = [row(&report, "none")].into_iter().chain(report.of(family));
+        assert!(rungs.is_sorted_by(|a, b| a.flip >= b.flip), "{}", text(&report));
+    }
+    for (at, one) in report.of(Family::Remedy).enumerate() {
+        assert!(report.of(Family::Remedy).take(at).all(|other| other.flip != one.flip));
+    }
+    assert_eq!(report.recipes.len(), 2);
+    for Recipe { score: claimed, .. } in &report.recipes {
+        let mut settings = settings([40, 24], 4, &format!("{QUICK} {words} {}", claimed.method.set.join(" ")));
+        settings.view = crate::settings::View::Quality;
+        let judge = renderer.judge();
+        let scorer = judge.scorer(&judge.truth(&settings, &|_, _| Ok(())).unwrap()).unwrap();
+        let still = scorer.still(&settings).unwrap();
+        let flicker = scorer.flicker(&settings, &still, crate::render::Motion::Slow).unwrap();
+        assert_eq!((still.flip, flicker), (claimed.flip, claimed.flicker));
+    }
+    report
+}
+
+#[test]
+fn more_samples_score_better_however_bright_the_edges() {
+    let report = holds_together(&built_in("bright"), "");
+    assert!(report.recipes[0].score.method.set.contains(&"resolve.weighting=tone-map-first".into()));
+    assert!(row(&report, "ssaa-4x").shades > 2 * row(&report, "msaa-4x").shades);
+}
+
+#[test]
+#[ignore = "needs SAMPLESCOPE_MODELS"]
+fn on_real_models_the_ladder_falls_and_the_recipes_hold() {
+    for scene in crate::render::tests::showcase_models() {
+        holds_together(&renderer(scene), "size=[160,90] quality.samples=256");
+    }
+}
+
+/// A tilted card on black, with 16x16 texels from `from` to `to` and no mipmaps.
+fn card([from, to]: [f32; 2], texel: impl FnMut(u32) -> [u8; 4]) -> Renderer {
+    let wall = [[-9.0, -9.0, 0.9], [120.0, -9.0, 0.9], [-9.0, 120.0, 0.9]];
+    let corners = [[9.0, 2.0, 0.5], [33.0, 7.0, 0.5], [30.0, 22.0, 0.5], [6.0, 17.0, 0.5]];
+    let mut scene = Flat::new([40, 24]).with(&wall, [0.0, 0.0, 0.0, 1.0]).with(&corners, WHITE).0;
+    for (vertex, uv) in scene.vertices[3..].iter_mut().zip([[from, from], [to, from], [to, to], [from, to]]) {
+        vertex.uv = [uv; 2];
+    }
+    scene.images.push(Image { width: 16, height: 16, rgba: (0..256).flat_map(texel).collect() });
+    scene.textures.push(SampledImage { nearest: true, min_filter: MinFilter::Nearest, ..SampledImage::plain(0) });
+    scene.materials[1].base_color_texture = Some(TextureUse::plain(0));
+    renderer(scene)
+}
+
+#[test]
+fn remedies_that_help_only_together_are_found() {
+    // The card shows only the green middle of an atlas, so any red has bled in.
+    let middle = |n: u32| (4..12).contains(&n);
+    let atlas = card([0.25, 0.75], |n| if middle(n % 16) && middle(n / 16) { [0, 255, 0, 255] } else { [255, 0, 0, 255] });
+    let report = assess(&atlas, "quality.samples=256");
+    let best = &report.recipes[0].score;
+    assert_eq!(best.method.set, ["raster.centroid=true", "resolve.weighting=tone-map-first"]);
+    assert!(best.flip < 0.8 * report.of(Family::Remedy).filter(|row| row.method.set.len() == 1).map(|row| row.flip).fold(1.0, f64::min));
+    assert!(report.summary.iter().any(|line| line.contains("centroid")));
+}
+
+#[test]
+fn a_file_without_mipmaps_is_told_so_and_gets_them() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let report = holds_together(&card([0.0, 9.0], |_| [rng.u8(..), rng.u8(..), rng.u8(..), 255]), "quality.samples=256");
+    let calmest = &report.recipes[1].score;
+    assert!(calmest.method.set.contains(&"materials.minification=trilinear".into()));
+    assert!(calmest.flicker < 0.5 * row(&report, "current").flicker);
+    assert!(report.summary.iter().any(|line| line.contains("mipmaps")), "{:?}", report.summary);
 }
 
 #[test]
@@ -84,7 +190,7 @@ fn a_count_past_the_memory_budget_is_left_out_with_a_note() {
     let renderer = built_in("triangles");
     let report =
         measure(&renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap();
-    assert_eq!(names(&report)[..4], ["current", "none", "fxaa", "taa"]);
+    assert_eq!(names(&report)[..4], ["current", "none", "fxaa", "smaa"]);
     assert!(
         report.notes.iter().any(|note| note.starts_with("msaa-4x is left out")),
         "{:?}",
@@ -94,7 +200,6 @@ fn a_count_past_the_memory_budget_is_left_out_with_a_note() {
 
 #[test]
 fn a_hidden_object_is_in_no_row_and_not_in_the_truth() {
-    use crate::render::tests::{Flat, WHITE};
     let near = [[3.0, 2.0, 0.2], [37.0, 5.0, 0.2], [9.0, 22.0, 0.2]];
     let far = [[30.0, 1.0, 0.5], [39.0, 23.0, 0.5], [2.0, 19.0, 0.5]];
     let flips = |flat: Flat, words: &str| {

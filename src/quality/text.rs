@@ -1,6 +1,6 @@
 //! A report for the terminal, and as Markdown.
 
-use super::report::{Assessment, Score};
+use super::report::{Assessment, Cost, Score};
 use crate::render::{CAUSES, Culprit};
 use crate::table::{Table, markdown_text, terminal_text};
 
@@ -13,23 +13,24 @@ fn percent(share: f64) -> String {
 
 /// A row for each method. The times are there if they were measured.
 pub fn score_table(report: &Assessment) -> Table {
-    let timed = report.is_timed();
-    let header = ["method", "FLIP", "flicker", "PSNR", "MiB", "ms", "unbeaten"];
-    let columns = if timed { header.len() } else { header.len() - 2 };
+    let header = ["method", "FLIP", "flicker", "fast", "PSNR", "shades", "MiB", "ms", "unbeaten"];
+    let columns = if report.is_timed() { header.len() } else { header.len() - 2 };
     let row = |score: &Score| {
         let decimals = if score.ms < 10.0 { 2 } else { 1 };
         let cells = [
             score.method.name.clone(),
             format!("{:.4}", score.flip),
             format!("{:.2}", score.flicker),
+            format!("{:.2}", score.flicker_fast),
             format!("{:.1}", score.psnr),
+            format!("{:.2}", report.relative_shades(score)),
             format!("{:.1}", score.bytes as f64 / f64::from(1 << 20)),
             format!("{:.decimals$}", score.ms),
             if score.unbeaten { "yes" } else { "" }.into(),
         ];
         cells.into_iter().take(columns)
     };
-    Table::new(&header[..columns], report.results.iter().map(row))
+    Table::new(&header[..columns], report.rows().map(row))
 }
 
 /// The worst few.
@@ -45,8 +46,10 @@ pub fn culprit_table(kind: &str, culprits: &[Culprit]) -> Table {
 fn sections(report: &Assessment) -> Vec<(&'static str, Table)> {
     let mut scores = score_table(report);
     scores.header.push("is".into());
-    for (row, score) in scores.rows.iter_mut().zip(&report.results) {
-        row.push((&score.method.about).into());
+    for (row, score) in scores.rows.iter_mut().zip(report.rows()) {
+        let twins = report.results.iter().filter(|twin| twin.same_as.as_ref() == Some(&score.method.name));
+        let names = twins.map(|twin| format!("; the same as {}", twin.method.name));
+        row.push((score.method.about.clone() + &names.collect::<String>()).into());
     }
     let points = report.shades_by_distance.iter().flat_map(|curve| {
         let point = |(distance, shades): (&f64, &f64)| (curve.samples, *distance, *shades);
@@ -73,8 +76,11 @@ fn sections(report: &Assessment) -> Vec<(&'static str, Table)> {
     };
     let all = vec![
         (
-            "Lower FLIP and flicker are better. Nothing has both less FLIP and less time than an \
-             unbeaten row.",
+            match report.cost {
+                Cost::Time => "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP in less time.",
+                Cost::Counts => "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP for no more\n\
+                    shades and MiB. A software driver's times do not count.",
+            },
             scores,
         ),
         ("Shades in a covered pixel, as the camera backs away.", shades),
@@ -89,9 +95,9 @@ fn sections(report: &Assessment) -> Vec<(&'static str, Table)> {
 }
 
 fn write(report: &Assessment, escape: fn(&str) -> String, table: fn(&Table) -> String) -> String {
-    let Assessment { driver, size: [width, height], truth_samples, .. } = report;
+    let Assessment { driver, size: [width, height], truth_samples, scored_pixels, .. } = report;
     let mut out = escape(&format!(
-        "{}, {}, {width}x{height}. The truth has {truth_samples} samples a pixel.",
+        "{}, {}, {width}x{height}. {scored_pixels} pixels are scored, with up to {truth_samples} samples each.",
         driver.renderer, driver.version
     )) + "\n";
     for (title, rows) in sections(report) {

@@ -5,7 +5,6 @@ mod captured;
 mod error;
 mod frame;
 mod idle;
-mod judge;
 mod plan;
 mod reads;
 mod scene;
@@ -23,12 +22,10 @@ pub use frame::{
     side_planes,
 };
 pub use idle::{Idle, idle};
-pub use judge::{Judge, Judged};
 pub use plan::{Feature, Plan, count_refusal, snap_position};
 pub use reads::{Effect, Reads};
 pub use scene::cutoff;
-pub use stages::quality::blame::{Blame, CAUSES, Culprit};
-pub use stages::quality::kept::{Kept, Truth};
+pub use views::quality::{Blame, CAUSES, Culprit, Judge, Judged, Kept, Motion, Scorer, Truth};
 pub use views::{
     Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at,
     nodes_at, outputs_at, reads, remarks, stage_name, view_refusal,
@@ -83,7 +80,7 @@ impl Renderer {
     }
 
     pub fn judge(&self) -> Judge<'_> {
-        Judge(&self.0)
+        Judge { stock: &self.0, plan }
     }
 
     /// For a captured frame: how one pass, or with none the whole chain, is replayed.
@@ -107,7 +104,7 @@ impl Renderer {
     pub fn render(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
         let mut plan = plan(settings, self.gpu().caps())?;
         plan.notes.extend(settings.objects.notes(&self.scene().objects));
-        judge::show_objects(&self.0, &settings.objects);
+        views::quality::show_objects(&self.0, &settings.objects);
         self.0.scene.at(self.gpu(), settings)?;
         self.gpu().age_targets();
         let mut frame = Recorder::new(&self.0, settings, plan, detail, Vec2::ZERO);

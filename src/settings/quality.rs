@@ -5,7 +5,8 @@ use super::{choice, section};
 choice! {
     PostFilter {
         Off = "off": "The resolved picture, as it is.",
-        Fxaa = "fxaa": "Our implementation of FXAA: it blends along the steps that it finds in one picture.",
+        Fxaa = "fxaa": "FXAA 3.11 at its default preset: it blends along the steps that it finds in one picture.",
+        Smaa = "smaa": "SMAA 1x at its high preset: it redraws those steps as straight lines, and blurs less.",
         Taa = "taa": "Our implementation of temporal AA: jittered earlier frames, reprojected and clamped.",
     }
 }
@@ -15,7 +16,7 @@ section! {
     Post {
         filter: PostFilter = PostFilter::Off,
         /// How much FXAA softens lone pixels.
-        subpixel: f32 = 0.5 => 0.0..=1.0,
+        subpixel: f32 = 0.75 => 0.0..=1.0,
         /// The frames, a sixtieth of a second apart, that temporal AA has seen, with this one.
         frames: u32 = 16 => 1..=256,
         /// The least share of a new frame in temporal AA's mean.
@@ -25,9 +26,10 @@ section! {
 
 choice! {
     QualityShow {
-        Causes = "causes": "Where the error is, and whether edges, cut-outs or shading cause it.",
+        Causes = "causes": "Where the error is, and whether edges, cut-outs, shading or the resolve cause it.",
         Error = "error": "FLIP: how different from the truth each place looks.",
-        Flicker = "flicker": "How much the error changes from frame to frame as the camera slowly pans.",
+        Flicker = "flicker": "How much the error changes from frame to frame in slow motion.",
+        FastFlicker = "flicker-fast": "The same in fast motion.",
         Picture = "picture": "The picture that is scored: the settings as they stand.",
         Truth = "truth": "Hundreds of samples a pixel, each shaded, and tone-mapped before averaging.",
         TriangleSize = "triangle-size": "The area of each triangle on the screen. Small ones make every pixel an edge.",
@@ -47,7 +49,7 @@ choice! {
     QualityReport {
         Off = "off": "The picture alone.",
         Scores = "scores": "With each method's scores and the closing sentences, which are the same each time.",
-        Timed = "timed": "With the plot of error against time too, which differs from run to run.",
+        Timed = "timed": "With the plot of error against cost and the times too, which differ from run to run.",
     }
 }
 
@@ -56,7 +58,7 @@ section! {
         show: QualityShow = QualityShow::Causes,
         /// What draws the picture that is scored.
         technique: Technique = Technique::Forward,
-        /// The truth's samples in a pixel, rounded up to a multiple of 16.
+        /// The most samples in a pixel of the truth, rounded up to a multiple of 16.
         samples: u32 = 512 => Quality::FEWEST_SAMPLES..=16384,
         /// The causes are shown on this material alone, by its name.
         material: Option<String> = None,
@@ -75,6 +77,6 @@ impl Quality {
 
 impl QualityShow {
     pub fn needs_truth(self) -> bool {
-        matches!(self, Self::Causes | Self::Error | Self::Flicker | Self::Truth)
+        matches!(self, Self::Causes | Self::Error | Self::Flicker | Self::FastFlicker | Self::Truth)
     }
 }

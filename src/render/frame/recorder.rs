@@ -75,6 +75,9 @@ pub struct Recorder<'a> {
     pub drawn_instead: Option<Rc<GpuScene>>,
     /// What is drawn, if [`Self::subject`] cannot tell that from the scene.
     pub subject: Option<Rc<dyn Subject>>,
+    /// For a single-sample frame, a depth image that is 0 where the picture is not needed and 1
+    /// elsewhere. A view may start from it, to save shading there.
+    pub settled: Option<Texture>,
     steps: Vec<Step>,
     compared: Vec<Step>,
     emulated: Vec<Feature>,
@@ -126,6 +129,7 @@ impl<'a> Recorder<'a> {
             id_names,
             drawn_instead: None,
             subject: None,
+            settled: None,
             steps,
             compared,
             emulated,
@@ -148,6 +152,7 @@ impl<'a> Recorder<'a> {
             id_names,
             drawn_instead: None,
             subject: None,
+            settled: None,
             steps,
             compared,
             emulated,

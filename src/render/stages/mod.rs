@@ -14,7 +14,6 @@ pub mod motion;
 pub mod post;
 pub mod post_depth;
 pub mod present;
-pub mod quality;
 pub mod resolve;
 pub mod sky;
 pub mod solids;

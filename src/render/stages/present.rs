@@ -18,11 +18,6 @@ pub fn finish(mut frame: Recorder, drawn: Drawn) -> Result<Frame> {
     Ok(frame.finish(drawn, picture))
 }
 
-/// For colours that are light.
-pub fn picture(frame: &mut Recorder, color: &Texture, show: &Show) -> Result<Texture> {
-    displayed(frame, color, Display::ToneMapped, show)
-}
-
 pub fn displayed(
     frame: &mut Recorder,
     color: &Texture,

@@ -46,6 +46,10 @@ pub fn cleared_to(
         .clear(Clear::Colors(ground))
         .clear(Clear::DepthStencil(1.0, stencil.unwrap_or(0)));
     frame.run_step(Stage::Geometry, clear, Replay::Clear(stencil.unwrap_or(0)))?;
+    if let Some(settled) = frame.settled.clone() {
+        let depth = Targets::new(&[], Some(&surfaces.depth_stencil));
+        frame.run(Stage::Geometry, Pass::fixed("skip", depth, Work::Resolve(settled)))?;
+    }
     Ok(surfaces)
 }
 

@@ -12,7 +12,6 @@ mod masks;
 mod materials;
 mod motion;
 mod objects;
-mod quality;
 mod raster;
 mod reads;
 mod reference;

@@ -3,7 +3,7 @@
 
 mod coverage;
 mod deferred;
-mod quality;
+pub(super) mod quality;
 mod shaded;
 pub(super) mod shader;
 mod stencil;

@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, reads: &Reads) {
 fn post(ui: &mut Ui, post: &mut Post) {
     form::choice(ui, "Post filter", &mut post.filter);
     match post.filter {
-        PostFilter::Off => {}
+        PostFilter::Off | PostFilter::Smaa => {}
         PostFilter::Fxaa => form::slider(ui, "Sub-pixel", &mut post.subpixel, 0.0..=1.0),
         PostFilter::Taa => {
             form::slider(ui, "Frames", &mut post.frames, 1..=64);

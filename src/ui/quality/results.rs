@@ -3,7 +3,7 @@
 use egui::{Align, Button, Color32, Grid, Layout, Rect, RichText, Sense, Ui, vec2};
 
 use crate::figure::{shades_chart, tradeoff_chart};
-use crate::quality::{self, Assessment, Score};
+use crate::quality::{self, Assessment, Cost, Score};
 use crate::render::{CAUSES, Culprit};
 use crate::settings::{CompareMode, Comparison, Quality, QualityShow, Settings};
 use crate::ui::{form, theme};
@@ -13,7 +13,18 @@ const MOST_CULPRITS: usize = 6;
 pub fn show(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
     if !report.summary.is_empty() {
         form::section(ui, "Answer", |ui| {
-            report.summary.iter().for_each(|sentence| drop(ui.label(sentence)));
+            for line in &report.summary {
+                match report.recipes.iter().find(|recipe| recipe.set_line() == *line) {
+                    Some(recipe) if ui.button("Apply").on_hover_text(line).clicked() => {
+                        let changes = recipe.score.method.set.iter();
+                        for (key, value) in changes.filter_map(|change| change.split_once('=')) {
+                            settings.set(key, value).expect("the recipe was drawn with it");
+                        }
+                    }
+                    Some(_) => {}
+                    None => drop(ui.label(line)),
+                }
+            }
         });
     }
     form::folded(ui, "Causes and methods", false, |ui| details(ui, report, settings));
@@ -42,8 +53,8 @@ fn color_of(cause: usize) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
-/// The three shares end to end, as parts of `whole`.
-fn bar(ui: &Ui, whole: Rect, shares: [f64; 3]) {
+/// The shares end to end, as parts of `whole`.
+fn bar(ui: &Ui, whole: Rect, shares: [f64; 4]) {
     let mut left = whole.left();
     for (cause, share) in shares.into_iter().enumerate() {
         let right = left + whole.width() * share as f32;
@@ -98,8 +109,8 @@ fn ranking(ui: &mut Ui, title: &str, culprits: &[Culprit], chosen: &mut Option<S
 }
 
 fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
-    /// Of the command's table. A tooltip has them all.
-    const COLUMNS: [usize; 4] = [1, 2, 5, 4];
+    // Of the command's table. A tooltip has them all.
+    let columns = [1, 2, 3, if report.cost == Cost::Time { 7 } else { 5 }];
     let table = quality::score_table(report);
     let right = |ui: &mut Ui, text: RichText| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(text));
@@ -108,11 +119,11 @@ fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
         ui.spacing_mut().button_padding = vec2(2.0, 0.0);
         ui.spacing_mut().interact_size.y = 15.0;
         ui.label("");
-        for heading in COLUMNS.iter().filter_map(|&column| table.header.get(column)) {
+        for heading in columns.iter().filter_map(|&column| table.header.get(column)) {
             right(ui, RichText::new(heading).small().weak());
         }
         ui.end_row();
-        for (score, cells) in report.results.iter().zip(&table.rows) {
+        for (score, cells) in report.rows().zip(&table.rows) {
             let color = if score.unbeaten { theme::ACCENT } else { theme::TEXT };
             let name = RichText::new(&score.method.name).size(11.5).color(color);
             let named =
@@ -125,7 +136,7 @@ fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
             if button.on_hover_text(about.concat().join("\n")).clicked() {
                 compare(score, settings);
             }
-            for cell in COLUMNS.iter().filter_map(|&column| cells.get(column)) {
+            for cell in columns.iter().filter_map(|&column| cells.get(column)) {
                 right(ui, RichText::new(&cell.text).monospace().size(10.5));
             }
             ui.end_row();

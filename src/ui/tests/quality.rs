@@ -19,7 +19,7 @@ fn an_estimate_refines_and_a_click_shows_a_material_or_a_method() {
     let mut window = Window::open("view=quality quality.samples=256 post.frames=2");
     wait_for_jobs(&mut window);
     assert_eq!(window.frame().settings.quality.samples, 256);
-    assert!(window.says("Most of the error at 4x is edges") && !window.says("An estimate"));
+    assert!(window.says("of the error at 4x is") && !window.says("An estimate"));
 
     window.click("Causes and methods");
     let green = window.0.get_all_by_label_contains("% green").next().unwrap();

@@ -10,7 +10,8 @@ fn blame(renderer: &Renderer, samples: u32, words: &str) -> Blame {
 #[test]
 fn a_scene_with_one_cause_has_its_error_put_down_to_that() {
     let scenes = [
-        ("triangles", 0, triangles(0, [0.9, 0.5, 0.2, 1.0]).renderer()),
+        // A G-buffer would round any other colour, which is an error of shading.
+        ("triangles", 0, triangles(0, [1.0, 1.0, 0.0, 1.0]).renderer()),
         ("glass", 0, triangles(1, [0.9, 0.5, 0.2, 0.6]).renderer()),
         ("near leaves", 1, leaves(2.0)),
         ("far leaves", 1, leaves(40.0)),
@@ -26,15 +27,27 @@ fn a_scene_with_one_cause_has_its_error_put_down_to_that() {
             (4, "raster.shading=per-sample"),
             (4, "raster.alpha=sharpened quality.technique=deferred"),
         ] {
-            let shares = blame(renderer, samples, words).causes.each();
+            let well_resolved = format!("resolve.weighting=tone-map-first {words}");
+            let shares = blame(renderer, samples, &well_resolved).causes.each();
             println!("{name}, {samples}x {words}: {:.4}", shares[*cause]);
-            // The card has a diagonal, a G-buffer rounds colours, and a filter spreads an error.
-            let least = if (samples, words) == (4, "") { 0.99 } else { 0.95 };
-            short.extend((shares[*cause] < least).then_some((name, samples, words, shares)));
+            short.extend((shares[*cause] < 0.99).then_some((name, samples, words, shares)));
             assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
         }
     }
     assert!(short.is_empty(), "{short:?}");
+}
+
+#[test]
+fn the_resolves_share_is_what_tone_mapping_first_removes() {
+    let renderer = triangles(0, WHITE).renderer();
+    let [linear, first] = ["linear", "tone-map-first"].map(|w| format!("exposure=3 resolve.weighting={w}"));
+    let removed = 1.0 - score(&renderer, 4, &first).flip / score(&renderer, 4, &linear).flip;
+    for technique in ["forward", "visibility"] {
+        let share = blame(&renderer, 4, &format!("{linear} quality.technique={technique}")).causes.resolve;
+        assert!(removed > 0.5 && (share - removed).abs() < 0.01, "{technique}: {share} {removed}");
+    }
+    assert!(blame(&renderer, 4, &first).causes.resolve < 0.01);
+    assert_eq!(blame(&renderer, 1, &linear).causes.resolve, 0.0);
 }
 
 #[test]

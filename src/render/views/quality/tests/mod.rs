@@ -2,13 +2,16 @@
 
 mod causes;
 mod cost;
+mod filters;
 mod scores;
 mod truth;
 
 use std::sync::Arc;
 
-use super::*;
-use crate::render::{Judged, Truth};
+use super::{Judged, Motion, Truth};
+use crate::render::tests::*;
+use crate::render::{Detail, Frame, Renderer};
+use crate::settings::Settings;
 use crate::scene::{Alpha, Image, SampledImage, TextureUse};
 
 const SIZE: [u32; 2] = [48, 48];
@@ -24,11 +27,18 @@ fn truth_of(renderer: &Renderer, settings: &Settings) -> Arc<Truth> {
 
 fn score(renderer: &Renderer, samples: u32, words: &str) -> Judged {
     let settings = quality(samples, words);
-    renderer.judge().score(&settings, &truth_of(renderer, &settings)).unwrap()
+    let scorer = renderer.judge().scorer(&truth_of(renderer, &settings)).unwrap();
+    scorer.still(&settings).unwrap()
+}
+
+fn flicker(renderer: &Renderer, samples: u32, words: &str, motion: Motion) -> f64 {
+    let settings = quality(samples, words);
+    let scorer = renderer.judge().scorer(&truth_of(renderer, &settings)).unwrap();
+    scorer.flicker(&settings, &scorer.still(&settings).unwrap(), motion).unwrap()
 }
 
 /// One triangle behind all of the frame.
-fn backdrop(color: [f32; 4]) -> Flat {
+pub fn backdrop(color: [f32; 4]) -> Flat {
     Flat::new(SIZE).with(&[[-9.0, -9.0, 0.9], [120.0, -9.0, 0.9], [-9.0, 120.0, 0.9]], color)
 }
 
@@ -50,9 +60,9 @@ fn triangles(seed: u64, color: [f32; 4]) -> Flat {
     random_triangles(seed).iter().fold(backdrop(BLACK), |flat, corners| flat.with(corners, color))
 }
 
-/// An unlit card named "card" over the backdrop, with 64x64 texels repeated `repeats` times.
-fn card(alpha: Alpha, repeats: f32, texel: impl FnMut(u32) -> [u8; 4]) -> Renderer {
-    let corners = [[-8.0, -8.0, 0.5], [56.0, -9.0, 0.5], [57.0, 56.0, 0.5], [-9.0, 57.0, 0.5]];
+/// One unlit triangle named "card" over all of the backdrop, with 64x64 texels repeated `repeats` times.
+pub fn card(alpha: Alpha, repeats: f32, texel: impl FnMut(u32) -> [u8; 4]) -> Renderer {
+    let corners = [[-8.0, -8.0, 0.5], [120.0, -9.0, 0.5], [-9.0, 120.0, 0.5]];
     let mut scene = backdrop([0.0, 0.0, 0.1, 1.0]).with(&corners, WHITE).0;
     for vertex in &mut scene.vertices[3..] {
         let [x, y, _] = vertex.position;
@@ -71,7 +81,7 @@ fn card(alpha: Alpha, repeats: f32, texel: impl FnMut(u32) -> [u8; 4]) -> Render
 }
 
 /// A green disc on clear black, which covers 29% of its texture.
-fn leaves(repeats: f32) -> Renderer {
+pub fn leaves(repeats: f32) -> Renderer {
     card(Alpha::Mask(0.5), repeats, |texel| {
         let [x, y] = [texel % 64, texel / 64].map(|n| n as f32 - 31.5);
         let inside = std::f32::consts::PI * (x * x + y * y) < 0.29 * 64.0 * 64.0;

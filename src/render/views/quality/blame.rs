@@ -1,46 +1,48 @@
 //! A picture's FLIP, shared out among its causes, its materials and its objects.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::kept::Causes;
-use super::scores;
-use crate::gpu::{Rect, Samples, Texture};
 use crate::render::error::Result;
 use crate::render::frame::palette::{self, Rgb};
 use crate::render::frame::{Heat, Recorder, Show, swatch};
 use crate::scene::{Instance, Scene};
 use crate::settings::Quality;
 
-/// In the order of `quality/causes.frag`.
-pub const CAUSES: [(&str, Rgb); 3] =
-    [("edges", palette::BLUE), ("cut-outs", palette::YELLOW), ("shading", palette::MAGENTA)];
+/// In the order of [`Causes::amounts`].
+pub const CAUSES: [(&str, Rgb); 4] = [
+    ("edges", palette::BLUE),
+    ("cut-outs", palette::YELLOW),
+    ("shading", palette::MAGENTA),
+    ("resolve", [70, 220, 150]),
+];
 
 /// Shares of a picture's whole error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shares {
     pub edges: f64,
     pub cutouts: f64,
     pub shading: f64,
+    pub resolve: f64,
 }
 
 impl Shares {
     /// All are 0 where the whole is.
-    fn of(parts: [f64; 3], whole: f64) -> Self {
-        let [edges, cutouts, shading] = parts.map(|part| part / whole.max(f64::MIN_POSITIVE));
-        Self { edges, cutouts, shading }
+    fn of(parts: [f64; 4], whole: f64) -> Self {
+        let [edges, cutouts, shading, resolve] = parts.map(|part| part / whole.max(f64::MIN_POSITIVE));
+        Self { edges, cutouts, shading, resolve }
     }
 
     /// In the order of [`CAUSES`].
-    pub fn each(&self) -> [f64; 3] {
-        [self.edges, self.cutouts, self.shading]
+    pub fn each(&self) -> [f64; 4] {
+        [self.edges, self.cutouts, self.shading, self.resolve]
     }
 }
 
 /// All the materials, or all the objects, of one name.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Culprit {
     pub name: String,
     /// Of the error that is on the scene rather than on the sky.
@@ -49,7 +51,7 @@ pub struct Culprit {
     pub causes: Shares,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Blame {
     pub causes: Shares,
     /// The worst first.
@@ -69,50 +71,32 @@ fn object_name(scene: &Scene, instance: &Instance) -> String {
     named(&scene.objects[instance.object as usize], "object", instance.object)
 }
 
-/// Each pixel's part in the picture's FLIP, and its causes.
-pub struct Ledger {
-    amounts: Samples<f32>,
-    causes: Arc<Causes>,
-    instances: usize,
+/// For each pixel and each cause, its error and its instance plus one.
+fn entries(causes: &Causes, instances: usize) -> impl Iterator<Item = [(f32, usize); 4]> {
+    let each = causes.amounts.values.iter().zip(&causes.owners.values);
+    each.map(move |(&[edges, cutouts, shading, resolve], owners)| {
+        // A faulty driver can leave any number in a target.
+        let [front, shaded] = owners.map(|n| if n as usize > instances { 0 } else { n as usize });
+        [(edges, front), (cutouts, front), (shading, shaded), (resolve, front)]
+    })
 }
 
-impl Ledger {
-    /// `errors` is from [`scores::errors`].
-    pub fn new(frame: &mut Recorder, errors: &Texture, causes: Arc<Causes>) -> Result<Self> {
-        const BLAME: &str = "quality/blame.frag";
-        let [rates] = scores::run(frame, "blame", BLAME, |pass| pass.input("uErrors", errors))?;
-        let [amounts] = scores::run(frame, "blame", BLAME, |pass| {
-            pass.flag("COLLECT").input("uErrors", errors).input("uRates", &rates)
-        })?;
-        let amounts = frame.gpu.read((&amounts).into(), Rect::whole(frame.plan.size))?;
-        Ok(Self { amounts, causes, instances: frame.scene.scene.instances.len() })
-    }
-
-    /// For each pixel and each cause, its error and its instance plus one.
-    fn entries(&self) -> impl Iterator<Item = [(f32, usize); 3]> {
-        let causes = self.causes.shares.values.iter().zip(&self.causes.owners.values);
-        self.amounts.values.iter().zip(causes).map(|(amount, (&[a, b, c], &[front, shaded]))| {
-            // A faulty driver can leave any number in a target.
-            let known =
-                |owner: u32| if owner as usize > self.instances { 0 } else { owner as usize };
-            let (front, shaded) = (known(front), known(shaded));
-            [(amount * a, front), (amount * b, front), (amount * c, shaded)]
-        })
-    }
-
-    pub fn blame(&self, scene: &Scene) -> Blame {
-        let mut sums = vec![[0.0; 3]; scene.instances.len() + 1];
-        for [edges, cutouts, shading] in self.entries() {
-            sums[edges.1][0] += f64::from(edges.0);
-            sums[cutouts.1][1] += f64::from(cutouts.0);
-            sums[shading.1][2] += f64::from(shading.0);
+impl Blame {
+    pub(super) fn of(frame: &Recorder, causes: &Causes) -> Self {
+        let posed = frame.scene.clone();
+    let scene = &posed.scene;
+        let mut sums = vec![[0.0; 4]; scene.instances.len() + 1];
+        for parts in entries(causes, scene.instances.len()) {
+            for (cause, (part, owner)) in parts.into_iter().enumerate() {
+                sums[owner][cause] += f64::from(part);
+            }
         }
-        let add = |a: [f64; 3], b: &[f64; 3]| [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+        let add = |a: [f64; 4], b: &[f64; 4]| std::array::from_fn(|cause| a[cause] + b[cause]);
         let on_scene: f64 = sums[1..].as_flattened().iter().sum();
         let rank = |name: fn(&Scene, &Instance) -> String| {
-            let mut by_name = BTreeMap::<String, [f64; 3]>::new();
+            let mut by_name = BTreeMap::<String, [f64; 4]>::new();
             let blamed =
-                scene.instances.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 3]);
+                scene.instances.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 4]);
             for (instance, own) in blamed {
                 let sum = by_name.entry(name(scene, instance)).or_default();
                 *sum = add(*sum, own);
@@ -125,7 +109,7 @@ impl Ledger {
             ranked.sort_by(|a, b| b.share.total_cmp(&a.share));
             ranked
         };
-        let all = sums.iter().fold([0.0; 3], add);
+        let all = sums.iter().fold([0.0; 4], add);
         Blame {
             causes: Shares::of(all, all.iter().sum()),
             materials: rank(material_name),
@@ -133,13 +117,16 @@ impl Ledger {
         }
     }
 
+}
+
     /// Each pixel in the colour of its main cause, and brighter with more error.
-    pub fn show(&self, frame: &mut Recorder, own: &Quality) -> Result<Show> {
+    pub fn show(frame: &mut Recorder, causes: &Causes, own: &Quality) -> Result<Show> {
         /// The least error of each brightness.
         const STEPS: [f32; 4] = [0.03, 0.07, 0.15, 0.3];
         const CHOSEN: u32 = 1;
         let level = |cause: usize, step: usize| (2 + cause * STEPS.len() + step) as u32;
-        let scene = &frame.scene.scene;
+        let posed = frame.scene.clone();
+    let scene = &posed.scene;
         let is_chosen = |instance| {
             own.material.as_ref().is_none_or(|name| *name == material_name(scene, instance))
                 && own.object.as_ref().is_none_or(|name| *name == object_name(scene, instance))
@@ -153,8 +140,8 @@ impl Ledger {
             frame.note(format!("Nothing in the scene is named {}.", choice.join(" and ")));
         }
 
-        let (mut sums, mut whole) = ([0.0; 3], 0.0);
-        let value = |parts: [(f32, usize); 3]| {
+        let (mut sums, mut whole) = ([0.0; 4], 0.0);
+        let value = |parts: [(f32, usize); 4]| {
             let (mut main, mut most, mut amount) = (0, 0.0, 0.0);
             for (cause, (part, owner)) in parts.into_iter().enumerate() {
                 whole += f64::from(part);
@@ -171,11 +158,7 @@ impl Ledger {
                 false => CHOSEN * u32::from(!all && chosen[parts[2].1]),
             }
         };
-        let values = Samples {
-            size: frame.plan.size,
-            samples: 1,
-            values: self.entries().map(value).collect(),
-        };
+        let values = causes.amounts.with(entries(causes, scene.instances.len()).map(value));
 
         let mut swatches = vec![swatch(0, None, ""), swatch(CHOSEN, palette::ORDINARY, "")];
         let mut key = vec![];
@@ -198,4 +181,3 @@ impl Ledger {
             .note("Shares of the picture's FLIP. A pixel is brighter with more error.");
         Ok(Show::Heat(heat.keyed(key)))
     }
-}

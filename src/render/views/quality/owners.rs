@@ -1,8 +1,8 @@
 //! Passes that find what each sample shows, for `quality/seen.glsl` and for the costs.
 
-use crate::gpu::{Blend, Clear, Compare, DepthTest, Format, Targets, Texture};
+use crate::gpu::{Blend, Clear, Compare, DepthTest, Format, Rect, Samples, Targets, Texture};
 use crate::render::error::Result;
-use crate::render::frame::{GeometryPass, Keep, Recorder, Replay, Stage, Surfaces};
+use crate::render::frame::{Colors, GeometryPass, Keep, Recorder, Replay, Stage, Surfaces};
 use crate::render::stages::{glass, lights, sky, solids, surfaces};
 use crate::settings::Tests;
 
@@ -17,14 +17,25 @@ pub fn unlit(frame: &mut Recorder) -> Result<Surfaces> {
 }
 
 /// With their forward-shaded colours, and the glass over them.
-pub fn lit(frame: &mut Recorder) -> Result<Surfaces> {
+pub fn lit(frame: &mut Recorder) -> Result<(Surfaces, Colors)> {
     lights::switch_on(frame)?;
     let surfaces = surfaces::cleared(frame, Some(Format::Rgba16F), OWNERS, None)?;
     let pass = solids::pass(frame, "forward shading", "forward/forward.frag", &surfaces)?;
     solids::draw(frame, GeometryPass { tests: Tests::Early, ..pass })?;
     let color = sky::fill(frame, &surfaces)?;
     glass::blend_sorted(frame, &color, &surfaces)?;
-    Ok(surfaces)
+    Ok((surfaces, Colors::light(color, None)))
+}
+
+/// Whether each pixel of a single-sample frame holds anything but the backdrop.
+pub fn covered(frame: &mut Recorder) -> Result<Samples<bool>> {
+    let (surfaces, whole) = (unlit(frame)?, Rect::whole(frame.plan.size));
+    let mut owners = frame.gpu.read_uint(surfaces.owner(), whole)?;
+    if let Some([_, nearest]) = panes(frame, &surfaces)? {
+        let panes = frame.gpu.read_uint(&nearest, whole)?.values;
+        owners.values.iter_mut().zip(panes).for_each(|(owner, pane)| *owner |= pane);
+    }
+    Ok(owners.map(|owner| owner != 0))
 }
 
 /// The two images of `quality/panes.frag`, if the scene has glass.
@@ -44,12 +55,11 @@ pub fn panes(frame: &mut Recorder, behind: &Surfaces) -> Result<Option<[Texture;
     Ok(Some(images))
 }
 
-/// Adds this frame's cut-outs to `outlines`, which has a pixel for `scale` of its own each way.
+/// Adds this frame's cut-outs to `outlines`.
 pub fn mark_outlines(
     frame: &mut Recorder,
     drawn: &Surfaces,
     outlines: &Texture,
-    scale: u32,
 ) -> Result<()> {
     let draws = frame.scene.solid(frame.gpu)?;
     if !draws.has_cutouts() {
@@ -62,6 +72,6 @@ pub fn mark_outlines(
         depth: Some(DepthTest::read_only(Compare::LessEqual)),
         ..GeometryPass::onto("outlines", "quality/outlines.frag", &draws, targets)
     };
-    let pass = pass.input("uOutlines", outlines).input("uScale", scale as i32);
+    let pass = pass.input("uOutlines", outlines);
     frame.run_geometry(Stage::Analysis, pass, Replay::Prepass)
 }

@@ -72,6 +72,22 @@ fn a_cut_out_keeps_its_coverage_at_any_distance_whatever_the_remedies() {
 }
 
 #[test]
+fn a_picture_that_has_settled_takes_no_more_samples() {
+    let frames = |renderer: Renderer| {
+        let drawn = std::cell::Cell::new(0);
+        let count = |done, _| {
+            drawn.set(done + 1);
+            Ok(())
+        };
+        renderer.judge().truth(&quality(4, ""), &count).unwrap();
+        drawn.get()
+    };
+    // Each has 32 more for each motion.
+    assert_eq!(frames(backdrop(WHITE).renderer()), 32 + 64);
+    assert_eq!(frames(triangles(0, WHITE).renderer()), 256 + 64);
+}
+
+#[test]
 fn more_samples_take_no_more_memory() {
     let renderer = triangles(0, WHITE).renderer();
     let objects = |samples: u32| {
@@ -84,8 +100,8 @@ fn more_samples_take_no_more_memory() {
         most.get()
     };
     // The first also makes the programs, which then stay.
-    objects(32);
-    assert_eq!(objects(48), objects(400));
+    objects(64);
+    assert_eq!(objects(128), objects(400));
 }
 
 #[test]

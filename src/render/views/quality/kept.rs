@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::gpu::Samples;
 use crate::render::frame::Stock;
-use crate::settings::Settings;
+use crate::settings::{Objects, Settings};
 
 /// Three channels a pixel, top row first.
 pub type Plane = Samples<[f32; 3]>;
@@ -14,21 +14,40 @@ pub type Plane = Samples<[f32; 3]>;
 pub struct Truth {
     /// All that it depends on.
     pub of: Settings,
+    /// The most in a pixel.
     pub samples: u32,
-    /// The mean of the tone-mapped samples, not yet encoded as sRGB.
+    /// The mean of the samples as they are shown, not yet encoded as sRGB.
     pub shown: Plane,
-    /// The mean of the samples, with no tone mapping.
+    /// The mean of the samples as they were drawn.
     pub linear: Plane,
-    /// The luminance of `shown` in each later frame of the flicker's pan.
-    pub(super) panned: Plane,
+    /// 1 on the subject and just around it, and 0 on the backdrop.
+    pub scored: Samples<u32>,
+    /// In 255ths of encoded luminance: its change since the frame before in each motion, and the
+    /// square of the error that so few samples as those frames have leave in this one.
+    pub(super) changes: Plane,
+}
+
+impl Truth {
+    pub fn scored_pixels(&self) -> usize {
+        self.scored.values.iter().filter(|&&scored| scored != 0).count()
+    }
 }
 
 pub struct Causes {
     pub of: Settings,
-    /// Of each pixel's error: edges, cut-outs and shading.
-    pub(super) shares: Plane,
+    /// Each pixel's part in the picture's FLIP, for each cause.
+    pub(super) amounts: Samples<[f32; 4]>,
     /// The instances to blame for its coverage and for its shading, each plus one.
     pub(super) owners: Samples<[u32; 2]>,
+}
+
+/// What was kept of other objects goes, such as the shadow. Truths stay, since each names its own.
+pub fn show_objects(stock: &Stock, objects: &Objects) {
+    if stock.scene.show(objects) {
+        let truths = Kept::of(stock);
+        stock.memory.clear();
+        truths.give_to(stock);
+    }
 }
 
 /// The newest of each kind first.

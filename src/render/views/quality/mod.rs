@@ -1,4 +1,24 @@
-//! The quality view: a lit picture, the truth, and maps of what lies between them.
+//! The quality view: a picture, the truth, and maps of what lies between them. [`Judge`] gives the
+//! same as numbers.
+
+mod blame;
+mod causes;
+mod cost;
+mod judge;
+mod kept;
+mod motion;
+mod noise;
+mod owners;
+mod sampler;
+mod scores;
+#[cfg(test)]
+pub mod tests;
+mod truth;
+
+pub use blame::{Blame, CAUSES, Culprit};
+pub use judge::{Judge, Judged, Scorer};
+pub use kept::{Kept, Truth, show_objects};
+pub use motion::Motion;
 
 use glam::Vec2;
 
@@ -6,10 +26,9 @@ use crate::render::error::Result;
 use crate::render::frame::{Colors, Detail, Drawn, Recorder, Show};
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
-use crate::render::stages::post::{self, TaaHistory};
-use crate::render::stages::quality::blame::Ledger;
-use crate::render::stages::quality::{causes, cost, scores, truth};
+use crate::render::stages::post;
 use crate::settings::{Choice, Quality, QualityShow, Settings, Style, scored};
+use scores::Yardstick;
 
 /// Besides that of the view that it scores.
 pub fn footprint(_: &Settings) -> Footprint {
@@ -52,7 +71,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         QualityShow::Overshading => {
             Drawn { show: Show::Heat(cost::overshading(&mut judge)?), ..drawn }
         }
-        _ => against_truth(&mut judge, drawn, lit.findings.get().as_deref(), own)?,
+        _ => against_truth(&mut judge, drawn, own)?,
     };
     frame.adopt(lit, judge);
     Ok(drawn)
@@ -61,7 +80,6 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
 fn against_truth(
     frame: &mut Recorder,
     drawn: Drawn,
-    history: Option<&TaaHistory>,
     own: &Quality,
 ) -> Result<Drawn> {
     let unreported = &|_, _| Ok(());
@@ -74,17 +92,15 @@ fn against_truth(
         let show = Show::Plain(frame.gpu.upload_colors(&truth.shown)?, None);
         return Ok(Drawn { colors, show, ..drawn });
     }
-    let errors = scores::errors(frame, &drawn.colors.resolved, &truth)?;
-    let show = match own.show {
-        QualityShow::Causes => {
-            let causes = causes::of(frame, unreported)?;
-            Ledger::new(frame, &errors, causes)?.show(frame, own)?
-        }
-        QualityShow::Flicker => {
-            let squares = scores::flicker(frame, &drawn.colors.resolved, history, &truth)?;
-            Show::Heat(scores::flicker_heat(frame, &squares, &errors)?)
-        }
-        _ => Show::Heat(scores::error_heat(frame, &errors)?),
-    };
+    if own.show == QualityShow::Causes {
+        let causes = causes::of(frame, &truth, unreported)?;
+        return Ok(Drawn { show: blame::show(frame, &causes, own)?, ..drawn });
+    }
+    let (yardstick, colors) = (&Yardstick::new(frame, &truth)?, &drawn.colors);
+    let show = Show::Heat(match own.show {
+        QualityShow::Flicker => scores::flicker_heat(frame, yardstick, colors, Motion::Slow)?,
+        QualityShow::FastFlicker => scores::flicker_heat(frame, yardstick, colors, Motion::Fast)?,
+        _ => scores::error_heat(frame, yardstick, colors)?,
+    });
     Ok(Drawn { show, ..drawn })
 }

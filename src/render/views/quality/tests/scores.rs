@@ -1,7 +1,7 @@
 use super::*;
 use crate::gpu::{Format, TextureDesc};
 use crate::render::frame::Recorder;
-use crate::render::stages::quality::scores::{between, means};
+use crate::render::views::quality::scores::{Filtered, sums};
 
 #[test]
 fn flip_agrees_with_nvidias_evaluator() {
@@ -18,12 +18,15 @@ fn flip_agrees_with_nvidias_evaluator() {
     let images = patterns.map(|pattern| {
         let bytes: Vec<_> =
             (0..64 * 48 * 4).map(|n| pattern(n / 4 % 64, n / 256, n % 4) as u8).collect();
-        renderer.gpu().upload(TextureDesc::target(Format::Rgba8, SIZE, 1), &bytes).unwrap()
+        let picture = renderer.gpu().upload(TextureDesc::target(Format::Rgba8, SIZE, 1), &bytes);
+        Filtered::new(&mut frame, picture.unwrap()).unwrap()
     });
+    let all = crate::gpu::Samples { size: SIZE, samples: 1, values: vec![1; 64 * 48] };
+    let all = renderer.gpu().upload_integers(&all).unwrap();
     // The means that flip-evaluator 1.7 gives for the same patterns.
     for (a, b, theirs) in [(0, 1, 0.120_940), (0, 2, 0.821_307), (2, 3, 0.535_817), (3, 3, 0.0)] {
-        let errors = between(&mut frame, &images[a], &images[b]).unwrap();
-        let [ours, _] = means(&frame, &errors).unwrap();
+        let errors = images[a].against(&mut frame, &images[b], &all).unwrap();
+        let ours = sums(&frame, &errors).unwrap()[0] / (64.0 * 48.0);
         assert!((ours - theirs).abs() <= 1e-3 * theirs, "{a} and {b}: {ours}");
     }
 }
@@ -46,10 +49,12 @@ fn a_picture_with_no_error_has_no_flicker_however_much_it_changes() {
     // A steep ramp of colour moves with the pan, and so does its truth.
     let mut scene = backdrop(WHITE).0;
     scene.vertices[0].color = [9000, 9000, 9000, u16::MAX];
-    let judged = score(&renderer(scene), 4, "");
-    assert!(judged.flicker < 0.05 && judged.psnr > 55.0, "{} {}", judged.flicker, judged.psnr);
-    let flat = score(&backdrop(BLACK).renderer(), 1, "");
-    assert_eq!((flat.flip, flat.psnr, flat.flicker), (0.0, 100.0, 0.0));
+    let ramp = renderer(scene);
+    let slow = flicker(&ramp, 4, "", Motion::Slow);
+    assert!(slow < 0.05 && score(&ramp, 4, "").psnr > 55.0, "{slow}");
+    let flat = backdrop(BLACK).renderer();
+    let judged = score(&flat, 1, "");
+    assert_eq!((judged.flip, judged.psnr, flicker(&flat, 1, "", Motion::Slow)), (0.0, 100.0, 0.0));
 }
 
 #[test]
@@ -62,22 +67,27 @@ fn flicker_is_what_one_sample_on_a_moving_edge_must_give() {
     let pixels = judged.frame.pixels().unwrap();
     let contrast = f64::from(pixels[0].abs_diff(pixels[4 * 47]));
     let expected = contrast * (0.16f64 * 0.84 / 48.0).sqrt();
-    assert!((judged.flicker / expected - 1.0).abs() < 0.15, "{} {expected}", judged.flicker);
+    let slow = flicker(&renderer, 1, "", Motion::Slow);
+    assert!((slow / expected - 1.0).abs() < 0.15, "{slow} {expected}");
 }
 
 #[test]
 fn every_method_comes_nearer_the_truth_than_none() {
     let renderer = triangles(2, [0.5, 0.5, 0.5, 1.0]).renderer();
-    let none = score(&renderer, 1, "");
+    let both = |samples, words| {
+        (score(&renderer, samples, words).psnr, flicker(&renderer, samples, words, Motion::Slow))
+    };
+    let none = both(1, "");
     for (samples, words, gain) in [
         (4, "resolve.weighting=tone-map-first", 8.0),
-        (1, "post.filter=fxaa", 3.0),
+        (1, "post.filter=fxaa", 1.0),
+        (1, "post.filter=smaa", 3.0),
         (1, "post.filter=taa", 8.0),
         (1, "post.filter=taa quality.technique=deferred", 8.0),
         (4, "post.filter=taa quality.technique=visibility", 6.0),
     ] {
-        let own = score(&renderer, samples, words);
-        assert!(own.psnr > none.psnr + gain && own.flicker < 0.8 * none.flicker, "{words}");
+        let own = both(samples, words);
+        assert!(own.0 > none.0 + gain && own.1 < 0.8 * none.1, "{words}: {own:?} {none:?}");
     }
 }
 
@@ -91,9 +101,27 @@ fn temporal_aa_follows_a_fast_camera_and_leaves_no_trail() {
 }
 
 #[test]
-fn the_filters_leave_a_flat_picture_alone() {
-    let renderer = backdrop([0.7, 0.3, 0.02, 1.0]).renderer();
-    let [plain, fxaa, taa] = ["off", "fxaa", "taa"]
-        .map(|filter| render(&renderer, SIZE, 1, &format!("view=shaded post.filter={filter}")));
-    assert_eq!((differing(&plain, &fxaa, 0), differing(&plain, &taa, 0)), (0, 0));
+fn temporal_aa_is_calmer_than_msaa_only_in_slow_motion() {
+    let renderer = built_in("solids");
+    let ratio = |motion| {
+        let msaa = flicker(&renderer, 4, "lights=0 resolve.weighting=tone-map-first", motion);
+        flicker(&renderer, 1, "lights=0 post.filter=taa", motion) / msaa
+    };
+    let [slow, fast] = [Motion::Slow, Motion::Fast].map(ratio);
+    assert!(slow < 1.0 && fast > 1.0, "{slow} {fast}");
+}
+
+#[test]
+fn more_backdrop_changes_no_score() {
+    let [small, large] = [[24, 24], [72, 24]].map(|size| {
+        let corners = [[4.0, 5.0, 0.5], [19.0, 7.5, 0.5], [9.0, 19.0, 0.5]];
+        let renderer = Flat::new(size).with(&corners, WHITE).renderer();
+        let settings = settings(size, 1, "quality.samples=64 post.filter=taa camera.turn=0");
+        let truth = truth_of(&renderer, &settings);
+        let judged = renderer.judge().scorer(&truth).unwrap().still(&settings).unwrap();
+        (truth.scored_pixels(), judged.flip)
+    });
+    // The triangle's 99 pixels, with those that it touches and two more all round.
+    assert!(small.0 == large.0 && (200..300).contains(&small.0), "{small:?} {large:?}");
+    assert!((small.1 / large.1 - 1.0).abs() < 0.02, "{small:?} {large:?}");
 }

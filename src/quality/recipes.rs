@@ -1,0 +1,132 @@
+//! The search for the best combination of remedies, at the present count and without shading every
+//! sample.
+//!
+//! Some remedies help only together, so it starts with all of them on, and then tries each setting's
+//! other values in turn.
+
+use serde::{Deserialize, Serialize};
+
+use super::methods::{self, FILTERS, Family, Method, REMEDIES, Remedy};
+use crate::render::{Renderer, Result};
+use crate::settings::{Settings, ShadingRate};
+
+/// The share of the error or the flicker that a change must remove to earn its place.
+pub const WORTHWHILE: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Goal {
+    Error,
+    /// In slow motion.
+    Flicker,
+}
+
+impl Goal {
+    /// Its recipe's row, unless another row is the same.
+    fn row(self) -> &'static str {
+        if self == Self::Error { "combined" } else { "calmest" }
+    }
+}
+
+/// FLIP and flicker, in the order of [`Goal`]; `None` if the settings are refused.
+pub type Measure<'a> = &'a mut dyn FnMut(&Settings) -> Result<Option<[f64; 2]>>;
+
+struct Trial {
+    remedies: Vec<Remedy>,
+    settings: Settings,
+    figures: [f64; 2],
+}
+
+impl Trial {
+    fn badness(&self, goal: Goal) -> f64 {
+        self.figures[goal as usize] * (1.0 + WORTHWHILE).powi(self.remedies.len() as i32)
+    }
+}
+
+struct Search<'a> {
+    renderer: &'a Renderer,
+    base: Settings,
+    measure: Measure<'a>,
+    trials: Vec<Trial>,
+}
+
+impl Search<'_> {
+    fn with<'r>(&self, remedies: impl IntoIterator<Item = &'r Remedy>) -> Settings {
+        let mut settings = self.base.clone();
+        remedies.into_iter().for_each(|remedy| (remedy.apply)(&mut settings));
+        settings
+    }
+
+    /// Without those that the others leave with nothing to do.
+    fn trial(&mut self, mut remedies: Vec<Remedy>) -> Result<&Trial> {
+        let all = self.with(&remedies);
+        remedies.retain(|remedy| methods::matters(remedy.key, &all, self.renderer));
+        let settings = self.with(&remedies);
+        let known = self.trials.iter().position(|trial| trial.settings == settings);
+        if known.is_none() {
+            let figures = (self.measure)(&settings)?.unwrap_or([f64::INFINITY; 2]);
+            self.trials.push(Trial { remedies, settings, figures });
+        }
+        Ok(&self.trials[known.unwrap_or(self.trials.len() - 1)])
+    }
+
+    /// For each key, the remedies that could change the picture.
+    fn choices(&mut self) -> Result<Vec<Vec<Remedy>>> {
+        let filters = if self.base.samples == 1 { FILTERS } else { &[] };
+        let (plain, all) = (self.trial(vec![])?.figures, self.with(REMEDIES));
+        let mut useful = vec![];
+        for remedy in REMEDIES.iter().chain(filters) {
+            let alone = self.trial(vec![*remedy])?;
+            let (waits, acts) = (alone.remedies.is_empty(), alone.figures != plain);
+            let is_new = self.with([remedy]) != self.base;
+            if acts || waits && is_new && methods::matters(remedy.key, &all, self.renderer) {
+                useful.push(*remedy);
+            }
+        }
+        Ok(useful.chunk_by(|a, b| a.key == b.key).map(<[_]>::to_vec).collect())
+    }
+
+    /// Of the trials that these give, the place of the first of the best.
+    fn best(&mut self, goal: Goal, tries: impl Iterator<Item = Vec<Remedy>>) -> Result<usize> {
+        let scores = tries.map(|remedies| Ok(self.trial(remedies)?.badness(goal)));
+        let scores = scores.collect::<Result<Vec<_>>>()?;
+        Ok((0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0))
+    }
+
+    fn descend(&mut self, goal: Goal, choices: &[Vec<Remedy>]) -> Result<()> {
+        let mut chosen = vec![];
+        for options in choices {
+            chosen.push(Some(options[self.best(goal, options.iter().map(|&one| vec![one]))?]));
+        }
+        // From the last, since anisotropy does nothing until trilinear filtering, before it, is on.
+        for (key, options) in choices.iter().enumerate().rev() {
+            let values: Vec<_> = [None].into_iter().chain(options.iter().copied().map(Some)).collect();
+            let tries = values.iter().map(|&value| {
+                chosen[key] = value;
+                chosen.iter().flatten().copied().collect()
+            });
+            chosen[key] = values[self.best(goal, tries)?];
+        }
+        Ok(())
+    }
+}
+
+/// The best that was found for each goal.
+pub fn find(given: &Settings, renderer: &Renderer, measure: Measure) -> Result<[(Goal, Method); 2]> {
+    const GOALS: [Goal; 2] = [Goal::Error, Goal::Flicker];
+    let mut base = given.clone();
+    if base.samples > 1 {
+        methods::shade(&mut base, ShadingRate::PerPixel);
+    }
+    let mut search = Search { renderer, base, measure, trials: vec![] };
+    let choices = search.choices()?;
+    GOALS.into_iter().try_for_each(|goal| search.descend(goal, &choices))?;
+    Ok(GOALS.map(|goal| {
+        let best = search.trials.iter().min_by(|a, b| a.badness(goal).total_cmp(&b.badness(goal)));
+        let best = best.expect("the plain settings are tried");
+        let names: Vec<_> = best.remedies.iter().map(|remedy| remedy.name).collect();
+        let about = if names.is_empty() { "no remedy".into() } else { names.join(" + ") };
+        let what = (goal.row(), about.as_str(), Family::Remedy);
+        (goal, Method::new(what, given, |settings| settings.clone_from(&best.settings)))
+    }))
+}

@@ -1,0 +1,133 @@
+//! The quality view's measurements, as numbers. Each takes that view's settings.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::blame::Blame;
+use super::kept::{self, Kept, Truth};
+use super::motion::Motion;
+use super::sampler::{OnFrame, content};
+use super::scores::{self, Yardstick};
+use super::{causes, cost, truth};
+use crate::gpu::Caps;
+use crate::render::error::Result;
+use crate::render::frame::{Detail, Frame, Recorder, Stock};
+use crate::render::plan::Plan;
+use crate::render::stages::{post, present};
+use crate::settings::{QualityShow, Settings, View, scored};
+
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub(in crate::render) stock: &'a Stock,
+    /// [`crate::render::plan`], which knows every view.
+    pub(in crate::render) plan: fn(&Settings, &Caps) -> Result<Plan>,
+}
+
+/// Holds pictures against one truth.
+pub struct Scorer<'a> {
+    judge: Judge<'a>,
+    yardstick: Yardstick,
+}
+
+/// A picture against the truth.
+pub struct Judged {
+    /// A bare frame of the view that was scored.
+    pub frame: Frame,
+    pub flip: f64,
+    /// In decibels, up to 100 for equal pictures.
+    pub psnr: f64,
+}
+
+impl Scorer<'_> {
+    pub fn still(&self, settings: &Settings) -> Result<Judged> {
+        self.judge.with(settings, |mut frame| {
+            let drawn = post::draw(&mut frame)?;
+            let errors = self.yardstick.errors(&mut frame.another(Detail::Bare), &drawn.colors)?;
+            let [flip, square] = self.yardstick.means(&frame, &errors)?;
+            let psnr = (10.0 * (255.0 * 255.0 / square).log10()).min(100.0);
+            Ok(Judged { flip, psnr, frame: present::finish(frame, drawn)? })
+        })
+    }
+
+    /// The RMS change of the error between two frames, in 255ths. `still` is of the same settings.
+    pub fn flicker(&self, settings: &Settings, still: &Judged, motion: Motion) -> Result<f64> {
+        self.judge.with(settings, |mut frame| {
+            Ok(self.yardstick.flicker(&mut frame, &still.frame.colors, motion)?.1)
+        })
+    }
+}
+
+impl<'a> Judge<'a> {
+    fn with<T>(&self, settings: &Settings, work: impl FnOnce(Recorder) -> Result<T>) -> Result<T> {
+        let (gpu, lit) = (&self.stock.gpu, scored(settings));
+        let plan = (self.plan)(&Settings { view: View::Quality, ..settings.clone() }, gpu.caps())?;
+        kept::show_objects(self.stock, &settings.objects);
+        self.stock.scene.at(gpu, settings)?;
+        gpu.age_targets();
+        let result = work(Recorder::new(self.stock, &lit, plan, Detail::Bare, Vec2::ZERO));
+        gpu.check()?;
+        result
+    }
+
+    pub fn truth(&self, settings: &Settings, on_frame: OnFrame) -> Result<Arc<Truth>> {
+        self.with(settings, |frame| truth::of(&frame, on_frame))
+    }
+
+    /// As eight-bit RGBA, top row first.
+    pub fn pixels(&self, truth: &Truth) -> Result<Vec<u8>> {
+        self.with(&truth.of, |mut frame| {
+            let shown = scores::as_shown(&frame.gpu.upload_colors(&truth.shown)?);
+            let mut rgba = frame.gpu.read_rgba8(&scores::picture(&mut frame, &shown)?)?;
+            rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
+            Ok(rgba)
+        })
+    }
+
+    pub fn scorer(&self, truth: &Truth) -> Result<Scorer<'a>> {
+        let yardstick = self.with(&truth.of, |mut frame| Yardstick::new(&mut frame, truth))?;
+        Ok(Scorer { judge: *self, yardstick })
+    }
+
+    pub fn blame(&self, settings: &Settings, truth: &Truth, on_frame: OnFrame) -> Result<Blame> {
+        self.with(settings, |frame| Ok(Blame::of(&frame, &*causes::of(&frame, truth, on_frame)?)))
+    }
+
+    /// In a pixel that has any.
+    pub fn shades_per_pixel(&self, settings: &Settings) -> Result<Option<f64>> {
+        self.with(settings, |mut frame| cost::shades_per_pixel(&mut frame))
+    }
+
+    /// Does the slow part of drawing these settings, if they have one.
+    pub fn prepare(&self, settings: &Settings, on_frame: OnFrame) -> Result<()> {
+        if settings.view == View::Quality && settings.quality.show.needs_truth() {
+            let truth = self.truth(settings, on_frame)?;
+            if settings.quality.show == QualityShow::Causes {
+                self.with(settings, |frame| causes::of(&frame, &truth, on_frame))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether [`Self::prepare`] has nothing left to do.
+    pub fn is_prepared(&self, settings: &Settings) -> bool {
+        let show = settings.quality.show;
+        settings.view != View::Quality
+            || !show.needs_truth()
+            || self.has_truth(settings)
+                && (show != QualityShow::Causes || self.kept().causes(&scored(settings)).is_some())
+    }
+
+    pub fn has_truth(&self, settings: &Settings) -> bool {
+        self.kept().truth(&content(&scored(settings))).is_some()
+    }
+
+    pub fn kept(&self) -> Kept {
+        Kept::of(self.stock)
+    }
+
+    /// Takes over what another renderer of the same scene has worked out.
+    pub fn keep(&self, kept: Kept) {
+        kept.give_to(self.stock);
+    }
+}

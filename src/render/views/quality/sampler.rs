@@ -1,0 +1,109 @@
+//! The frames that supersample a picture. Each is the subject at the picture's own size, with one
+//! sample a pixel, shifted in clip space to another point of a lattice.
+
+use glam::Vec2;
+
+use crate::gpu::{Compare, DepthTest, Format, Pass, Samples, State, Targets, Texture};
+use crate::render::error::Result;
+use crate::render::frame::{Detail, Recorder};
+use crate::render::plan::{Footprint, Plan};
+use crate::settings::{
+    Materials, Minification, Quality, Resolve, ResolveFilter, Settings, View,
+};
+
+/// Told how many frames are done, and of how many at most. It may stop the work with an error.
+pub type OnFrame<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
+
+/// What the scored picture is of, without any choice of how it is sampled.
+pub fn content(scored: &Settings) -> Settings {
+    let Materials { normal_maps, occlusion_maps, .. } = scored.materials;
+    // The samples do the filtering: a mipmap would blur the truth, and thin its cut-outs.
+    let minification = Minification::NoMipmaps;
+    let plain = Settings::default();
+    Settings {
+        view: if scored.view == View::Shader { View::Shader } else { View::Shaded },
+        samples: 1,
+        materials: Materials { normal_maps, occlusion_maps, minification, ..plain.materials },
+        quality: Quality { samples: scored.quality.samples, ..plain.quality },
+        // With one sample, a resolve is a copy, and this is the quickest.
+        resolve: Resolve { filter: ResolveFilter::Hardware, ..plain.resolve },
+        raster: plain.raster,
+        coverage: plain.coverage,
+        post: plain.post,
+        deferred: plain.deferred,
+        visibility: plain.visibility,
+        ..scored.clone()
+    }
+}
+
+pub struct Sampler<'a> {
+    of: &'a Recorder<'a>,
+    settings: Settings,
+    plan: Plan,
+    /// Moves every frame, in pixels.
+    shift: Vec2,
+    /// See [`Recorder::settled`].
+    settled: Texture,
+}
+
+impl<'a> Sampler<'a> {
+    /// `settings` are from [`content`]. Call [`Self::want`] before the first frame.
+    pub fn new(of: &'a Recorder<'a>, settings: Settings, shift: Vec2) -> Result<Self> {
+        let plan = Plan::new(&settings, &of.plan.caps, Footprint { per_sample: 0, per_pixel: 0 })?;
+        Ok(Self { of, settings, plan, shift, settled: of.per_pixel(Format::Depth24Stencil8)? })
+    }
+
+    /// From now on, only the pixels that are not 0 are sampled.
+    pub fn want(&self, pixels: &Samples<u32>) -> Result<()> {
+        let targets = Targets::new(&[], Some(&self.settled));
+        let pass = (self.of.screen_pass("settle", "quality/settle.frag", targets))
+            .input("uWanted", &self.of.gpu.upload_integers(pixels)?)
+            .state(State::with_depth(DepthTest { compare: Compare::Always, write: true }));
+        Ok(self.of.gpu.run(&pass)?)
+    }
+
+    /// A screen pass, over the wanted pixels alone.
+    pub fn only_wanted(&self, mut pass: Pass) -> Pass {
+        pass.targets.depth_stencil = Some(self.settled.clone());
+        pass.state.depth = Some(DepthTest::read_only(Compare::LessEqual));
+        pass
+    }
+
+    /// An empty recording of the frame with this number. One's targets serve the next.
+    pub fn frame(&self, number: u32) -> Result<Recorder<'_>> {
+        /// Keeps the driver's queue short, so that progress is true and a cancel is prompt.
+        const FRAMES_QUEUED: u32 = 8;
+        if number.is_multiple_of(FRAMES_QUEUED) {
+            self.of.gpu.finish();
+            self.of.gpu.check()?;
+        }
+        let (plan, shift) = (self.plan.clone(), self.shift + 0.5 - point(number));
+        let mut frame = Recorder::new(self.of.stock, &self.settings, plan, Detail::Bare, shift);
+        frame.settled = Some(self.settled.clone());
+        Ok(frame)
+    }
+}
+
+/// An extensible rank-1 lattice (Hickernell, Hong, L'Ecuyer and Lemieux, 2000): its first 2^k points
+/// are a whole lattice, so a pixel can stop at any of those counts.
+fn point(number: u32) -> Vec2 {
+    /// Of the odd steps below 512, this gave random edges the least error from 16 to 512 points.
+    const STEP: u32 = 165;
+    /// A third is never near the side of a cell, however often the cells are halved.
+    const START: u32 = u32::MAX / 3;
+    let across = number.reverse_bits();
+    let place = |turns: u32| turns.wrapping_add(START) as f32 / u32::MAX as f32;
+    Vec2::new(place(across), place(across.wrapping_mul(STEP)))
+}
+
+#[test]
+fn each_power_of_two_has_one_point_in_each_row_and_column() {
+    for count in (0..12).map(|power| 1 << power) {
+        for axis in [0, 1] {
+            let cell = |number| (point(number)[axis] * count as f32) as u32;
+            let mut cells: Vec<_> = (0..count).map(cell).collect();
+            cells.sort_unstable();
+            assert!(cells.into_iter().eq(0..count), "{count}");
+        }
+    }
+}

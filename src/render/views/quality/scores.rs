@@ -1,0 +1,163 @@
+//! FLIP, the squared error and flicker, for each scored pixel of a drawn picture.
+
+use super::kept::Truth;
+use super::motion::Motion;
+use crate::gpu::{Format, Pass, Rect, Targets, Texture};
+use crate::render::error::Result;
+use crate::render::frame::{Colors, Display, Heat, Recorder, Stage, palette, swatch};
+use crate::render::stages::{measure, post};
+
+const FLIP: &str = "quality/flip.frag";
+
+/// An analysis pass with one output, or two, of four floats a pixel.
+pub fn run<const N: usize>(
+    frame: &mut Recorder,
+    label: &str,
+    fragment: &'static str,
+    finish: impl FnOnce(Pass) -> Pass,
+) -> Result<[Texture; N]> {
+    let images = (0..N).map(|_| frame.per_pixel(Format::Rgba32F)).collect::<Result<Vec<_>>>()?;
+    let targets = Targets::new(&images.iter().map(Some).collect::<Vec<_>>(), None);
+    frame.run(Stage::Analysis, finish(frame.screen_pass(label, fragment, targets)))?;
+    Ok(images.try_into().expect("there are N"))
+}
+
+/// Colours that have been through the display transform, apart from its encoding.
+pub fn as_shown(image: &Texture) -> Colors {
+    Colors { resolved: image.clone(), samples: None, display: Display::Linear }
+}
+
+/// In eight bits of sRGB.
+pub fn picture(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
+    post::encoded(frame, Stage::Analysis, colors)
+}
+
+/// An eight-bit picture, with what FLIP's filters make of its rows.
+pub struct Filtered {
+    picture: Texture,
+    rows: [Texture; 2],
+}
+
+impl Filtered {
+    pub fn new(frame: &mut Recorder, picture: Texture) -> Result<Self> {
+        let [opponent] = run(frame, "FLIP", FLIP, |pass| {
+            pass.define("STEP", "opponent").input("uPicture", &picture)
+        })?;
+        let rows = run(frame, "FLIP", FLIP, |pass| {
+            pass.define("STEP", "rows").input("uOpponent", &opponent)
+        })?;
+        Ok(Self { picture, rows })
+    }
+
+    /// FLIP, the mean squared difference, and the largest difference; 0 where `scored` is.
+    pub fn against(&self, frame: &mut Recorder, truth: &Self, scored: &Texture) -> Result<Texture> {
+        let [errors] = run(frame, "FLIP", FLIP, |pass| {
+            (pass.define("STEP", "columns").input("uScored", scored))
+                .input("uPicture", &self.picture)
+                .input("uColors", &self.rows[0])
+                .input("uFeatures", &self.rows[1])
+                .input("uTruth", &truth.picture)
+                .input("uTrueColors", &truth.rows[0])
+                .input("uTrueFeatures", &truth.rows[1])
+        })?;
+        Ok(errors)
+    }
+}
+
+/// A truth on the GPU, with all that the scores of many pictures share.
+pub struct Yardstick {
+    truth: Filtered,
+    changes: Texture,
+    pub scored: Texture,
+    pixels: usize,
+}
+
+impl Yardstick {
+    pub fn new(frame: &mut Recorder, truth: &Truth) -> Result<Self> {
+        let picture = picture(frame, &as_shown(&frame.gpu.upload_colors(&truth.shown)?))?;
+        Ok(Self {
+            truth: Filtered::new(frame, picture)?,
+            changes: frame.gpu.upload_colors(&truth.changes)?,
+            scored: frame.gpu.upload_integers(&truth.scored)?,
+            pixels: truth.scored_pixels(),
+        })
+    }
+
+    /// As [`Filtered::against`] gives them.
+    pub fn errors(&self, frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
+        let picture = picture(frame, colors)?;
+        Filtered::new(frame, picture)?.against(frame, &self.truth, &self.scored)
+    }
+
+    /// As `quality/flicker.frag` leaves them, and their RMS.
+    pub fn flicker(
+        &self,
+        frame: &mut Recorder,
+        still: &Colors,
+        motion: Motion,
+    ) -> Result<(Texture, f64)> {
+        let [before, now] = motion.last_frames(frame, still)?;
+        let squares = frame.per_pixel(Format::Rgba32F)?;
+        let target = Targets::color(&squares);
+        let pass = post::pass_over(frame, "flicker", "quality/flicker.frag", &now, target)
+            .input("uBefore", &before.resolved)
+            .input("uChanges", &self.changes)
+            .input("uScored", &self.scored)
+            .input("uMotion", motion as i32);
+        frame.run(Stage::Analysis, pass)?;
+        let flicker = self.means(frame, &squares)?[1].max(0.0).sqrt();
+        Ok((squares, flicker))
+    }
+
+    /// Of an image's first two channels, over the scored pixels.
+    pub fn means(&self, frame: &Recorder, image: &Texture) -> Result<[f64; 2]> {
+        Ok(sums(frame, image)?.map(|sum| sum / self.pixels.max(1) as f64))
+    }
+}
+
+pub fn sums(frame: &Recorder, image: &Texture) -> Result<[f64; 2]> {
+    let values = frame.gpu.read::<[f32; 2]>(image.into(), Rect::whole(frame.plan.size))?.values;
+    let add = |[a, b]: [f64; 2], &[x, y]: &[f32; 2]| [a + f64::from(x), b + f64::from(y)];
+    Ok(values.iter().fold([0.0; 2], add))
+}
+
+/// `steps` are the least score of each colour, in units of `1 / scale`.
+fn heat(
+    frame: &mut Recorder,
+    title: String,
+    scores: &Texture,
+    [scale, power]: [f32; 2],
+    steps: [u32; 5],
+) -> Result<Heat> {
+    let (pass, values) = measure::pass(frame, "quality/levels.frag", "levels", &[])?;
+    let pass = pass.input("uScores", scores).input("uScale", scale).input("uPower", power);
+    frame.run(Stage::Analysis, pass)?;
+    let name = |step: u32| step as f32 / scale;
+    let colored = (0..steps.len()).map(|k| {
+        let end = steps.get(k + 1).map_or("or more".into(), |&next| format!("to {}", name(next)));
+        swatch(steps[k], palette::step(k as u32, 5), format!("{} {end}", name(steps[k])))
+    });
+    let plain = swatch(0, None, format!("under {}", name(steps[0])));
+    Ok(Heat::new(title, &values, [plain].into_iter().chain(colored).collect()))
+}
+
+pub fn error_heat(frame: &mut Recorder, yardstick: &Yardstick, colors: &Colors) -> Result<Heat> {
+    let errors = yardstick.errors(frame, colors)?;
+    let title = format!("FLIP, mean {:.4}", yardstick.means(frame, &errors)?[0]);
+    Ok(heat(frame, title, &errors, [100.0, 1.0], [3, 6, 10, 20, 40])?
+        .note("How different from the truth it looks, from 0 to 1."))
+}
+
+pub fn flicker_heat(
+    frame: &mut Recorder,
+    yardstick: &Yardstick,
+    colors: &Colors,
+    motion: Motion,
+) -> Result<Heat> {
+    let errors = yardstick.errors(frame, colors)?;
+    let flip = yardstick.means(frame, &errors)?[0];
+    let (squares, flicker) = yardstick.flicker(frame, colors, motion)?;
+    let title = format!("Flicker {flicker:.2} in {} motion, with FLIP {flip:.4}", motion.name());
+    Ok(heat(frame, title, &squares, [1.0, 0.5], [2, 4, 8, 16, 32])?
+        .note("The error's change from one frame to the next, in 255ths."))
+}

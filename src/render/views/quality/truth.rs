@@ -1,0 +1,145 @@
+//! The ground truth: hundreds of samples a pixel, each shaded and put through the display transform
+//! before they are averaged. A pixel takes no more once its mean has settled.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::kept::{Kept, Truth};
+use super::motion::Motion;
+use super::noise::{self, Means};
+use super::owners;
+use super::sampler::{OnFrame, Sampler, content};
+use crate::gpu::{Blend, Clear, Format, Pass, Rect, Samples, State, Targets, Texture, Work};
+use crate::render::error::Result;
+use crate::render::frame::Recorder;
+use crate::render::stages::post;
+use crate::settings::Settings;
+
+/// Every pixel has this many samples before any is taken to have settled, and the frame before in
+/// each motion has no more.
+const FIRST_SAMPLES: u32 = 32;
+
+/// The truth of the picture that `frame` is for. It records nothing.
+pub fn of(frame: &Recorder, on_frame: OnFrame) -> Result<Arc<Truth>> {
+    let of = content(frame.settings);
+    let truth = match Kept::of(frame.stock).truth(&of) {
+        Some(known) => known,
+        None => Arc::new(find(frame, of, on_frame)?),
+    };
+    Kept::keep_truth(frame.stock, &truth);
+    Ok(truth)
+}
+
+fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
+    let most = of.quality.samples.next_multiple_of(16);
+    let (first, done) = (FIRST_SAMPLES.min(most / 2), Cell::new(0));
+    let tick = || on_frame(done.replace(done.get() + 1), (most + 2 * first) as usize);
+
+    let [width, height] = frame.plan.size;
+    let values = vec![1; width as usize * height as usize];
+    let mut wanted = Samples { size: frame.plan.size, samples: 1, values };
+    let mut sums = Sums::new(frame, (of.clone(), Vec2::ZERO), &wanted)?;
+    let mut halfway = sums.up_to(first / 2, &tick)?.0;
+    let (mut means, mut linear) = sums.up_to(first, &tick)?;
+    let rough = luminances(&means);
+    while sums.samples < most {
+        if sums.samples >= FIRST_SAMPLES {
+            if means.settle(&halfway, sums.samples, most, &mut wanted.values) {
+                break;
+            }
+            sums.sampler.want(&wanted)?;
+        }
+        halfway = means;
+        (means, linear) = sums.up_to(most.min(2 * sums.samples), &tick)?;
+    }
+
+    let scored = subject(&mut sums.sampler.frame(0).map(unsettled)?, &means)?;
+    let before = |motion: Motion| -> Result<_> {
+        let mut sums = Sums::new(frame, motion.before(&of, 1), &scored)?;
+        Ok(luminances(&sums.up_to(first, &tick)?.0))
+    };
+    let (slow, fast, now) = (before(Motion::Slow)?, before(Motion::Fast)?, luminances(&means));
+    let noise = scored.with(rough.iter().zip(&now).map(|(rough, now)| (rough - now).powi(2)));
+    let changes = (0..now.len()).map(|at| [now[at] - slow[at], now[at] - fast[at], noise.values[at]]);
+    Ok(Truth {
+        samples: most,
+        shown: means.shown.map(|mean| mean.truncate().into()),
+        changes: scored.with(changes),
+        linear,
+        scored,
+        of,
+    })
+}
+
+fn unsettled(mut frame: Recorder) -> Recorder {
+    frame.settled = None;
+    frame
+}
+
+fn luminances(means: &Means) -> Vec<f32> {
+    let of = |mean: &Vec4| noise::encoded(noise::luminance(mean.truncate()));
+    means.shown.values.iter().map(of).collect()
+}
+
+/// The pixels that hold some of the subject, and those within two of them, which a filter reaches.
+fn subject(frame: &mut Recorder, means: &Means) -> Result<Samples<u32>> {
+    // One sample misses what is thinner than a pixel, but the backdrop has no such detail.
+    let (covered, detailed) = (owners::covered(frame)?, means.detailed());
+    let held = covered.values.iter().zip(&detailed.values).map(|(&a, &b)| u32::from(a || b));
+    let grown = |pixels: &Samples<u32>| noise::around(pixels, |[a, b, c]| a | b | c);
+    Ok(grown(&grown(&covered.with(held))))
+}
+
+/// As `quality/truth.frag` leaves them.
+struct Sums<'a> {
+    frame: &'a Recorder<'a>,
+    sampler: Sampler<'a>,
+    images: [Texture; 2],
+    samples: u32,
+}
+
+impl<'a> Sums<'a> {
+    fn new(
+        frame: &'a Recorder<'a>,
+        (settings, shift): (Settings, Vec2),
+        wanted: &Samples<u32>,
+    ) -> Result<Self> {
+        let images = [frame.per_pixel(Format::Rgba32F)?, frame.per_pixel(Format::Rgba32F)?];
+        let sums = Self { frame, sampler: Sampler::new(frame, settings, shift)?, images, samples: 0 };
+        sums.sampler.want(wanted)?;
+        let clear = Pass::fixed("clear the truth", sums.targets(), Work::Nothing);
+        frame.gpu.run(&clear.clear(Clear::Colors([0.0; 4])))?;
+        Ok(sums)
+    }
+
+    fn targets(&self) -> Targets {
+        Targets::new(&self.images.each_ref().map(Some), None)
+    }
+
+    /// Draws on until the wanted pixels have this many samples. Gives the means as they are shown,
+    /// and as they were drawn.
+    fn up_to(
+        &mut self,
+        samples: u32,
+        tick: &dyn Fn() -> Result<()>,
+    ) -> Result<(Means, Samples<[f32; 3]>)> {
+        for number in self.samples..samples {
+            tick()?;
+            let mut one = self.sampler.frame(number)?;
+            let colors = post::draw(&mut one)?.colors;
+            let add = post::pass_over(&one, "add", "quality/truth.frag", &colors, self.targets())
+                .state(State { blend: Some(Blend::ADD), ..State::default() });
+            one.gpu.run(&self.sampler.only_wanted(add))?;
+        }
+        self.samples = samples;
+        let whole = Rect::whole(self.frame.plan.size);
+        let read = |image: &Texture| self.frame.gpu.read::<[f32; 4]>(image.into(), whole);
+        let (shown, drawn) = (read(&self.images[0])?, read(&self.images[1])?);
+        let mean = |(&sum, drawn): (&[f32; 4], &[f32; 4])| Vec4::from(sum) / drawn[3].max(1.0);
+        let shown = shown.with(shown.values.iter().zip(&drawn.values).map(mean));
+        let linear = drawn.map(|[r, g, b, count]| (Vec3::new(r, g, b) / count.max(1.0)).into());
+        Ok((Means { shown }, linear))
+    }
+}
