@@ -6,6 +6,7 @@
 layout(early_fragment_tests) in;
 uniform sampler2D uColor, uFineDepth, uFinePanes;
 uniform usampler2D uFineOwner, uFineNearestPane;
+layout(r32ui) uniform uimage2D uOutlines;
 uniform bool uFirst;
 
 #define PIXEL ivec2(gl_FragCoord.xy)
@@ -20,13 +21,16 @@ void main() {
             imageStore(uSums, ivec3(PIXEL, layer), vec4(layer == NEAREST ? 2.0 : 0.0, 0.0, 0.0, 0.0));
         }
     }
-    Seen seen = solid(texelFetch(uFineOwner, PIXEL, 0), texelFetch(uFineDepth, PIXEL, 0));
+    uvec4 owner = texelFetch(uFineOwner, PIXEL, 0);
+    if (owner.y != 0u) imageAtomicOr(uOutlines, PIXEL, outline_bit(owner.y - 1u));
+    Seen seen = solid(owner, texelFetch(uFineDepth, PIXEL, 0));
 #ifdef GLASS
-    seen = glazed(seen, texelFetch(uFinePanes, PIXEL, 0), texelFetch(uFineNearestPane, PIXEL, 0));
+    ivec2 at = stored(PIXEL, int(uSize.y));
+    seen = glazed(seen, texelFetch(uFinePanes, at, 0), texelFetch(uFineNearestPane, at, 0));
 #endif
     vec4 color = vec4(shown(texelFetch(uColor, PIXEL, 0).rgb), 1.0);
     int layer = first_showing(PIXEL, seen.name);
     if (layer < SAMPLES) add(layer, color);
     add(ALL, color);
-    imageStore(uSums, ivec3(PIXEL, NEAREST), vec4(nearer(imageLoad(uSums, ivec3(PIXEL, NEAREST)).xy, seen.instance), 0.0, 0.0));
+    imageStore(uSums, ivec3(PIXEL, NEAREST), vec4(least(imageLoad(uSums, ivec3(PIXEL, NEAREST)).xyz, seen.front), 0.0));
 }

@@ -1,40 +1,51 @@
 // What each of the picture's samples shows.
 #include "common/samples.glsl"
+#include "quality/subject.glsl"
 
+uniform vec2 uSize;
 uniform USamples uOwner;
 uniform Samples uDepth;
 uniform Samples uPanes;
 uniform USamples uNearestPane;
 
 // A layer for each sample that is the first to show something: the sum and the number of the fine
-// samples that show the same.
-// Then one for all the fine samples, and one for the nearest's depth and instance.
+// samples that show the same. Then one for all the fine samples, and one for the nearest of them.
 layout(rgba32f) uniform image2DArray uSums;
 const int ALL = SAMPLES, NEAREST = SAMPLES + 1;
 
+// A primitive plus one, in two halves that floats hold exactly, after the number that ranks it.
+vec3 ranked(float rank, uint primitive) {
+    return vec3(rank, primitive >> 16, primitive & 0xFFFFu);
+}
+
+uint primitive_of(vec3 ranked) {
+    return uint(ranked.y) << 16 | uint(ranked.z);
+}
+
+vec3 least(vec3 a, vec3 b) {
+    return b.x < a.x ? b : a;
+}
+
 struct Seen {
-    uint name;     // of the triangle, and all the glass over it
-    vec2 instance; // its depth, and its index plus one
+    uint name;  // of the primitive, and all the glass over it
+    vec3 front; // ranked by depth
 };
 
 Seen solid(uvec4 owner, vec4 depth) {
-    return Seen(owner.x, vec2(owner.y == 0u ? 2.0 : depth.x, owner.y));
+    return Seen(owner.x, ranked(owner.x == 0u ? 2.0 : farness(depth.x), owner.x));
 }
 
 Seen glazed(Seen behind, vec4 panes, uvec4 nearest) {
     uvec3 sum = uvec3(panes.xyz);
     uint name = behind.name ^ (sum.x | sum.y << 11 | sum.z << 22) * 0x85EBCA6Bu;
-    return Seen(name, nearest.x == 0u ? behind.instance : vec2(-1.0, nearest.x));
-}
-
-vec2 nearer(vec2 a, vec2 b) {
-    return b.x < a.x ? b : a;
+    return Seen(name, nearest.x == 0u ? behind.front : ranked(-1.0, nearest.x));
 }
 
 Seen seen_at(ivec2 pixel, int s) {
     Seen seen = solid(texelFetch(uOwner, pixel, s), texelFetch(uDepth, pixel, s));
 #ifdef GLASS
-    seen = glazed(seen, texelFetch(uPanes, pixel, s), texelFetch(uNearestPane, pixel, s));
+    ivec2 at = stored(pixel, int(uSize.y));
+    seen = glazed(seen, texelFetch(uPanes, at, s), texelFetch(uNearestPane, at, s));
 #endif
     return seen;
 }

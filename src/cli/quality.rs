@@ -77,6 +77,7 @@ fn to_score(given: Settings) -> Settings {
         View::Shaded => Technique::Forward,
         View::Deferred => Technique::Deferred,
         View::Visibility => Technique::Visibility,
+        View::Shader => Technique::Shader,
         other => {
             let name = other.name();
             output::note(format_args!("the {name} view is not scored; the shaded view is."));

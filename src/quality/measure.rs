@@ -11,7 +11,7 @@ use crate::job::Reporter;
 use crate::render::{
     self, Detail, Frame, Judged, Kept, Motion, RenderError, Renderer, Result, Scorer, Truth,
 };
-use crate::settings::{DEFAULT_SIZE, PostFilter, Quality, Settings, View, scored};
+use crate::settings::{DEFAULT_SIZE, PostFilter, Quality, Settings, Shading, ShadingRate, View};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
@@ -56,7 +56,7 @@ pub fn measure(
         let truth = judge.truth(&rough, &part(0, 3, "a first estimate"))?;
         let mut job = Job::new(renderer, &truth, Scope::Scores, reporter)?;
         let is_first = |method: &Method| method.family == Family::Current || method.name == "none";
-        for method in methods::ladder(&rough, renderer).into_iter().filter(is_first) {
+        for method in methods::ladder(&rough, renderer, &[]).into_iter().filter(is_first) {
             job.add(method, &mut drop)?;
         }
         job.report.blame = judge.blame(&rough, &truth, &part(3, 5, "a first estimate"))?;
@@ -64,9 +64,14 @@ pub fn measure(
     }
     let truth = judge.truth(&given, &part(5, 40, "the truth"))?;
     let mut job = Job::new(renderer, &truth, scope, reporter)?;
+    job.report.notes = findings::limits(&given, renderer, &truth);
     job.report.blame = judge.blame(&given, &truth, &part(40, 45, "the causes"))?;
 
-    let methods = [methods::ladder(&given, renderer), methods::remedied(&given, renderer)].concat();
+    match unless_refused(findings::find(&given, renderer))? {
+        Ok(findings) => job.report.findings = findings,
+        Err(why) => job.report.notes.push(format!("No faults were looked for: {why}.")),
+    }
+    let methods = [methods::ladder(&given, renderer, &job.report.findings), methods::remedied(&given, renderer)].concat();
     let rows = methods.len();
     for (done, method) in methods.into_iter().enumerate() {
         reporter.step(45 * rows + 35 * done, 100 * rows, &method.name)?;
@@ -85,10 +90,9 @@ pub fn measure(
             job.report.recipes.push(Recipe { goal, score: Score { method, ..score } });
         }
     }
-    reporter.step(95, 100, "faults and costs")?;
-    job.report.findings = findings::find(&given, renderer)?;
+    reporter.step(95, 100, "costs")?;
     job.time_again()?;
-    if scope != Scope::Scores {
+    if scope != Scope::Scores && renderer.scene().capture.is_none() {
         job.report.shades_by_distance = curves(renderer, &given)?;
     }
     job.report.summary = summary::sentences(&job.report);
@@ -109,7 +113,7 @@ struct Job<'a, 'r> {
 
 /// Methods that share this, and cut out alike, shade as often as each other.
 fn work(settings: &Settings) -> impl PartialEq + use<> {
-    (settings.samples, settings.quality.technique, settings.raster.shading)
+    (settings.samples, settings.quality.technique, settings.raster.shading, settings.coverage.shading, settings.capture.multisample)
 }
 
 /// Settings that are refused, perhaps only once their lists have grown, give the reason.
@@ -226,9 +230,16 @@ impl<'a, 'r> Job<'a, 'r> {
         if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings)) {
             return Ok(like.shades);
         }
-        let mut plain = scored(settings);
+        let mut plain = self.renderer.judge().picture(settings);
         plain.post.filter = PostFilter::Off;
-        Ok(self.renderer.render(&plain, Detail::Counted)?.stats()?.shades)
+        let counted = self.renderer.render(&plain, Detail::Counted)?.stats()?.shades;
+        if counted > 0 {
+            return Ok(counted);
+        }
+        // A user's shader keeps no count, so its hidden fragments are left out.
+        let [fragments, pixels] = self.renderer.judge().fragments(settings)?.map(u64::from);
+        let is_per_sample = settings.coverage.shading == Shading::PerSample || settings.raster.shading == ShadingRate::PerSample;
+        Ok(if is_per_sample { pixels * u64::from(settings.samples) } else { fragments })
     }
 
     /// Times the next row's frame. Where times rank the rows, it keeps the passes for more rounds.
@@ -270,10 +281,10 @@ fn curves(renderer: &Renderer, given: &Settings) -> Result<Vec<Curve>> {
             let mut moved = at(samples);
             moved.camera.distance *= distance;
             if moved.validate().is_ok()
-                && let Some(shades) = renderer.judge().shades_per_pixel(&moved)?
+                && let [fragments, pixels @ 1..=u32::MAX] = renderer.judge().fragments(&moved)?
             {
                 curve.distances.push(distance.into());
-                curve.shades_per_pixel.push(shades);
+                curve.shades_per_pixel.push(f64::from(fragments) / f64::from(pixels));
             }
         }
         Ok(curve)

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::findings::Finding;
+use crate::diagnose::Kind;
 use crate::render::{self, Effect, Renderer};
 use crate::settings::{
     AlphaRule, Choice, CutoutMipmaps, Minification, PostFilter, ResolveFilter, Settings,
-    ShadingRate, Technique, Weighting, scored,
+ Shading, ShadingRate, Technique, Weighting, scored,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +79,7 @@ macro_rules! remedies {
 
 pub const REMEDIES: &[Remedy] = &remedies! {
     "tone-map-first", "tone mapping before the resolve": resolve.weighting = Weighting::ToneMapFirst;
+    "multisample", "enabling GL_MULTISAMPLE": capture.multisample = true;
     "centroid", "centroid interpolation": raster.centroid = true;
     "alpha-to-coverage", "alpha-to-coverage": raster.alpha = AlphaRule::ToCoverage;
     "sharpened-alpha", "sharpened alpha-to-coverage": raster.alpha = AlphaRule::Sharpened;
@@ -106,8 +109,15 @@ pub fn matters(key: &str, settings: &Settings, renderer: &Renderer) -> bool {
     render::reads(&lit, renderer.gpu().caps(), renderer.scene()).effect(key) == Effect::Picture
 }
 
-pub fn shade(settings: &mut Settings, rate: ShadingRate) {
-    settings.raster.shading = rate;
+pub fn shade(settings: &mut Settings, rate: ShadingRate, renderer: &Renderer) {
+    let is_per_sample = rate == ShadingRate::PerSample;
+    // A user's shader on a model has the rules of the coverage view.
+    if settings.quality.technique == Technique::Shader && renderer.scene().capture.is_none() {
+        settings.raster.shading = ShadingRate::PerPixel;
+        settings.coverage.shading = if is_per_sample { Shading::PerSample } else { Shading::PerPixel };
+    } else {
+        settings.raster.shading = rate;
+    }
 }
 
 /// As a good engine does, so that no error of the resolve hides what more samples gain.
@@ -121,13 +131,18 @@ fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
 }
 
 /// The settings as they stand, and then the ladder: from one sample a pixel to the driver's most.
-pub fn ladder(given: &Settings, renderer: &Renderer) -> Vec<Method> {
-    let current = format!("{}x, {}", given.samples, given.quality.technique.name());
+pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Vec<Method> {
+    let how = if renderer.scene().capture.is_some() { "captured" } else { given.quality.technique.name() };
+    let current = format!("{}x, {how}", given.samples);
     let mut methods = vec![Method::new(("current", &current, Family::Current), given, |_| {})];
+    let is_switched_off = renderer.scene().capture.is_some() && findings.iter().any(|own| own.kind == Kind::MsaaOff);
     let mut add = |what: (&str, &str, Family), samples, change: &dyn Fn(&mut Settings)| {
         methods.push(Method::new(what, given, |settings| {
             (settings.samples, settings.post.filter) = (samples, PostFilter::Off);
-            settings.quality.technique = Technique::Forward;
+            if settings.quality.technique != Technique::Shader {
+                settings.quality.technique = Technique::Forward;
+            }
+            settings.capture.multisample |= samples > 1 && is_switched_off;
             resolve_well(settings, renderer);
             change(settings);
         }));
@@ -142,7 +157,7 @@ pub fn ladder(given: &Settings, renderer: &Renderer) -> Vec<Method> {
     ] {
         for count in renderer.gpu().caps().counts().into_iter().filter(|&count| count > 1) {
             let (name, about) = (format!("{prefix}-{count}x"), format!("{count}x{about}"));
-            add((&name, &about, family), count, &|settings| shade(settings, rate));
+            add((&name, &about, family), count, &|settings| shade(settings, rate, renderer));
         }
     }
     methods
@@ -156,10 +171,12 @@ pub fn remedied(given: &Settings, renderer: &Renderer) -> Vec<Method> {
     };
     let mut methods: Vec<_> = REMEDIES.iter().chain(TAGGED).filter_map(alone).collect();
     // Mipmaps blur what the truth shows, and no count of samples brings that back.
-    if given.samples > 1 && matters("materials.minification", given, renderer) {
+    // A captured frame's truth keeps its mipmaps.
+    let has_mipmaps = renderer.scene().capture.is_none() && matters("materials.minification", given, renderer);
+    if given.samples > 1 && has_mipmaps {
         let what = ("supersampled", "supersampling as the truth does", Family::Remedy);
         methods.push(Method::new(what, given, |settings| {
-            shade(settings, ShadingRate::PerSample);
+            shade(settings, ShadingRate::PerSample, renderer);
             resolve_well(settings, renderer);
             settings.materials.minification = Minification::NoMipmaps;
         }));

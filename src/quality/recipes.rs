@@ -35,11 +35,15 @@ struct Trial {
     remedies: Vec<Remedy>,
     settings: Settings,
     figures: [f64; 2],
+    /// Its FLIP over that of no remedy, and at least 1.
+    added_error: f64,
 }
 
 impl Trial {
     fn badness(&self, goal: Goal) -> f64 {
-        self.figures[goal as usize] * (1.0 + WORTHWHILE).powi(self.remedies.len() as i32)
+        // Any blur is calm, so each 4% of error that is added must remove 1% of the flicker.
+        let blur = if goal == Goal::Flicker { self.added_error.powf(0.25) } else { 1.0 };
+        self.figures[goal as usize] * blur * (1.0 + WORTHWHILE).powi(self.remedies.len() as i32)
     }
 }
 
@@ -47,6 +51,7 @@ struct Search<'a> {
     renderer: &'a Renderer,
     base: Settings,
     measure: Measure<'a>,
+    /// The first has no remedy.
     trials: Vec<Trial>,
 }
 
@@ -65,7 +70,9 @@ impl Search<'_> {
         let known = self.trials.iter().position(|trial| trial.settings == settings);
         if known.is_none() {
             let figures = (self.measure)(&settings)?.unwrap_or([f64::INFINITY; 2]);
-            self.trials.push(Trial { remedies, settings, figures });
+            let plain = self.trials.first().map_or(figures, |plain| plain.figures);
+            let added_error = (figures[0] / plain[0].max(f64::MIN_POSITIVE)).max(1.0);
+            self.trials.push(Trial { remedies, settings, figures, added_error });
         }
         Ok(&self.trials[known.unwrap_or(self.trials.len() - 1)])
     }
@@ -116,7 +123,7 @@ pub fn find(given: &Settings, renderer: &Renderer, measure: Measure) -> Result<[
     const GOALS: [Goal; 2] = [Goal::Error, Goal::Flicker];
     let mut base = given.clone();
     if base.samples > 1 {
-        methods::shade(&mut base, ShadingRate::PerPixel);
+        methods::shade(&mut base, ShadingRate::PerPixel, renderer);
     }
     let mut search = Search { renderer, base, measure, trials: vec![] };
     let choices = search.choices()?;

@@ -7,12 +7,17 @@ use crate::render::{CAUSES, Motion};
 
 pub fn sentences(report: &Assessment) -> Vec<String> {
     let Some(current) = report.current() else { return vec![] };
-    let mut all = match (report.scored_pixels, current.flip) {
-        (0, _) => return vec!["Nothing is in view, so nothing is scored.".into()],
-        (_, 0.0) => vec!["The picture is the same as the truth.".into()],
-        _ => vec![cause(report, current)],
+    let found = |is_first| {
+        let own = report.findings.iter().filter(move |own| own.is_beyond_remedies() == is_first);
+        own.map(|finding| finding.text.clone())
     };
-    all.extend(report.findings.iter().map(|finding| finding.text.clone()));
+    let mut all: Vec<_> = found(true).collect();
+    all.push(match (report.scored_pixels, current.flip) {
+        (0, _) => "Nothing is in view, so nothing is scored.".into(),
+        (_, 0.0) => "The picture is the same as the truth.".into(),
+        _ => cause(report, current),
+    });
+    all.extend(found(false));
     if current.flip > 0.0 {
         all.extend(recipes(report, current));
         all.extend(ladder(report, current));

@@ -175,6 +175,20 @@ fn a_file_without_mipmaps_is_told_so_and_gets_them() {
 }
 
 #[test]
+fn a_users_shader_is_scored_with_its_own_jagged_edge() {
+    let disc = "#version 450\nin vec2 uv; out vec4 color;\n\
+        void main() { color = vec4(vec3(step(length(uv - 0.5), 0.37)), 1.0); }";
+    let mut settings = settings([40, 24], 4, &format!("{QUICK} quality.samples=128 quality.technique=shader"));
+    settings.shader.source = Some(disc.into());
+    let renderer = card([0.0, 1.0], |_| [255; 4]);
+    let report = measure(&renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap();
+    let [current, each, smaa] = ["current", "ssaa-4x", "smaa"].map(|name| row(&report, name));
+    assert!(current.flip > 0.0 && each.flip < 0.7 * current.flip, "{}", text(&report));
+    assert!(smaa.psnr > current.psnr && each.shades > 3 * current.shades, "{}", text(&report));
+    assert!(report.blame.causes.shading > 0.99, "{:?}", report.blame.causes);
+}
+
+#[test]
 fn a_remedy_has_a_row_only_where_it_changes_something() {
     let (plain, leafy) = (measured("triangles", ""), measured("foliage", "raster.centroid=on"));
     for name in ["alpha-to-coverage", "sharpened-alpha", "coverage-mipmaps", "tagged"] {

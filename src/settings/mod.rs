@@ -159,6 +159,7 @@ pub fn scored(settings: &Settings) -> Settings {
             Technique::Forward => View::Shaded,
             Technique::Deferred => View::Deferred,
             Technique::Visibility => View::Visibility,
+            Technique::Shader => View::Shader,
         },
         size: Some(settings.size.unwrap_or(DEFAULT_SIZE)),
         quality: Quality { samples: settings.quality.samples, ..Quality::default() },
@@ -168,5 +169,8 @@ pub fn scored(settings: &Settings) -> Settings {
         ..settings.clone()
     };
     (lit.deferred.show, lit.visibility.show) = (DeferredShow::Lit, VisibilityShow::Lit);
+    if lit.view == View::Shader {
+        lit.shader.show = ShaderShow::Color;
+    }
     lit
 }

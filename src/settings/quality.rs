@@ -42,6 +42,7 @@ choice! {
         Forward = "forward": "The picture of the shaded view.",
         Deferred = "deferred": "The lit picture of the deferred view, with its settings.",
         Visibility = "visibility": "The lit picture of the visibility view.",
+        Shader = "shader": "The colour that your own shader gives, in the shader view.",
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Run, Sandbox, source};
 
 const SIZE: (u32, u32) = (160, 120);
 
-fn with_program() -> Sandbox {
+pub fn with_program() -> Sandbox {
     let sandbox = Sandbox::new();
     let mut cc = Command::new("cc");
     cc.arg(source("tests/data/capture/faults.c")).arg("-o").arg(sandbox.path("faults"));
@@ -20,11 +20,11 @@ fn with_program() -> Sandbox {
 }
 
 impl Sandbox {
-    fn capture_faults(&self, words: &str) {
+    pub fn capture_faults(&self, words: &str) {
         self.ok(&format!("capture --frame 1 --out a.frame -- ./faults {words}"));
     }
 
-    fn printed(&self, arguments: &str) -> Value {
+    pub fn printed(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
     }
 

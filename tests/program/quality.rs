@@ -57,3 +57,21 @@ fn a_folder_that_cannot_be_made_is_refused() {
     sandbox.write("file", "");
     assert!(sandbox.refused(&format!("quality {SMALL} --images file/out")).contains("folder"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_captured_frame_is_scored_by_draw_through_its_later_passes() {
+    let sandbox = crate::frames::with_program();
+    let score = |words: &str| {
+        sandbox.capture_faults(words);
+        sandbox.printed("quality a.frame --set quality.samples=64")
+    };
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
+    let leaves = score("leaves");
+    assert!(number(&leaves["causes"]["cutouts"]) > 0.5, "{}", leaves["causes"]);
+    assert!(leaves["objects"][0]["name"].as_str().unwrap().starts_with("draw 1"));
+    assert!(leaves["recipes"][0]["set"].to_string().contains("raster.alpha"));
+    assert!(leaves["notes"].to_string().contains("stay as captured"));
+    let bright = score("BRIGHT");
+    assert!(number(&bright["causes"]["resolve"]) > 0.5, "{}", bright["causes"]);
+}

@@ -224,6 +224,10 @@ impl Subject for PlacedCapture {
         Some([0, 1, 2].map(|at| self.canvas.to_frame(rasterizer, corner(at))))
     }
 
+    fn has(&self, primitive: u32) -> bool {
+        self.loaded.flow.locate(primitive).is_some()
+    }
+
     fn origin(&self, primitive: u32) -> Origin {
         let Some((index, _)) = self.loaded.flow.locate(primitive) else { return Origin::default() };
         let own = self.loaded.draw(index);

@@ -91,7 +91,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let replayed = Replayed::of(frame)?;
     let colors = replayed.colors(frame)?;
     let surfaces = match frame.detail {
-        Detail::Bare => Surfaces {
+        Detail::Bare if !frame.keeps_owners => Surfaces {
             color: None,
             mask: None,
             owner: None,

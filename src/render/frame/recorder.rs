@@ -78,6 +78,8 @@ pub struct Recorder<'a> {
     /// For a single-sample frame, a depth image that is 0 where the picture is not needed and 1
     /// elsewhere. A view may start from it, to save shading there.
     pub settled: Option<Texture>,
+    /// Asks the shaded view or the shader view for [`Surfaces::owner`].
+    pub keeps_owners: bool,
     steps: Vec<Step>,
     compared: Vec<Step>,
     emulated: Vec<Feature>,
@@ -130,6 +132,7 @@ impl<'a> Recorder<'a> {
             drawn_instead: None,
             subject: None,
             settled: None,
+            keeps_owners: false,
             steps,
             compared,
             emulated,
@@ -153,6 +156,7 @@ impl<'a> Recorder<'a> {
             drawn_instead: None,
             subject: None,
             settled: None,
+            keeps_owners: false,
             steps,
             compared,
             emulated,
@@ -279,6 +283,10 @@ impl<'a> Recorder<'a> {
     /// The image of a tally that a pass has already added to.
     pub fn tallied(&self, tally: Tally) -> Texture {
         self.counts.image(tally.key).expect("a picture of a count insists on counts").clone()
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     pub fn emulate(&mut self, feature: Feature) {

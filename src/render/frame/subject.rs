@@ -22,6 +22,11 @@ pub trait Subject {
         self.primitives()
     }
 
+    /// Whether this is one of its IDs. A faulty driver can leave any number in a target.
+    fn has(&self, primitive: u32) -> bool {
+        u64::from(primitive) < self.primitives()
+    }
+
     /// In the frame's clip space, if that is known. A line or a point repeats its last corner.
     fn corners(&self, primitive: u32) -> Option<[Vec4; 3]>;
 

@@ -9,7 +9,7 @@ use crate::settings::Tests;
 /// Gives the samples' colour too, with the sky in it.
 pub fn opaque(frame: &mut Recorder, keep_masks: bool) -> Result<(Surfaces, Texture)> {
     lights::switch_on(frame)?;
-    let keep = Keep { mask: keep_masks, owner: false };
+    let keep = Keep { mask: keep_masks, owner: frame.keeps_owners };
     let surfaces = surfaces::cleared(frame, Some(Format::Rgba16F), keep, None)?;
     let pass = solids::pass(frame, "forward shading", "forward/forward.frag", &surfaces)?;
     let tests = if keep_masks { pass.tests } else { Tests::Early };

@@ -8,10 +8,10 @@ use glam::{Mat4, UVec2, Vec2};
 use super::motion;
 use crate::gpu::{Format, Pass, Targets, Texture, TextureDesc};
 use crate::render::error::Result;
-use crate::render::frame::{Colors, Detail, Display, Drawn, Recorder, Stage};
+use crate::render::frame::{Colors, Detail, Display, Drawn, Recorder, Show, Stage};
 use crate::render::reads::Reads;
 use crate::render::scene::{GpuScene, get_or_make};
-use crate::settings::{DeferredShow, PostFilter, Settings, TransparencyShow, View, VisibilityShow};
+use crate::settings::{DeferredShow, PostFilter, Settings, ShaderShow, TransparencyShow, View, VisibilityShow};
 
 const FRAMES_A_SECOND: f32 = 60.0;
 
@@ -31,6 +31,7 @@ fn shows_light(settings: &Settings) -> Option<bool> {
         View::Deferred => Some(settings.deferred.show == DeferredShow::Lit),
         View::Visibility => Some(settings.visibility.show == VisibilityShow::Lit),
         View::Transparency => Some(settings.transparency.show == TransparencyShow::Lit),
+        View::Shader => Some(matches!(settings.shader.show, ShaderShow::Auto | ShaderShow::Color)),
         _ => None,
     }
 }
@@ -111,7 +112,11 @@ fn filtered(
         PostFilter::Smaa => (smaa(frame, &drawn.colors)?, None),
         PostFilter::Taa => taa(frame, &drawn, jitter, history).map(|(c, h)| (c, Some(h)))?,
     };
-    Ok((Drawn { colors: Colors { resolved, ..drawn.colors }, ..drawn }, history))
+    let show = match drawn.show {
+        Show::Plain(_, None) => Show::Lit,
+        other => other,
+    };
+    Ok((Drawn { colors: Colors { resolved, ..drawn.colors }, show, ..drawn }, history))
 }
 
 /// A pass whose shader reads `uColor` through `post/display.glsl`.

@@ -27,7 +27,7 @@ pub fn more(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
         });
     });
     form::choice(ui, "In figures", &mut own.report);
-    if own.technique != Technique::Visibility {
+    if matches!(own.technique, Technique::Forward | Technique::Deferred) {
         resolve::show(ui, &mut settings.resolve);
     }
 }

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::kept::Causes;
 use crate::render::error::Result;
 use crate::render::frame::palette::{self, Rgb};
-use crate::render::frame::{Heat, Recorder, Show, swatch};
-use crate::scene::{Instance, Scene};
+use crate::render::frame::{Heat, Origin, Recorder, Show, swatch};
 use crate::settings::Quality;
 
 /// In the order of [`Causes::amounts`].
@@ -63,42 +62,44 @@ fn named(name: &str, kind: &str, index: u32) -> String {
     if name.trim().is_empty() { format!("{kind} {index}") } else { name.into() }
 }
 
-fn material_name(scene: &Scene, instance: &Instance) -> String {
-    named(&scene.material_of(instance).name, "material", instance.material)
+fn material_name(origin: &Origin) -> String {
+    named(&origin.material_name, "material", origin.material)
 }
 
-fn object_name(scene: &Scene, instance: &Instance) -> String {
-    named(&scene.objects[instance.object as usize], "object", instance.object)
+/// A captured frame's draws are each ranked alone.
+fn object_name(origin: &Origin) -> String {
+    match origin.draw.map(|draw| format!("draw {draw}")) {
+        Some(draw) if origin.object_name.is_empty() || origin.object_name == draw => draw,
+        Some(draw) => format!("{draw}: {}", origin.object_name),
+        None => named(&origin.object_name, "object", origin.object),
+    }
 }
 
-/// For each pixel and each cause, its error and its instance plus one.
-fn entries(causes: &Causes, instances: usize) -> impl Iterator<Item = [(f32, usize); 4]> {
+/// For each pixel and each cause, its error and its origin plus one.
+fn entries(causes: &Causes) -> impl Iterator<Item = [(f32, usize); 4]> {
     let each = causes.amounts.values.iter().zip(&causes.owners.values);
-    each.map(move |(&[edges, cutouts, shading, resolve], owners)| {
-        // A faulty driver can leave any number in a target.
-        let [front, shaded] = owners.map(|n| if n as usize > instances { 0 } else { n as usize });
+    each.map(|(&[edges, cutouts, shading, resolve], owners)| {
+        let [front, shaded] = owners.map(|origin| origin as usize);
         [(edges, front), (cutouts, front), (shading, shaded), (resolve, front)]
     })
 }
 
 impl Blame {
-    pub(super) fn of(frame: &Recorder, causes: &Causes) -> Self {
-        let posed = frame.scene.clone();
-    let scene = &posed.scene;
-        let mut sums = vec![[0.0; 4]; scene.instances.len() + 1];
-        for parts in entries(causes, scene.instances.len()) {
+    pub(super) fn of(causes: &Causes) -> Self {
+        let mut sums = vec![[0.0; 4]; causes.origins.len() + 1];
+        for parts in entries(causes) {
             for (cause, (part, owner)) in parts.into_iter().enumerate() {
                 sums[owner][cause] += f64::from(part);
             }
         }
         let add = |a: [f64; 4], b: &[f64; 4]| std::array::from_fn(|cause| a[cause] + b[cause]);
         let on_scene: f64 = sums[1..].as_flattened().iter().sum();
-        let rank = |name: fn(&Scene, &Instance) -> String| {
+        let rank = |name: fn(&Origin) -> String| {
             let mut by_name = BTreeMap::<String, [f64; 4]>::new();
             let blamed =
-                scene.instances.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 4]);
-            for (instance, own) in blamed {
-                let sum = by_name.entry(name(scene, instance)).or_default();
+                causes.origins.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 4]);
+            for (origin, own) in blamed {
+                let sum = by_name.entry(name(origin)).or_default();
                 *sum = add(*sum, own);
             }
             let culprit = |(name, parts)| {
@@ -125,19 +126,17 @@ impl Blame {
         const STEPS: [f32; 4] = [0.03, 0.07, 0.15, 0.3];
         const CHOSEN: u32 = 1;
         let level = |cause: usize, step: usize| (2 + cause * STEPS.len() + step) as u32;
-        let posed = frame.scene.clone();
-    let scene = &posed.scene;
-        let is_chosen = |instance| {
-            own.material.as_ref().is_none_or(|name| *name == material_name(scene, instance))
-                && own.object.as_ref().is_none_or(|name| *name == object_name(scene, instance))
+            let is_chosen = |origin| {
+            own.material.as_ref().is_none_or(|name| *name == material_name(origin))
+                && own.object.as_ref().is_none_or(|name| *name == object_name(origin))
         };
         let choice: Vec<_> =
             own.material.iter().chain(&own.object).map(|n| format!("'{n}'")).collect();
         let all = choice.is_empty();
         let chosen: Vec<_> =
-            [all].into_iter().chain(scene.instances.iter().map(is_chosen)).collect();
+            [all].into_iter().chain(causes.origins.iter().map(is_chosen)).collect();
         if !chosen.contains(&true) {
-            frame.note(format!("Nothing in the scene is named {}.", choice.join(" and ")));
+            frame.note(format!("Nothing in view is named {}.", choice.join(" and ")));
         }
 
         let (mut sums, mut whole) = ([0.0; 4], 0.0);
@@ -158,7 +157,7 @@ impl Blame {
                 false => CHOSEN * u32::from(!all && chosen[parts[2].1]),
             }
         };
-        let values = causes.amounts.with(entries(causes, scene.instances.len()).map(value));
+        let values = causes.amounts.with(entries(causes).map(value));
 
         let mut swatches = vec![swatch(0, None, ""), swatch(CHOSEN, palette::ORDINARY, "")];
         let mut key = vec![];

@@ -4,114 +4,172 @@
 //! Shifted frames give the true mean colour of every triangle that a pixel's samples hold. With those
 //! colours in its samples, a pixel is wrong only by its coverage. `quality/split.frag` has the rest.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::kept::{Causes, Kept, Truth};
-use super::owners;
-use super::sampler::{OnFrame, Sampler};
+use super::kept::{Causes, Kept, Plane, Truth};
+use super::owners::Sight;
+use super::sampler::{self, OnFrame, Sampler};
 use super::scores::{self, Yardstick};
-use crate::gpu::{Clear, Format, Input, Pass, Rect, Targets, Texture, Work};
+use super::truth;
+use crate::gpu::{Clear, Format, Input, Pass, Rect, Samples, Targets, Texture, Work};
 use crate::render::error::Result;
-use crate::render::frame::{Colors, Detail, Recorder, Stage, Surfaces};
+use crate::render::frame::{Colors, Detail, Origin, Recorder, Subject};
 use crate::render::stages::post;
+use crate::settings::{Settings, ShadingRate};
 
 /// They only divide an error that the truth has measured, so few samples will do.
 const MOST_SAMPLES: u32 = 32;
+/// Of those, the ones that look for what is cut away, which costs another trip of the geometry.
+const CUT_SAMPLES: u32 = 8;
 
 /// The causes in the picture that `frame` is for. It records nothing.
 pub fn of(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Arc<Causes>> {
     let causes = match Kept::of(frame.stock).causes(frame.settings) {
         Some(known) => known,
-        None => Arc::new(find(&mut frame.another(Detail::Bare), truth, on_frame)?),
+        None => Arc::new(find(frame, truth, on_frame)?),
     };
     Kept::keep_causes(frame.stock, &causes);
     Ok(causes)
 }
 
-type Inputs = Vec<(&'static str, Input)>;
-
-/// The inputs that say what a frame's samples show, under these names.
-fn seen(frame: &mut Recorder, surfaces: &Surfaces, names: [&'static str; 4]) -> Result<Inputs> {
-    let panes = owners::panes(frame, surfaces)?;
-    let images =
-        [surfaces.owner(), &surfaces.depth_stencil].into_iter().chain(panes.iter().flatten());
-    Ok(names.into_iter().zip(images.map(Input::from)).collect())
+fn recording<'a>(like: &Recorder<'a>, settings: &'a Settings) -> Recorder<'a> {
+    Recorder::new(like.stock, settings, like.plan.clone(), Detail::Bare, Vec2::ZERO)
 }
 
-/// A pass that includes `quality/seen.glsl`.
-fn seeing(pass: Pass, inputs: &Inputs) -> Pass {
-    pass.inputs(inputs).flag_if("GLASS", inputs.iter().any(|(name, _)| *name == "uPanes"))
+/// A captured program's later passes leave no samples, so errors are split before them.
+fn before_later_passes(settings: &Settings) -> Settings {
+    let mut settings = settings.clone();
+    settings.capture.presented = false;
+    settings
 }
 
-/// Gives the inputs of `quality/seen.glsl`, with its sums filled, and the cut-outs' outlines.
-fn gather(frame: &mut Recorder, truth: &Truth, on_frame: OnFrame) -> Result<(Inputs, Texture)> {
-    let outlines = frame.per_pixel(Format::R32Ui)?;
-    let clear = Pass::fixed("clear the outlines", Targets::default(), Work::Nothing);
-    frame.run(Stage::Analysis, clear.clear(Clear::Image(outlines.clone())))?;
-    let surfaces = owners::unlit(frame)?;
-    owners::mark_outlines(frame, &surfaces, &outlines)?;
-    let mut inputs = seen(frame, &surfaces, ["uOwner", "uDepth", "uPanes", "uNearestPane"])?;
-    inputs.push(("uSums", (&frame.layered(Format::Rgba32F, frame.plan.samples + 2)?).into()));
+fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
+    let yardstick = Yardstick::new(&mut frame.another(Detail::Bare), truth)?;
+    let amounts = |colors: &Colors| amounts(&mut frame.another(Detail::Bare), &yardstick, colors);
+    let drawn = |settings| amounts(&post::draw(&mut recording(frame, settings))?.colors);
+    let of_pass = before_later_passes(frame.settings);
+    let split = Split::of(&recording(frame, &of_pass), truth, &yardstick, on_frame)?;
 
-    let sampler = Sampler::new(frame, truth.of.clone(), Vec2::ZERO)?;
+    let whole = drawn(frame.settings)?;
+    let by_resolve = if frame.settings.capture.presented && frame.plan.samples > 1 {
+        // One frame at each sample's place takes that sample through the later passes alone.
+        let mut each_shaded = frame.settings.clone();
+        each_shaded.raster.shading = ShadingRate::PerSample;
+        let single = Settings { samples: 1, ..frame.settings.clone() };
+        let mean = frame.gpu.upload_colors(&truth::mean_at(frame, single, &split.places, truth)?)?;
+        resolves_shares(&drawn(&each_shaded)?, &amounts(&scores::as_shown(&mean))?, &whole)
+    } else if frame.settings.capture.presented {
+        vec![0.0; whole.len()]
+    } else {
+        let resolved = amounts(&split.unfiltered)?;
+        resolves_shares(&resolved, &amounts(&scores::as_shown(&split.as_shaded))?, &resolved)
+    };
+    let each = split.shares.values.iter().zip(by_resolve).zip(whole).map(|((shares, resolve), whole)| {
+        let [edges, cutouts, shading] = shares.map(|share| share * (1.0 - resolve));
+        [edges, cutouts, shading, resolve].map(|share| share * whole)
+    });
+    let (owners, origins) = origins(split.primitives, &*split.sight.subject);
+    Ok(Causes { of: frame.settings.clone(), amounts: split.shares.with(each), owners, origins })
+}
+
+/// A picture's error apart from its resolve's.
+struct Split {
+    /// Of edges, cut-outs and shading.
+    shares: Plane,
+    /// To blame for coverage and for shading, each plus one.
+    primitives: Samples<[u32; 2]>,
+    sight: Sight,
+    unfiltered: Colors,
+    /// The mean of the samples as each is shown.
+    as_shaded: Texture,
+    /// Of the samples in a pixel.
+    places: Vec<[f32; 2]>,
+}
+
+impl Split {
+    fn of(frame: &Recorder, truth: &Truth, yardstick: &Yardstick, on_frame: OnFrame) -> Result<Self> {
+        let (sight, outlines) = (Sight::of(frame)?, frame.per_pixel(Format::R32Ui)?);
+        let clear = Pass::fixed("clear the outlines", Targets::default(), Work::Nothing);
+        frame.gpu.run(&clear.clear(Clear::Image(outlines.clone())))?;
+        let mut inputs = sight.inputs(frame, ["uOwner", "uDepth", "uPanes", "uNearestPane"])?;
+        inputs.push(("uSums", (&frame.layered(Format::Rgba32F, frame.plan.samples + 2)?).into()));
+        gather(frame, truth, &inputs, &outlines, on_frame)?;
+
+        let mut plain = frame.another(Detail::Samples);
+        let unfiltered = (frame.stock.draw_view)(&mut plain)?.colors;
+        let picture = match post::has_filter(frame.settings) {
+            true => post::draw(&mut frame.another(Detail::Bare))?.colors,
+            false => unfiltered.clone(),
+        };
+        let floats = || frame.per_pixel(Format::Rgba32F);
+        let [parts, as_shaded, shares] = [floats()?, floats()?, floats()?];
+        let [suspects, blamed] = [frame.per_pixel(Format::Rgba32Ui)?, frame.per_pixel(Format::Rg32Ui)?];
+        let targets = Targets::new(&[&parts, &suspects, &as_shaded].map(Some), None);
+        let split = post::pass_over(frame, "split", "quality/split.frag", &picture, targets)
+            .inputs(&inputs)
+            .input("uSamples", unfiltered.samples.as_ref().expect("they were asked for"))
+            .input("uUnfiltered", &unfiltered.resolved)
+            .input("uScored", &yardstick.scored);
+        frame.gpu.run(&sight.describe(split))?;
+        let targets = Targets::new(&[&shares, &blamed].map(Some), None);
+        let decide = (frame.screen_pass("causes", "quality/causes.frag", targets))
+            .input("uParts", &parts)
+            .input("uOwners", &suspects)
+            .input("uOutlines", &outlines);
+        frame.gpu.run(&decide)?;
+        let whole = Rect::whole(frame.plan.size);
+        let shares = frame.gpu.read((&shares).into(), whole)?;
+        let primitives = frame.gpu.read((&blamed).into(), whole)?;
+        Ok(Self { shares, primitives, sight, unfiltered, as_shaded, places: plain.plan.positions })
+    }
+}
+
+/// Fills the sums among the `inputs` of `quality/seen.glsl`, and the outlines of `quality/cuts.frag`.
+fn gather(
+    frame: &Recorder,
+    truth: &Truth,
+    inputs: &[(&'static str, Input)],
+    outlines: &Texture,
+    on_frame: OnFrame,
+) -> Result<()> {
+    let sampler = Sampler::new(frame, before_later_passes(&truth.of), Vec2::ZERO)?;
     sampler.want(&truth.scored)?;
     let samples = truth.samples.min(MOST_SAMPLES);
     for number in 0..samples {
         on_frame(number as usize, samples as usize)?;
-        let one = &mut sampler.frame(number)?;
-        let (surfaces, colors) = owners::lit(one)?;
-        owners::mark_outlines(one, &surfaces, &outlines)?;
+        let one = &mut sampler.frame(sampler::point(number))?;
+        let fine = Sight::drawn(one)?;
+        if number < CUT_SAMPLES {
+            fine.mark_cuts(one, outlines)?;
+        }
         let names = ["uFineOwner", "uFineDepth", "uFinePanes", "uFineNearestPane"];
-        let add = post::pass_over(frame, "gather", "quality/gather.frag", &colors, Targets::default())
-            .inputs(&seen(one, &surfaces, names)?)
+        let add = post::pass_over(frame, "gather", "quality/gather.frag", &fine.colors, Targets::default())
+            .inputs(inputs)
+            .inputs(&fine.inputs(one, names)?)
+            .input("uOutlines", outlines)
             .input("uFirst", number == 0);
-        frame.gpu.run(&sampler.only_wanted(seeing(add, &inputs)))?;
+        frame.gpu.run(&sampler.only_wanted(fine.describe(add)))?;
     }
-    Ok((inputs, outlines))
+    Ok(())
 }
 
-fn find(frame: &mut Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
-    let (inputs, outlines) = gather(frame, truth, on_frame)?;
-    let yardstick = Yardstick::new(frame, truth)?;
-    let unfiltered = (frame.stock.draw_view)(&mut frame.another(Detail::Samples))?.colors;
-    let filtered = post::has_filter(frame.settings)
-        .then(|| post::draw(&mut frame.another(Detail::Bare)))
-        .transpose()?
-        .map(|drawn| drawn.colors);
-    let picture = filtered.as_ref().unwrap_or(&unfiltered);
-
-    let floats = || frame.per_pixel(Format::Rgba32F);
-    let [parts, as_shaded, shares] = [floats()?, floats()?, floats()?];
-    let [suspects, owners] = [frame.per_pixel(Format::Rgba32Ui)?, frame.per_pixel(Format::Rg32Ui)?];
-    let targets = Targets::new(&[&parts, &suspects, &as_shaded].map(Some), None);
-    let split = post::pass_over(frame, "split", "quality/split.frag", picture, targets)
-        .input("uSamples", unfiltered.samples.as_ref().expect("they were asked for"))
-        .input("uUnfiltered", &unfiltered.resolved)
-        .input("uScored", &yardstick.scored);
-    frame.run(Stage::Analysis, seeing(split, &inputs))?;
-    let targets = Targets::new(&[&shares, &owners].map(Some), None);
-    let decide = (frame.screen_pass("causes", "quality/causes.frag", targets))
-        .input("uParts", &parts)
-        .input("uOwners", &suspects)
-        .input("uOutlines", &outlines);
-    frame.run(Stage::Analysis, decide)?;
-
-    let amounts = |colors: &Colors| amounts(&mut frame.another(Detail::Bare), &yardstick, colors);
-    let resolved = amounts(&unfiltered)?;
-    let by_resolve = resolves_shares(&resolved, &amounts(&scores::as_shown(&as_shaded))?);
-    let whole = filtered.as_ref().map_or(Ok(resolved), amounts)?;
-    let shares = frame.gpu.read::<[f32; 3]>((&shares).into(), Rect::whole(frame.plan.size))?;
-    let each = shares.values.iter().zip(by_resolve).zip(whole).map(|((shares, resolve), whole)| {
-        let [edges, cutouts, shading] = shares.map(|share| share * (1.0 - resolve));
-        [edges, cutouts, shading, resolve].map(|share| share * whole)
-    });
-    Ok(Causes {
-        of: frame.settings.clone(),
-        amounts: shares.with(each),
-        owners: frame.gpu.read((&owners).into(), Rect::whole(frame.plan.size))?,
-    })
+/// Each primitive as a place among the origins, plus one.
+fn origins(primitives: Samples<[u32; 2]>, subject: &dyn Subject) -> (Samples<[u32; 2]>, Vec<Origin>) {
+    let (mut origins, mut by_primitive, mut by_origin) = (vec![], HashMap::new(), HashMap::new());
+    let mut place = |primitive: u32| match primitive.checked_sub(1).filter(|&id| subject.has(id)) {
+        None => 0,
+        Some(id) => *by_primitive.entry(id).or_insert_with(|| {
+            let origin = subject.origin(id);
+            *by_origin.entry((origin.object, origin.material)).or_insert_with(|| {
+                origins.push(origin);
+                origins.len() as u32
+            })
+        }),
+    };
+    (primitives.map(|both| both.map(&mut place)), origins)
 }
 
 /// Each pixel's part in a picture's FLIP.
@@ -126,14 +184,14 @@ fn amounts(frame: &mut Recorder, yardstick: &Yardstick, colors: &Colors) -> Resu
     Ok(frame.gpu.read((&amounts).into(), Rect::whole(frame.plan.size))?.values)
 }
 
-/// The resolve's share of each pixel's error. In all, it has what a perfect resolve of the same
-/// samples would remove, and the pixels that would gain share that.
-fn resolves_shares(as_resolved: &[f32], perfect: &[f32]) -> Vec<f32> {
+/// The resolve's share of each pixel's part in `whole`. In all, it has what a perfect resolve of the
+/// same samples would remove, and the pixels that would gain share that.
+fn resolves_shares(as_resolved: &[f32], perfect: &[f32], whole: &[f32]) -> Vec<f32> {
     let gains = || as_resolved.iter().zip(perfect).map(|(now, then)| f64::from(now - then));
     let (net, gross) = (gains().sum::<f64>(), gains().map(|gain| gain.max(0.0)).sum::<f64>());
-    let share = |(gain, &now): (f64, &f32)| match net > 0.0 && gain > 0.0 {
-        true => (gain * net / gross) as f32 / now,
+    let share = |(gain, &whole): (f64, &f32)| match net > 0.0 && gain > 0.0 {
+        true => ((gain * net / gross) as f32 / whole).min(1.0),
         false => 0.0,
     };
-    gains().zip(as_resolved).map(share).collect()
+    gains().zip(whole).map(share).collect()
 }

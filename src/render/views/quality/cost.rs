@@ -3,21 +3,19 @@
 //! All three are worked out from the triangle that the driver left in each sample, so they are of
 //! the solids that a depth pre-pass would leave to be shaded.
 
-use glam::{Mat4, UVec2, Vec2, Vec4Swizzles};
+use glam::{UVec2, Vec2, Vec4Swizzles};
 
-use super::owners;
+use super::owners::Sight;
 use crate::gpu::{Rect, Samples, Texture};
 use crate::render::error::Result;
-use crate::render::frame::{Count, Heat, Listing, Recorder, Stage, histogram, palette, swatch};
+use crate::render::frame::{Count, Heat, Listing, Recorder, Stage, Subject, histogram, palette, swatch};
 use crate::render::stages::measure;
 
-/// The fragments in a pixel that has any; `None` if none has.
-pub fn shades_per_pixel(frame: &mut Recorder) -> Result<Option<f64>> {
-    let surfaces = owners::unlit(frame)?;
-    let fragments = measure::run(frame, "fragments", &[("uOwner", surfaces.owner())])?;
+/// The fragments in the frame, and the pixels that have any.
+pub fn fragments(frame: &mut Recorder) -> Result<[u32; 2]> {
+    let fragments = measure::run(frame, "fragments", &[("uOwner", &Sight::of(frame)?.owner)])?;
     let counted = histogram(frame.gpu, (&fragments).into(), &[])?;
-    let covered: u32 = counted.bins[1..].iter().sum();
-    Ok((covered > 0).then(|| f64::from(counted.sum) / f64::from(covered)))
+    Ok([counted.sum, counted.bins[1..].iter().sum()])
 }
 
 fn ramp(title: String, values: &Texture, steps: &[(u32, &str)], rising: bool) -> Heat {
@@ -30,8 +28,8 @@ fn ramp(title: String, values: &Texture, steps: &[(u32, &str)], rising: bool) ->
 }
 
 pub fn overshading(frame: &mut Recorder) -> Result<Heat> {
-    let surfaces = owners::unlit(frame)?;
-    let sources = [("uOwner", surfaces.owner())];
+    let sight = Sight::of(frame)?;
+    let sources = [("uOwner", &sight.owner)];
     let kept = measure::run(frame, "fragments", &sources)?;
     let mut of_quads = |function| -> Result<_> {
         let (pass, values) = measure::pass(frame, "quality/quads.frag", function, &sources)?;
@@ -50,17 +48,15 @@ pub fn overshading(frame: &mut Recorder) -> Result<Heat> {
 
 pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
     const AREAS: [f32; 5] = [1.0, 4.0, 16.0, 64.0, 256.0];
-    let surfaces = owners::unlit(frame)?;
-    let owners = frame.gpu.read_uint(surfaces.owner(), Rect::whole(frame.plan.size))?;
-    let world_to_clip = frame.camera.world_to_clip();
-    let (known, mut last) = (1..=frame.scene.scene.triangles(), (0, 0));
+    let sight = Sight::of(frame)?;
+    let owners = frame.gpu.read_uint(&sight.owner, Rect::whole(frame.plan.size))?;
+    let (mut last, mut is_unknown) = ((0, 0), false);
     let class = |samples: &[u32]| {
-        let owner =
-            samples.iter().copied().find(|&owner| known.contains(&owner.into())).unwrap_or(0);
+        let owner = samples.iter().copied().find(|&owner| owner != 0).unwrap_or(0);
         if owner != last.0 {
-            let class = |area| 1 + AREAS.partition_point(|&most| most <= area) as u32;
-            last =
-                (owner, owner.checked_sub(1).map_or(0, |n| class(area(frame, world_to_clip, n))));
+            let area = owner.checked_sub(1).and_then(|id| area(&*sight.subject, id, frame.plan.size));
+            is_unknown |= owner != 0 && area.is_none();
+            last = (owner, area.map_or(0, |area| 1 + AREAS.partition_point(|&most| most <= area) as u32));
         }
         last.1
     };
@@ -69,6 +65,9 @@ pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
         samples: 1,
         values: owners.values.chunks_exact(owners.samples as usize).map(class).collect(),
     };
+    if is_unknown {
+        frame.note("Where a vertex shader puts its triangles is not known, so they have no size here.");
+    }
     let labels = ["under 1", "1 to 4", "4 to 16", "16 to 64", "64 to 256", "256 or more"];
     let steps: Vec<_> = (1..).zip(labels).collect();
     let values = frame.gpu.upload_integers(&classes)?;
@@ -77,15 +76,12 @@ pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
 }
 
 /// In pixels. One that reaches behind the eye has no end.
-fn area(frame: &Recorder, world_to_clip: Mat4, triangle: u32) -> f32 {
-    let (scene, item) = (&frame.scene.scene, frame.scene.item_of(triangle));
-    let instance = &scene.instances[item.instance as usize];
-    let corners = (scene.corners(instance, item.triangles.start))
-        .map(|corner| world_to_clip * (instance.transform * corner.extend(1.0)));
+fn area(subject: &dyn Subject, triangle: u32, size: [u32; 2]) -> Option<f32> {
+    let corners = subject.has(triangle).then(|| subject.corners(triangle))??;
     if corners.iter().any(|corner| corner.w <= 0.0) {
-        return f32::INFINITY;
+        return Some(f32::INFINITY);
     }
-    let half_size: Vec2 = UVec2::from(frame.plan.size).as_vec2() / 2.0;
+    let half_size: Vec2 = UVec2::from(size).as_vec2() / 2.0;
     let [a, b, c] = corners.map(|corner| corner.xy() / corner.w * half_size);
-    (b - a).perp_dot(c - a).abs() / 2.0
+    Some((b - a).perp_dot(c - a).abs() / 2.0)
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::blame::Blame;
 use super::kept::{self, Kept, Truth};
 use super::motion::Motion;
-use super::sampler::{OnFrame, content};
+use super::sampler::{OnFrame, content, picture};
 use super::scores::{self, Yardstick};
 use super::{causes, cost, truth};
 use crate::gpu::Caps;
@@ -15,7 +15,7 @@ use crate::render::error::Result;
 use crate::render::frame::{Detail, Frame, Recorder, Stock};
 use crate::render::plan::Plan;
 use crate::render::stages::{post, present};
-use crate::settings::{QualityShow, Settings, View, scored};
+use crate::settings::{QualityShow, Settings, View};
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -59,8 +59,13 @@ impl Scorer<'_> {
 }
 
 impl<'a> Judge<'a> {
+    /// The settings of the picture that is scored.
+    pub fn picture(&self, settings: &Settings) -> Settings {
+        picture(settings, &self.stock.scene.scene)
+    }
+
     fn with<T>(&self, settings: &Settings, work: impl FnOnce(Recorder) -> Result<T>) -> Result<T> {
-        let (gpu, lit) = (&self.stock.gpu, scored(settings));
+        let (gpu, lit) = (&self.stock.gpu, self.picture(settings));
         let plan = (self.plan)(&Settings { view: View::Quality, ..settings.clone() }, gpu.caps())?;
         kept::show_objects(self.stock, &settings.objects);
         self.stock.scene.at(gpu, settings)?;
@@ -90,12 +95,12 @@ impl<'a> Judge<'a> {
     }
 
     pub fn blame(&self, settings: &Settings, truth: &Truth, on_frame: OnFrame) -> Result<Blame> {
-        self.with(settings, |frame| Ok(Blame::of(&frame, &*causes::of(&frame, truth, on_frame)?)))
+        self.with(settings, |frame| Ok(Blame::of(&*causes::of(&frame, truth, on_frame)?)))
     }
 
-    /// In a pixel that has any.
-    pub fn shades_per_pixel(&self, settings: &Settings) -> Result<Option<f64>> {
-        self.with(settings, |mut frame| cost::shades_per_pixel(&mut frame))
+    /// Those that keep a sample, and the pixels that have any.
+    pub fn fragments(&self, settings: &Settings) -> Result<[u32; 2]> {
+        self.with(settings, |mut frame| cost::fragments(&mut frame))
     }
 
     /// Does the slow part of drawing these settings, if they have one.
@@ -115,11 +120,11 @@ impl<'a> Judge<'a> {
         settings.view != View::Quality
             || !show.needs_truth()
             || self.has_truth(settings)
-                && (show != QualityShow::Causes || self.kept().causes(&scored(settings)).is_some())
+                && (show != QualityShow::Causes || self.kept().causes(&self.picture(settings)).is_some())
     }
 
     pub fn has_truth(&self, settings: &Settings) -> bool {
-        self.kept().truth(&content(&scored(settings))).is_some()
+        self.kept().truth(&content(&self.picture(settings), &self.stock.scene.scene)).is_some()
     }
 
     pub fn kept(&self) -> Kept {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use crate::gpu::Samples;
-use crate::render::frame::Stock;
+use crate::render::frame::{Origin, Stock};
 use crate::settings::{Objects, Settings};
 
 /// Three channels a pixel, top row first.
@@ -16,6 +16,8 @@ pub struct Truth {
     pub of: Settings,
     /// The most in a pixel.
     pub samples: u32,
+    /// Whether its frames had several samples, for alpha-to-coverage.
+    pub is_multisampled: bool,
     /// The mean of the samples as they are shown, not yet encoded as sRGB.
     pub shown: Plane,
     /// The mean of the samples as they were drawn.
@@ -37,8 +39,9 @@ pub struct Causes {
     pub of: Settings,
     /// Each pixel's part in the picture's FLIP, for each cause.
     pub(super) amounts: Samples<[f32; 4]>,
-    /// The instances to blame for its coverage and for its shading, each plus one.
+    /// The origins to blame for its coverage and for its shading, each plus one.
     pub(super) owners: Samples<[u32; 2]>,
+    pub(super) origins: Vec<Origin>,
 }
 
 /// What was kept of other objects goes, such as the shadow. Truths stay, since each names its own.

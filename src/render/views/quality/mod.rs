@@ -27,7 +27,7 @@ use crate::render::frame::{Colors, Detail, Drawn, Recorder, Show};
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
 use crate::render::stages::post;
-use crate::settings::{Choice, Quality, QualityShow, Settings, Style, scored};
+use crate::settings::{Choice, Quality, QualityShow, Settings, Style};
 use scores::Yardstick;
 
 /// Besides that of the view that it scores.
@@ -58,7 +58,7 @@ pub fn reads(reads: &mut Reads) {
 }
 
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
-    let (own, settings) = (&frame.settings.quality, scored(frame.settings));
+    let (own, settings) = (&frame.settings.quality, sampler::picture(frame.settings, &frame.stock.scene.scene));
     let mut lit =
         Recorder::new(frame.stock, &settings, frame.plan.clone(), frame.detail, Vec2::ZERO);
     let drawn = post::draw(&mut lit)?;

@@ -1,24 +1,37 @@
 //! The frames that supersample a picture. Each is the subject at the picture's own size, with one
 //! sample a pixel, shifted in clip space to another point of a lattice.
 
+use std::cell::Cell;
+
 use glam::Vec2;
 
 use crate::gpu::{Compare, DepthTest, Format, Pass, Samples, State, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{Detail, Recorder};
 use crate::render::plan::{Footprint, Plan};
-use crate::settings::{
+use crate::scene::Scene;
+use crate::settings::{Coverage, scored, 
     Materials, Minification, Quality, Resolve, ResolveFilter, Settings, View,
 };
 
 /// Told how many frames are done, and of how many at most. It may stop the work with an error.
 pub type OnFrame<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
 
+/// The settings of the picture that is scored. Of a capture, that is what the program presented, unless
+/// a pass is chosen.
+pub fn picture(settings: &Settings, scene: &Scene) -> Settings {
+    let mut picture = scored(settings);
+    let presents = scene.capture.as_ref().is_some_and(|own| own.frame.presented.is_some());
+    picture.capture.presented |= presents && picture.capture.pass.is_none();
+    picture
+}
+
 /// What the scored picture is of, without any choice of how it is sampled.
-pub fn content(scored: &Settings) -> Settings {
+pub fn content(scored: &Settings, scene: &Scene) -> Settings {
     let Materials { normal_maps, occlusion_maps, .. } = scored.materials;
-    // The samples do the filtering: a mipmap would blur the truth, and thin its cut-outs.
-    let minification = Minification::NoMipmaps;
+    // The samples do the filtering: a mipmap would blur the truth, and thin its cut-outs. But a
+    // program's mipmaps may hold anything, such as the blurs of an environment.
+    let minification = if scene.capture.is_some() { Minification::File } else { Minification::NoMipmaps };
     let plain = Settings::default();
     Settings {
         view: if scored.view == View::Shader { View::Shader } else { View::Shaded },
@@ -28,7 +41,8 @@ pub fn content(scored: &Settings) -> Settings {
         // With one sample, a resolve is a copy, and this is the quickest.
         resolve: Resolve { filter: ResolveFilter::Hardware, ..plain.resolve },
         raster: plain.raster,
-        coverage: plain.coverage,
+        // A shader's alpha-to-coverage is all that cuts it out.
+        coverage: Coverage { alpha: scored.coverage.alpha, ..plain.coverage },
         post: plain.post,
         deferred: plain.deferred,
         visibility: plain.visibility,
@@ -44,13 +58,15 @@ pub struct Sampler<'a> {
     shift: Vec2,
     /// See [`Recorder::settled`].
     settled: Texture,
+    drawn: Cell<u32>,
 }
 
 impl<'a> Sampler<'a> {
     /// `settings` are from [`content`]. Call [`Self::want`] before the first frame.
     pub fn new(of: &'a Recorder<'a>, settings: Settings, shift: Vec2) -> Result<Self> {
         let plan = Plan::new(&settings, &of.plan.caps, Footprint { per_sample: 0, per_pixel: 0 })?;
-        Ok(Self { of, settings, plan, shift, settled: of.per_pixel(Format::Depth24Stencil8)? })
+        let settled = of.per_pixel(Format::Depth24Stencil8)?;
+Ok(Self { of, settings, plan, shift, settled, drawn: Cell::new(0) })
     }
 
     /// From now on, only the pixels that are not 0 are sampled.
@@ -69,24 +85,26 @@ impl<'a> Sampler<'a> {
         pass
     }
 
-    /// An empty recording of the frame with this number. One's targets serve the next.
-    pub fn frame(&self, number: u32) -> Result<Recorder<'_>> {
+    /// An empty recording of the frame that samples this point of each pixel. One's targets serve the next.
+    pub fn frame(&self, point: Vec2) -> Result<Recorder<'_>> {
         /// Keeps the driver's queue short, so that progress is true and a cancel is prompt.
         const FRAMES_QUEUED: u32 = 8;
-        if number.is_multiple_of(FRAMES_QUEUED) {
+        if self.drawn.replace(self.drawn.get() + 1).is_multiple_of(FRAMES_QUEUED) {
             self.of.gpu.finish();
             self.of.gpu.check()?;
         }
-        let (plan, shift) = (self.plan.clone(), self.shift + 0.5 - point(number));
+        // Several samples each sweep their own part of the pixel.
+        let shift = self.shift + (0.5 - point) / (self.plan.samples as f32).sqrt();
+        let plan = self.plan.clone();
         let mut frame = Recorder::new(self.of.stock, &self.settings, plan, Detail::Bare, shift);
-        frame.settled = Some(self.settled.clone());
+        frame.settled = (self.plan.samples == 1).then(|| self.settled.clone());
         Ok(frame)
     }
 }
 
 /// An extensible rank-1 lattice (Hickernell, Hong, L'Ecuyer and Lemieux, 2000): its first 2^k points
 /// are a whole lattice, so a pixel can stop at any of those counts.
-fn point(number: u32) -> Vec2 {
+pub fn point(number: u32) -> Vec2 {
     /// Of the odd steps below 512, this gave random edges the least error from 16 to 512 points.
     const STEP: u32 = 165;
     /// A third is never near the side of a cell, however often the cells are halved.

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::kept::{Kept, Truth};
+use super::kept::{Kept, Plane, Truth};
 use super::motion::Motion;
 use super::noise::{self, Means};
-use super::owners;
-use super::sampler::{OnFrame, Sampler, content};
+use super::owners::Sight;
+use super::sampler::{OnFrame, Sampler, content, point};
 use crate::gpu::{Blend, Clear, Format, Pass, Rect, Samples, State, Targets, Texture, Work};
 use crate::render::error::Result;
 use crate::render::frame::Recorder;
 use crate::render::stages::post;
-use crate::settings::Settings;
+use crate::settings::{Settings, ShadingRate};
 
 /// Every pixel has this many samples before any is taken to have settled, and the frame before in
 /// each motion has no more.
@@ -23,7 +23,7 @@ const FIRST_SAMPLES: u32 = 32;
 
 /// The truth of the picture that `frame` is for. It records nothing.
 pub fn of(frame: &Recorder, on_frame: OnFrame) -> Result<Arc<Truth>> {
-    let of = content(frame.settings);
+    let of = content(frame.settings, &frame.stock.scene.scene);
     let truth = match Kept::of(frame.stock).truth(&of) {
         Some(known) => known,
         None => Arc::new(find(frame, of, on_frame)?),
@@ -40,7 +40,8 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     let [width, height] = frame.plan.size;
     let values = vec![1; width as usize * height as usize];
     let mut wanted = Samples { size: frame.plan.size, samples: 1, values };
-    let mut sums = Sums::new(frame, (of.clone(), Vec2::ZERO), &wanted)?;
+    let (covered, drawn) = first_look(frame, &of, &wanted)?;
+    let mut sums = Sums::new(frame, (drawn.clone(), Vec2::ZERO), &wanted)?;
     let mut halfway = sums.up_to(first / 2, &tick)?.0;
     let (mut means, mut linear) = sums.up_to(first, &tick)?;
     let rough = luminances(&means);
@@ -55,9 +56,9 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
         (means, linear) = sums.up_to(most.min(2 * sums.samples), &tick)?;
     }
 
-    let scored = subject(&mut sums.sampler.frame(0).map(unsettled)?, &means)?;
+    let scored = subject(&covered, &means);
     let before = |motion: Motion| -> Result<_> {
-        let mut sums = Sums::new(frame, motion.before(&of, 1), &scored)?;
+        let mut sums = Sums::new(frame, motion.before(&drawn, 1), &scored)?;
         Ok(luminances(&sums.up_to(first, &tick)?.0))
     };
     let (slow, fast, now) = (before(Motion::Slow)?, before(Motion::Fast)?, luminances(&means));
@@ -65,6 +66,7 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     let changes = (0..now.len()).map(|at| [now[at] - slow[at], now[at] - fast[at], noise.values[at]]);
     Ok(Truth {
         samples: most,
+        is_multisampled: drawn.samples > 1,
         shown: means.shown.map(|mean| mean.truncate().into()),
         changes: scored.with(changes),
         linear,
@@ -73,9 +75,26 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     })
 }
 
-fn unsettled(mut frame: Recorder) -> Recorder {
-    frame.settled = None;
-    frame
+/// The pixels whose centres the subject covers, and the settings of the truth's frames.
+fn first_look(frame: &Recorder, of: &Settings, all: &Samples<u32>) -> Result<(Samples<bool>, Settings)> {
+    let sampler = Sampler::new(frame, of.clone(), Vec2::ZERO)?;
+    sampler.want(all)?;
+    let centre = &mut sampler.frame(Vec2::splat(0.5))?;
+    let (sight, mut drawn) = (Sight::drawn(centre)?, of.clone());
+    if sight.needs_samples() {
+        drawn.samples = frame.plan.caps.counts().into_iter().find(|&count| count >= 4).unwrap_or(1);
+        drawn.raster.shading = ShadingRate::PerSample;
+    }
+    Ok((sight.covered(centre)?, drawn))
+}
+
+/// The mean of single-sample frames, as they are shown, at these points of each scored pixel.
+pub fn mean_at(frame: &Recorder, settings: Settings, points: &[[f32; 2]], truth: &Truth) -> Result<Plane> {
+    let sums = Sums::new(frame, (settings, Vec2::ZERO), &truth.scored)?;
+    points.iter().try_for_each(|&point| sums.add(point.into()))?;
+    let means = sums.means()?.0.shown;
+    let pixels = means.values.iter().zip(&truth.scored.values).zip(&truth.shown.values);
+    Ok(means.with(pixels.map(|((mean, &scored), &known)| if scored != 0 { mean.truncate().into() } else { known })))
 }
 
 fn luminances(means: &Means) -> Vec<f32> {
@@ -84,12 +103,12 @@ fn luminances(means: &Means) -> Vec<f32> {
 }
 
 /// The pixels that hold some of the subject, and those within two of them, which a filter reaches.
-fn subject(frame: &mut Recorder, means: &Means) -> Result<Samples<u32>> {
+fn subject(covered: &Samples<bool>, means: &Means) -> Samples<u32> {
     // One sample misses what is thinner than a pixel, but the backdrop has no such detail.
-    let (covered, detailed) = (owners::covered(frame)?, means.detailed());
+    let detailed = means.detailed();
     let held = covered.values.iter().zip(&detailed.values).map(|(&a, &b)| u32::from(a || b));
     let grown = |pixels: &Samples<u32>| noise::around(pixels, |[a, b, c]| a | b | c);
-    Ok(grown(&grown(&covered.with(held))))
+    grown(&grown(&covered.with(held)))
 }
 
 /// As `quality/truth.frag` leaves them.
@@ -118,22 +137,23 @@ impl<'a> Sums<'a> {
         Targets::new(&self.images.each_ref().map(Some), None)
     }
 
-    /// Draws on until the wanted pixels have this many samples. Gives the means as they are shown,
-    /// and as they were drawn.
-    fn up_to(
-        &mut self,
-        samples: u32,
-        tick: &dyn Fn() -> Result<()>,
-    ) -> Result<(Means, Samples<[f32; 3]>)> {
-        for number in self.samples..samples {
-            tick()?;
-            let mut one = self.sampler.frame(number)?;
-            let colors = post::draw(&mut one)?.colors;
-            let add = post::pass_over(&one, "add", "quality/truth.frag", &colors, self.targets())
-                .state(State { blend: Some(Blend::ADD), ..State::default() });
-            one.gpu.run(&self.sampler.only_wanted(add))?;
-        }
+    fn add(&self, point: Vec2) -> Result<()> {
+        let mut one = self.sampler.frame(point)?;
+        let colors = post::draw(&mut one)?.colors;
+        let add = post::pass_over(&one, "add", "quality/truth.frag", &colors, self.targets())
+            .state(State { blend: Some(Blend::ADD), ..State::default() });
+        Ok(one.gpu.run(&self.sampler.only_wanted(add))?)
+    }
+
+    /// Draws on until the wanted pixels have this many samples.
+    fn up_to(&mut self, samples: u32, tick: &dyn Fn() -> Result<()>) -> Result<(Means, Plane)> {
+        (self.samples..samples).try_for_each(|number| tick().and_then(|()| self.add(point(number))))?;
         self.samples = samples;
+        self.means()
+    }
+
+    /// As they are shown, and as they were drawn.
+    fn means(&self) -> Result<(Means, Plane)> {
         let whole = Rect::whole(self.frame.plan.size);
         let read = |image: &Texture| self.frame.gpu.read::<[f32; 4]>(image.into(), whole);
         let (shown, drawn) = (read(&self.images[0])?, read(&self.images[1])?);

@@ -41,7 +41,8 @@ fn shades_in_a_covered_pixel_are_those_that_deferred_lighting_counts() {
     let renderer = triangles(0, WHITE).renderer();
     let frame = render(&renderer, SIZE, 4, "view=deferred deferred.lighting=per-fragment");
     let counted = frame.per_pixel(frame.stats().unwrap().shades);
-    let ours = renderer.judge().shades_per_pixel(&quality(4, "")).unwrap().unwrap();
+    let [fragments, pixels] = renderer.judge().fragments(&quality(4, "")).unwrap().map(f64::from);
+    let ours = fragments / pixels;
     // Where the backdrop is clipped, its halves are two fragments of one triangle.
     assert!(ours > 1.05 && (0.0..0.03).contains(&(counted - ours)), "{ours} {counted}");
 }
