@@ -72,6 +72,6 @@ fn a_captured_frame_is_scored_by_draw_through_its_later_passes() {
     assert!(leaves["objects"][0]["name"].as_str().unwrap().starts_with("draw 1"));
     assert!(leaves["recipes"][0]["set"].to_string().contains("raster.alpha"));
     assert!(leaves["notes"].to_string().contains("stay as captured"));
-    let bright = score("BRIGHT");
+    let bright = score("lamp");
     assert!(number(&bright["causes"]["resolve"]) > 0.5, "{}", bright["causes"]);
 }
