@@ -48,7 +48,9 @@ pub fn measure(
     let judge = renderer.judge();
     // Progress within a part of the work, which runs between these percentages.
     let part = |from: usize, to: usize, what: &'static str| {
-        move |done: usize, of: usize| Ok(reporter.step(from * of + done * (to - from), 100 * of, what)?)
+        move |done: usize, of: usize| {
+            Ok(reporter.step(from * of + done * (to - from), 100 * of, what)?)
+        }
     };
     if scope == Scope::EstimateFirst && !judge.has_truth(&given) {
         let mut rough = given.clone();
@@ -71,7 +73,11 @@ pub fn measure(
         Ok(findings) => job.report.findings = findings,
         Err(why) => job.report.notes.push(format!("No faults were looked for: {why}.")),
     }
-    let methods = [methods::ladder(&given, renderer, &job.report.findings), methods::remedied(&given, renderer)].concat();
+    let methods = [
+        methods::ladder(&given, renderer, &job.report.findings),
+        methods::remedied(&given, renderer),
+    ]
+    .concat();
     let rows = methods.len();
     for (done, method) in methods.into_iter().enumerate() {
         reporter.step(45 * rows + 35 * done, 100 * rows, &method.name)?;
@@ -113,7 +119,12 @@ struct Job<'a, 'r> {
 
 /// Methods that share this, and cut out alike, shade as often as each other.
 fn work(settings: &Settings) -> impl PartialEq + use<> {
-    (settings.samples, settings.quality.technique, settings.raster.shading, settings.coverage.shading, settings.capture.multisample)
+    (
+        settings.samples,
+        settings.quality.technique,
+        settings.raster.shading,
+        settings.coverage.shading,
+    )
 }
 
 /// Settings that are refused, perhaps only once their lists have grown, give the reason.
@@ -182,7 +193,8 @@ impl<'a, 'r> Job<'a, 'r> {
         }
         let still = self.scorer.still(settings)?;
         let mut rows = self.report.results.iter();
-        let alike = rows.find(|row| work(&row.method.settings) == work(settings) && row.is_like(&still));
+        let alike =
+            rows.find(|row| work(&row.method.settings) == work(settings) && row.is_like(&still));
         let score = match (same, alike.filter(|_| is_optional).cloned()) {
             (Some(same), _) => Score { method, same_as: Some(same.method.name.clone()), ..same },
             (_, Some(alike)) => {
@@ -227,7 +239,8 @@ impl<'a, 'r> Job<'a, 'r> {
 
     fn shades(&self, settings: &Settings) -> Result<u64> {
         let rules = |settings: &Settings| (work(settings), settings.raster.alpha);
-        if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings)) {
+        if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings))
+        {
             return Ok(like.shades);
         }
         let mut plain = self.renderer.judge().picture(settings);
@@ -238,7 +251,8 @@ impl<'a, 'r> Job<'a, 'r> {
         }
         // A user's shader keeps no count, so its hidden fragments are left out.
         let [fragments, pixels] = self.renderer.judge().fragments(settings)?.map(u64::from);
-        let is_per_sample = settings.coverage.shading == Shading::PerSample || settings.raster.shading == ShadingRate::PerSample;
+        let is_per_sample = settings.coverage.shading == Shading::PerSample
+            || settings.raster.shading == ShadingRate::PerSample;
         Ok(if is_per_sample { pixels * u64::from(settings.samples) } else { fragments })
     }
 

@@ -6,8 +6,8 @@ use super::findings::Finding;
 use crate::diagnose::Kind;
 use crate::render::{self, Effect, Renderer};
 use crate::settings::{
-    AlphaRule, Choice, CutoutMipmaps, Minification, PostFilter, ResolveFilter, Settings,
- Shading, ShadingRate, Technique, Weighting, scored,
+    AlphaRule, Choice, CutoutMipmaps, Minification, PostFilter, ResolveFilter, Settings, Shading,
+    ShadingRate, Technique, Weighting, scored,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,9 +77,8 @@ macro_rules! remedies {
     };
 }
 
-pub const REMEDIES: &[Remedy] = &remedies! {
+const REMEDIES: &[Remedy] = &remedies! {
     "tone-map-first", "tone mapping before the resolve": resolve.weighting = Weighting::ToneMapFirst;
-    "multisample", "enabling GL_MULTISAMPLE": capture.multisample = true;
     "centroid", "centroid interpolation": raster.centroid = true;
     "alpha-to-coverage", "alpha-to-coverage": raster.alpha = AlphaRule::ToCoverage;
     "sharpened-alpha", "sharpened alpha-to-coverage": raster.alpha = AlphaRule::Sharpened;
@@ -90,6 +89,17 @@ pub const REMEDIES: &[Remedy] = &remedies! {
     "anisotropic", "anisotropic filtering": materials.anisotropy = 16;
     "specular-aa", "specular anti-aliasing": materials.specular_aa = true;
 };
+
+/// A captured program's tone map comes in a later pass, so its resolve can only be weighted.
+const FOR_CAPTURES: &[Remedy] = &remedies! {
+    "multisample", "enabling GL_MULTISAMPLE": capture.multisample = true;
+    "inverse-luminance", "weighting the resolve": resolve.weighting = Weighting::InverseLuminance;
+};
+
+pub fn remedies(renderer: &Renderer) -> impl Iterator<Item = &'static Remedy> + use<> {
+    let own = if renderer.scene().capture.is_some() { FOR_CAPTURES } else { &[] };
+    own.iter().chain(REMEDIES)
+}
 
 /// Rows of the ladder, which a recipe for one sample a pixel may use too.
 pub const FILTERS: &[Remedy] = &remedies! {
@@ -114,7 +124,8 @@ pub fn shade(settings: &mut Settings, rate: ShadingRate, renderer: &Renderer) {
     // A user's shader on a model has the rules of the coverage view.
     if settings.quality.technique == Technique::Shader && renderer.scene().capture.is_none() {
         settings.raster.shading = ShadingRate::PerPixel;
-        settings.coverage.shading = if is_per_sample { Shading::PerSample } else { Shading::PerPixel };
+        settings.coverage.shading =
+            if is_per_sample { Shading::PerSample } else { Shading::PerPixel };
     } else {
         settings.raster.shading = rate;
     }
@@ -125,24 +136,33 @@ fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
     if matters("resolve.filter", settings, renderer) {
         settings.resolve.filter = ResolveFilter::Box;
     }
-    if settings.samples > 1 && matters("resolve.weighting", settings, renderer) {
+    let is_ours = renderer.scene().capture.is_none();
+    if is_ours && settings.samples > 1 && matters("resolve.weighting", settings, renderer) {
         settings.resolve.weighting = Weighting::ToneMapFirst;
     }
 }
 
 /// The settings as they stand, and then the ladder: from one sample a pixel to the driver's most.
 pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Vec<Method> {
-    let how = if renderer.scene().capture.is_some() { "captured" } else { given.quality.technique.name() };
+    let how = if renderer.scene().capture.is_some() {
+        "captured"
+    } else {
+        given.quality.technique.name()
+    };
     let current = format!("{}x, {how}", given.samples);
     let mut methods = vec![Method::new(("current", &current, Family::Current), given, |_| {})];
-    let is_switched_off = renderer.scene().capture.is_some() && findings.iter().any(|own| own.kind == Kind::MsaaOff);
+    let must_mend =
+        |kind| renderer.scene().capture.is_some() && findings.iter().any(|own| own.kind == kind);
     let mut add = |what: (&str, &str, Family), samples, change: &dyn Fn(&mut Settings)| {
         methods.push(Method::new(what, given, |settings| {
             (settings.samples, settings.post.filter) = (samples, PostFilter::Off);
             if settings.quality.technique != Technique::Shader {
                 settings.quality.technique = Technique::Forward;
             }
-            settings.capture.multisample |= samples > 1 && is_switched_off;
+            settings.capture.multisample |= samples > 1 && must_mend(Kind::MsaaOff);
+            if samples > 1 && must_mend(Kind::BrightEdge) {
+                settings.resolve.weighting = Weighting::InverseLuminance;
+            }
             resolve_well(settings, renderer);
             change(settings);
         }));
@@ -167,12 +187,14 @@ pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Ve
 pub fn remedied(given: &Settings, renderer: &Renderer) -> Vec<Method> {
     let alone = |remedy: &Remedy| {
         let method = Method::new((remedy.name, remedy.about, Family::Remedy), given, remedy.apply);
-        (!method.set.is_empty() && matters(remedy.key, &method.settings, renderer)).then_some(method)
+        (!method.set.is_empty() && matters(remedy.key, &method.settings, renderer))
+            .then_some(method)
     };
-    let mut methods: Vec<_> = REMEDIES.iter().chain(TAGGED).filter_map(alone).collect();
-    // Mipmaps blur what the truth shows, and no count of samples brings that back.
-    // A captured frame's truth keeps its mipmaps.
-    let has_mipmaps = renderer.scene().capture.is_none() && matters("materials.minification", given, renderer);
+    let mut methods: Vec<_> = remedies(renderer).chain(TAGGED).filter_map(alone).collect();
+    // Mipmaps blur what the truth shows, and no count of samples brings that back. A captured frame's
+    // truth keeps its own.
+    let has_mipmaps =
+        renderer.scene().capture.is_none() && matters("materials.minification", given, renderer);
     if given.samples > 1 && has_mipmaps {
         let what = ("supersampled", "supersampling as the truth does", Family::Remedy);
         methods.push(Method::new(what, given, |settings| {

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::methods::{self, FILTERS, Family, Method, REMEDIES, Remedy};
+use super::methods::{self, FILTERS, Family, Method, Remedy};
 use crate::render::{Renderer, Result};
 use crate::settings::{Settings, ShadingRate};
 
@@ -80,9 +80,10 @@ impl Search<'_> {
     /// For each key, the remedies that could change the picture.
     fn choices(&mut self) -> Result<Vec<Vec<Remedy>>> {
         let filters = if self.base.samples == 1 { FILTERS } else { &[] };
-        let (plain, all) = (self.trial(vec![])?.figures, self.with(REMEDIES));
+        let (plain, all) =
+            (self.trial(vec![])?.figures, self.with(methods::remedies(self.renderer)));
         let mut useful = vec![];
-        for remedy in REMEDIES.iter().chain(filters) {
+        for remedy in methods::remedies(self.renderer).chain(filters) {
             let alone = self.trial(vec![*remedy])?;
             let (waits, acts) = (alone.remedies.is_empty(), alone.figures != plain);
             let is_new = self.with([remedy]) != self.base;
@@ -107,7 +108,8 @@ impl Search<'_> {
         }
         // From the last, since anisotropy does nothing until trilinear filtering, before it, is on.
         for (key, options) in choices.iter().enumerate().rev() {
-            let values: Vec<_> = [None].into_iter().chain(options.iter().copied().map(Some)).collect();
+            let values: Vec<_> =
+                [None].into_iter().chain(options.iter().copied().map(Some)).collect();
             let tries = values.iter().map(|&value| {
                 chosen[key] = value;
                 chosen.iter().flatten().copied().collect()
@@ -119,7 +121,11 @@ impl Search<'_> {
 }
 
 /// The best that was found for each goal.
-pub fn find(given: &Settings, renderer: &Renderer, measure: Measure) -> Result<[(Goal, Method); 2]> {
+pub fn find(
+    given: &Settings,
+    renderer: &Renderer,
+    measure: Measure,
+) -> Result<[(Goal, Method); 2]> {
     const GOALS: [Goal; 2] = [Goal::Error, Goal::Flicker];
     let mut base = given.clone();
     if base.samples > 1 {

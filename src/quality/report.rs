@@ -54,7 +54,8 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn set_line(&self) -> String {
-        Vec::from_iter(self.score.method.set.iter().map(|change| format!("--set {change}"))).join(" ")
+        Vec::from_iter(self.score.method.set.iter().map(|change| format!("--set {change}")))
+            .join(" ")
     }
 }
 
@@ -89,13 +90,18 @@ pub struct Assessment {
 
 impl Assessment {
     pub(super) fn new(driver: Driver, size: [u32; 2], cost: Cost) -> Self {
-        let (results, recipes, findings, blame, shades_by_distance, summary, notes) = Default::default();
+        let (results, recipes, findings, blame, shades_by_distance, summary, notes) =
+            Default::default();
         Self {
             version: 1,
             driver,
             size,
             truth_samples: 0,
-scored_pixels: 0, cost, results, recipes, findings,
+            scored_pixels: 0,
+            cost,
+            results,
+            recipes,
+            findings,
             blame,
             shades_by_distance,
             summary,
@@ -136,7 +142,8 @@ scored_pixels: 0, cost, results, recipes, findings,
     pub(super) fn retime(&mut self, row: usize, ms: f64) {
         let set = self.results[row].method.set.clone();
         let recipes = self.recipes.iter_mut().map(|recipe| &mut recipe.score);
-        for score in self.results.iter_mut().chain(recipes).filter(|score| score.method.set == set) {
+        for score in self.results.iter_mut().chain(recipes).filter(|score| score.method.set == set)
+        {
             score.ms = score.ms.min(ms);
         }
         self.mark_unbeaten();
@@ -151,7 +158,8 @@ scored_pixels: 0, cost, results, recipes, findings,
         let recipes = self.recipes.iter_mut().map(|recipe| &mut recipe.score);
         for score in self.results.iter_mut().chain(recipes) {
             let own = point(score);
-            let beats = |other: &[f64; 3]| *other != own && other.iter().zip(own).all(|(a, b)| *a <= b);
+            let beats =
+                |other: &[f64; 3]| *other != own && other.iter().zip(own).all(|(a, b)| *a <= b);
             score.unbeaten = !points.iter().any(beats);
         }
     }

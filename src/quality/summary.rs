@@ -90,7 +90,9 @@ fn recipes(report: &Assessment, current: &Score) -> Vec<String> {
         let (samples, about) = (best.method.samples, &best.method.about);
         if best.method.set.is_empty() {
             let enough = percent(WORTHWHILE);
-            lines.push(format!("At {samples}x, no remedies that were tried remove {enough} of the {goal}."));
+            lines.push(format!(
+                "At {samples}x, no remedies that were tried remove {enough} of the {goal}."
+            ));
             continue;
         }
         lines.push(format!(
@@ -111,14 +113,16 @@ fn ladder(report: &Assessment, current: &Score) -> Option<String> {
     let from = rungs.find(|rung| rung.method.samples == samples)?;
     let more = report.of(Family::Msaa).find(|rung| rung.method.samples > samples);
     let each = report.of(Family::Ssaa).find(|rung| rung.method.samples >= samples);
-    let step = |to: &Score| format!("{} has {}", to.method.about, change(from.flip, to.flip, "error"));
+    let step =
+        |to: &Score| format!("{} has {}", to.method.about, change(from.flip, to.flip, "error"));
     let steps: Vec<_> = more.into_iter().chain(each).map(step).collect();
     (!steps.is_empty()).then(|| format!("Against {}, {}.", from.method.about, steps.join(", and ")))
 }
 
 /// Its worth depends on the motion more than any other method's does.
 fn temporal(report: &Assessment, current: &Score) -> Option<String> {
-    let taa = report.results.iter().find(|row| row.method.name == "taa" && row.same_as.is_none())?;
+    let taa =
+        report.results.iter().find(|row| row.method.name == "taa" && row.same_as.is_none())?;
     let [slow, fast] = [Motion::Slow, Motion::Fast].map(Motion::turn);
     Some(format!(
         "Our temporal AA alone has {} ({slow} and {fast} degrees a second).",

@@ -48,7 +48,8 @@ fn invented(cost: Cost, rows: &[(&str, Family, u32, f64, f64, f64)]) -> Assessme
         });
     }
     let score = report.results.last().unwrap();
-    report.recipes = [Goal::Error, Goal::Flicker].map(|goal| Recipe { goal, score: score.clone() }).into();
+    report.recipes =
+        [Goal::Error, Goal::Flicker].map(|goal| Recipe { goal, score: score.clone() }).into();
     let mut blame = Blame::default();
     (blame.causes.shading, blame.causes.edges) = (0.7, 0.3);
     blame.materials =
@@ -84,7 +85,8 @@ fn the_sentences_state_the_rows_and_names_stay_text() {
 
 #[test]
 fn a_lucky_time_counts_for_nothing_on_a_software_driver() {
-    let unbeaten = |cost| Vec::from_iter(invented(cost, &ROWS).results.iter().map(|row| row.unbeaten));
+    let unbeaten =
+        |cost| Vec::from_iter(invented(cost, &ROWS).results.iter().map(|row| row.unbeaten));
     assert_eq!(unbeaten(Cost::Time), [false, true, false, true, true]);
     assert_eq!(unbeaten(Cost::Counts), [false, true, false, false, true]);
     let (renderer, settings) = (built_in("triangles"), settings([16, 16], 4, QUICK));
@@ -95,7 +97,10 @@ fn a_lucky_time_counts_for_nothing_on_a_software_driver() {
 #[test]
 fn nothing_is_advised_that_did_not_help() {
     let report = invented(Cost::Time, &ROWS[..1]);
-    assert_eq!(report.summary[1..], ["At 4x, no remedies that were tried remove 1% of the error or flicker."]);
+    assert_eq!(
+        report.summary[1..],
+        ["At 4x, no remedies that were tried remove 1% of the error or flicker."]
+    );
     let perfect = invented(Cost::Time, &[("now", Family::Current, 4, 0.0, 0.0, 1.0)]);
     assert_eq!(perfect.summary, ["The picture is the same as the truth."]);
 }
@@ -112,7 +117,8 @@ fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
     }
     assert_eq!(report.recipes.len(), 2);
     for Recipe { score: claimed, .. } in &report.recipes {
-        let mut settings = settings([40, 24], 4, &format!("{QUICK} {words} {}", claimed.method.set.join(" ")));
+        let mut settings =
+            settings([40, 24], 4, &format!("{QUICK} {words} {}", claimed.method.set.join(" ")));
         settings.view = crate::settings::View::Quality;
         let judge = renderer.judge();
         let scorer = judge.scorer(&judge.truth(&settings, &|_, _| Ok(())).unwrap()).unwrap();
@@ -126,7 +132,9 @@ fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
 #[test]
 fn more_samples_score_better_however_bright_the_edges() {
     let report = holds_together(&built_in("bright"), "");
-    assert!(report.recipes[0].score.method.set.contains(&"resolve.weighting=tone-map-first".into()));
+    assert!(
+        report.recipes[0].score.method.set.contains(&"resolve.weighting=tone-map-first".into())
+    );
     assert!(row(&report, "ssaa-4x").shades > 2 * row(&report, "msaa-4x").shades);
 }
 
@@ -143,11 +151,17 @@ fn card([from, to]: [f32; 2], texel: impl FnMut(u32) -> [u8; 4]) -> Renderer {
     let wall = [[-9.0, -9.0, 0.9], [120.0, -9.0, 0.9], [-9.0, 120.0, 0.9]];
     let corners = [[9.0, 2.0, 0.5], [33.0, 7.0, 0.5], [30.0, 22.0, 0.5], [6.0, 17.0, 0.5]];
     let mut scene = Flat::new([40, 24]).with(&wall, [0.0, 0.0, 0.0, 1.0]).with(&corners, WHITE).0;
-    for (vertex, uv) in scene.vertices[3..].iter_mut().zip([[from, from], [to, from], [to, to], [from, to]]) {
+    for (vertex, uv) in
+        scene.vertices[3..].iter_mut().zip([[from, from], [to, from], [to, to], [from, to]])
+    {
         vertex.uv = [uv; 2];
     }
     scene.images.push(Image { width: 16, height: 16, rgba: (0..256).flat_map(texel).collect() });
-    scene.textures.push(SampledImage { nearest: true, min_filter: MinFilter::Nearest, ..SampledImage::plain(0) });
+    scene.textures.push(SampledImage {
+        nearest: true,
+        min_filter: MinFilter::Nearest,
+        ..SampledImage::plain(0)
+    });
     scene.materials[1].base_color_texture = Some(TextureUse::plain(0));
     renderer(scene)
 }
@@ -156,18 +170,31 @@ fn card([from, to]: [f32; 2], texel: impl FnMut(u32) -> [u8; 4]) -> Renderer {
 fn remedies_that_help_only_together_are_found() {
     // The card shows only the green middle of an atlas, so any red has bled in.
     let middle = |n: u32| (4..12).contains(&n);
-    let atlas = card([0.25, 0.75], |n| if middle(n % 16) && middle(n / 16) { [0, 255, 0, 255] } else { [255, 0, 0, 255] });
+    let atlas = card([0.25, 0.75], |n| {
+        if middle(n % 16) && middle(n / 16) { [0, 255, 0, 255] } else { [255, 0, 0, 255] }
+    });
     let report = assess(&atlas, "quality.samples=256");
     let best = &report.recipes[0].score;
     assert_eq!(best.method.set, ["raster.centroid=true", "resolve.weighting=tone-map-first"]);
-    assert!(best.flip < 0.8 * report.of(Family::Remedy).filter(|row| row.method.set.len() == 1).map(|row| row.flip).fold(1.0, f64::min));
+    assert!(
+        best.flip
+            < 0.8
+                * report
+                    .of(Family::Remedy)
+                    .filter(|row| row.method.set.len() == 1)
+                    .map(|row| row.flip)
+                    .fold(1.0, f64::min)
+    );
     assert!(report.summary.iter().any(|line| line.contains("centroid")));
 }
 
 #[test]
 fn a_file_without_mipmaps_is_told_so_and_gets_them() {
     let mut rng = fastrand::Rng::with_seed(5);
-    let report = holds_together(&card([0.0, 9.0], |_| [rng.u8(..), rng.u8(..), rng.u8(..), 255]), "quality.samples=256");
+    let report = holds_together(
+        &card([0.0, 9.0], |_| [rng.u8(..), rng.u8(..), rng.u8(..), 255]),
+        "quality.samples=256",
+    );
     let calmest = &report.recipes[1].score;
     assert!(calmest.method.set.contains(&"materials.minification=trilinear".into()));
     assert!(calmest.flicker < 0.5 * row(&report, "current").flicker);
@@ -178,10 +205,12 @@ fn a_file_without_mipmaps_is_told_so_and_gets_them() {
 fn a_users_shader_is_scored_with_its_own_jagged_edge() {
     let disc = "#version 450\nin vec2 uv; out vec4 color;\n\
         void main() { color = vec4(vec3(step(length(uv - 0.5), 0.37)), 1.0); }";
-    let mut settings = settings([40, 24], 4, &format!("{QUICK} quality.samples=128 quality.technique=shader"));
+    let mut settings =
+        settings([40, 24], 4, &format!("{QUICK} quality.samples=128 quality.technique=shader"));
     settings.shader.source = Some(disc.into());
     let renderer = card([0.0, 1.0], |_| [255; 4]);
-    let report = measure(&renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap();
+    let report =
+        measure(&renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap();
     let [current, each, smaa] = ["current", "ssaa-4x", "smaa"].map(|name| row(&report, name));
     assert!(current.flip > 0.0 && each.flip < 0.7 * current.flip, "{}", text(&report));
     assert!(smaa.psnr > current.psnr && each.shades > 3 * current.shades, "{}", text(&report));

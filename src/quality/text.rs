@@ -47,7 +47,8 @@ fn sections(report: &Assessment) -> Vec<(&'static str, Table)> {
     let mut scores = score_table(report);
     scores.header.push("is".into());
     for (row, score) in scores.rows.iter_mut().zip(report.rows()) {
-        let twins = report.results.iter().filter(|twin| twin.same_as.as_ref() == Some(&score.method.name));
+        let twins =
+            report.results.iter().filter(|twin| twin.same_as.as_ref() == Some(&score.method.name));
         let names = twins.map(|twin| format!("; the same as {}", twin.method.name));
         row.push((score.method.about.clone() + &names.collect::<String>()).into());
     }
@@ -77,9 +78,13 @@ fn sections(report: &Assessment) -> Vec<(&'static str, Table)> {
     let all = vec![
         (
             match report.cost {
-                Cost::Time => "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP in less time.",
-                Cost::Counts => "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP for no more\n\
-                    shades and MiB. A software driver's times do not count.",
+                Cost::Time => {
+                    "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP in less time."
+                }
+                Cost::Counts => {
+                    "Lower FLIP and flicker (slow, then fast) are better. Unbeaten: no row has less FLIP for no more\n\
+                    shades and MiB. A software driver's times do not count."
+                }
             },
             scores,
         ),

@@ -12,7 +12,8 @@ fn the_report_has_its_rows_and_the_images_are_what_was_scored() {
     assert_eq!((&report["version"], &report["size"][0]), (&1.into(), &48.into()));
     assert!(report["truth_samples"].as_u64() >= Some(256) && report["driver"].is_object());
     let number = |value: &serde_json::Value| value.as_f64().unwrap();
-    let causes = ["edges", "cutouts", "shading", "resolve"].map(|key| number(&report["causes"][key]));
+    let causes =
+        ["edges", "cutouts", "shading", "resolve"].map(|key| number(&report["causes"][key]));
     assert!((causes.iter().sum::<f64>() - 1.0).abs() < 1e-6);
     for key in ["materials", "objects"] {
         let shares = report[key].as_array().unwrap().iter().map(|own| number(&own["share"]));
@@ -23,11 +24,16 @@ fn the_report_has_its_rows_and_the_images_are_what_was_scored() {
     let scored = sandbox.image("out/scored.png");
     for name in ["current", "none", "fxaa", "smaa", "taa", "msaa-4x", "ssaa-4x"] {
         let row = rows.iter().find(|row| row["name"] == name).unwrap();
-        assert!(["flip", "flicker", "flicker_fast", "ms", "shades", "bytes"].iter().all(|&key| number(&row[key]) > 0.0));
+        assert!(
+            ["flip", "flicker", "flicker_fast", "ms", "shades", "bytes"]
+                .iter()
+                .all(|&key| number(&row[key]) > 0.0)
+        );
         let picture = sandbox.image(&format!("out/{name}.png"));
         let both = picture.iter().zip(truth.iter()).zip(scored.iter());
         let gaps = both.filter(|(_, scored)| **scored != 0).map(|((a, b), _)| a.abs_diff(*b));
-        let square = gaps.map(|gap| f64::from(gap).powi(2)).sum::<f64>() / (3.0 * number(&report["scored_pixels"]));
+        let square = gaps.map(|gap| f64::from(gap).powi(2)).sum::<f64>()
+            / (3.0 * number(&report["scored_pixels"]));
         assert!((number(&row["psnr"]) - 10.0 * (65025.0 / square).log10()).abs() < 1e-3, "{name}");
     }
     // Each holds the settings that draw it again.
@@ -70,7 +76,7 @@ fn a_captured_frame_is_scored_by_draw_through_its_later_passes() {
     let leaves = score("leaves");
     assert!(number(&leaves["causes"]["cutouts"]) > 0.5, "{}", leaves["causes"]);
     assert!(leaves["objects"][0]["name"].as_str().unwrap().starts_with("draw 1"));
-    assert!(leaves["recipes"][0]["set"].to_string().contains("raster.alpha"));
+    assert!(leaves["recipes"][1]["set"].to_string().contains("raster.alpha"));
     assert!(leaves["notes"].to_string().contains("stay as captured"));
     let bright = score("lamp");
     assert!(number(&bright["causes"]["resolve"]) > 0.5, "{}", bright["causes"]);

@@ -11,7 +11,9 @@ use crate::render::error::Result;
 use crate::render::frame::{Colors, Detail, Display, Drawn, Recorder, Show, Stage};
 use crate::render::reads::Reads;
 use crate::render::scene::{GpuScene, get_or_make};
-use crate::settings::{DeferredShow, PostFilter, Settings, ShaderShow, TransparencyShow, View, VisibilityShow};
+use crate::settings::{
+    DeferredShow, PostFilter, Settings, ShaderShow, TransparencyShow, View, VisibilityShow,
+};
 
 const FRAMES_A_SECOND: f32 = 60.0;
 
@@ -142,7 +144,8 @@ pub fn encoded(frame: &mut Recorder, stage: Stage, colors: &Colors) -> Result<Te
 }
 
 fn fxaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
-    let (picture, result) = (encoded(frame, Stage::Resolve, colors)?, frame.per_pixel(Format::Rgba16F)?);
+    let (picture, result) =
+        (encoded(frame, Stage::Resolve, colors)?, frame.per_pixel(Format::Rgba16F)?);
     let pass = (pass_over(frame, "FXAA", "post/fxaa.frag", colors, Targets::color(&result)))
         .input("uPicture", &picture)
         .input("uSubpixel", frame.settings.post.subpixel);
@@ -158,7 +161,8 @@ fn smaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
     const TABLE_SIZE: [u32; 2] = [132; 2];
     let step = |frame: &Recorder, step: &str, target: &Texture| {
         let label = format!("SMAA's {step}");
-        pass_over(frame, &label, "post/smaa.frag", colors, Targets::color(target)).define("STEP", step)
+        pass_over(frame, &label, "post/smaa.frag", colors, Targets::color(target))
+            .define("STEP", step)
     };
     let kept = frame.stock.memory.of::<OnceCell<SmaaTable>>();
     let SmaaTable(table) = get_or_make(&kept, || -> Result<_> {

@@ -1,7 +1,7 @@
 //! Drawing the scene's solid surfaces, with the masks that a view asks for.
 
 use super::post_depth;
-use crate::gpu::{Clear, Format, Pass, Work};
+use crate::gpu::{Clear, Format, Pass, Targets, Work};
 use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Keep, Recorder, Replay, Stage, Surfaces};
 

@@ -30,7 +30,8 @@ pub struct Shares {
 impl Shares {
     /// All are 0 where the whole is.
     fn of(parts: [f64; 4], whole: f64) -> Self {
-        let [edges, cutouts, shading, resolve] = parts.map(|part| part / whole.max(f64::MIN_POSITIVE));
+        let [edges, cutouts, shading, resolve] =
+            parts.map(|part| part / whole.max(f64::MIN_POSITIVE));
         Self { edges, cutouts, shading, resolve }
     }
 
@@ -96,8 +97,7 @@ impl Blame {
         let on_scene: f64 = sums[1..].as_flattened().iter().sum();
         let rank = |name: fn(&Origin) -> String| {
             let mut by_name = BTreeMap::<String, [f64; 4]>::new();
-            let blamed =
-                causes.origins.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 4]);
+            let blamed = causes.origins.iter().zip(&sums[1..]).filter(|(_, own)| **own != [0.0; 4]);
             for (origin, own) in blamed {
                 let sum = by_name.entry(name(origin)).or_default();
                 *sum = add(*sum, own);
@@ -117,66 +117,60 @@ impl Blame {
             objects: rank(object_name),
         }
     }
-
 }
 
-    /// Each pixel in the colour of its main cause, and brighter with more error.
-    pub fn show(frame: &mut Recorder, causes: &Causes, own: &Quality) -> Result<Show> {
-        /// The least error of each brightness.
-        const STEPS: [f32; 4] = [0.03, 0.07, 0.15, 0.3];
-        const CHOSEN: u32 = 1;
-        let level = |cause: usize, step: usize| (2 + cause * STEPS.len() + step) as u32;
-            let is_chosen = |origin| {
-            own.material.as_ref().is_none_or(|name| *name == material_name(origin))
-                && own.object.as_ref().is_none_or(|name| *name == object_name(origin))
-        };
-        let choice: Vec<_> =
-            own.material.iter().chain(&own.object).map(|n| format!("'{n}'")).collect();
-        let all = choice.is_empty();
-        let chosen: Vec<_> =
-            [all].into_iter().chain(causes.origins.iter().map(is_chosen)).collect();
-        if !chosen.contains(&true) {
-            frame.note(format!("Nothing in view is named {}.", choice.join(" and ")));
-        }
+/// Each pixel in the colour of its main cause, and brighter with more error.
+pub fn show(frame: &mut Recorder, causes: &Causes, own: &Quality) -> Result<Show> {
+    /// The least error of each brightness.
+    const STEPS: [f32; 4] = [0.03, 0.07, 0.15, 0.3];
+    const CHOSEN: u32 = 1;
+    let level = |cause: usize, step: usize| (2 + cause * STEPS.len() + step) as u32;
+    let is_chosen = |origin| {
+        own.material.as_ref().is_none_or(|name| *name == material_name(origin))
+            && own.object.as_ref().is_none_or(|name| *name == object_name(origin))
+    };
+    let choice: Vec<_> = own.material.iter().chain(&own.object).map(|n| format!("'{n}'")).collect();
+    let all = choice.is_empty();
+    let chosen: Vec<_> = [all].into_iter().chain(causes.origins.iter().map(is_chosen)).collect();
+    if !chosen.contains(&true) {
+        frame.note(format!("Nothing in view is named {}.", choice.join(" and ")));
+    }
 
-        let (mut sums, mut whole) = ([0.0; 4], 0.0);
-        let value = |parts: [(f32, usize); 4]| {
-            let (mut main, mut most, mut amount) = (0, 0.0, 0.0);
-            for (cause, (part, owner)) in parts.into_iter().enumerate() {
-                whole += f64::from(part);
-                if chosen[owner] {
-                    sums[cause] += f64::from(part);
-                    amount += part;
-                    if part > most {
-                        (main, most) = (cause, part);
-                    }
+    let (mut sums, mut whole) = ([0.0; 4], 0.0);
+    let value = |parts: [(f32, usize); 4]| {
+        let (mut main, mut most, mut amount) = (0, 0.0, 0.0);
+        for (cause, (part, owner)) in parts.into_iter().enumerate() {
+            whole += f64::from(part);
+            if chosen[owner] {
+                sums[cause] += f64::from(part);
+                amount += part;
+                if part > most {
+                    (main, most) = (cause, part);
                 }
             }
-            match amount >= STEPS[0] {
-                true => level(main, STEPS.partition_point(|&least| least <= amount) - 1),
-                false => CHOSEN * u32::from(!all && chosen[parts[2].1]),
-            }
-        };
-        let values = causes.amounts.with(entries(causes).map(value));
-
-        let mut swatches = vec![swatch(0, None, ""), swatch(CHOSEN, palette::ORDINARY, "")];
-        let mut key = vec![];
-        for (cause, (name, color)) in CAUSES.into_iter().enumerate() {
-            for (step, brightness) in [0.45, 0.62, 0.8, 1.0].into_iter().enumerate() {
-                let dimmed = color.map(|channel| (f32::from(channel) * brightness) as u8);
-                swatches.push(swatch(level(cause, step), dimmed, ""));
-            }
-            key.push((
-                color,
-                format!("{name} {:.0}%", 100.0 * Shares::of(sums, whole).each()[cause]),
-            ));
         }
-        key.extend((!all).then(|| (palette::ORDINARY, "the rest of it".into())));
-        let title = match all {
-            true => "Causes of the error".into(),
-            false => format!("Causes of the error on {}", choice.join(" and ")),
-        };
-        let heat = Heat::new(title, &frame.gpu.upload_integers(&values)?, swatches)
-            .note("Shares of the picture's FLIP. A pixel is brighter with more error.");
-        Ok(Show::Heat(heat.keyed(key)))
+        match amount >= STEPS[0] {
+            true => level(main, STEPS.partition_point(|&least| least <= amount) - 1),
+            false => CHOSEN * u32::from(!all && chosen[parts[2].1]),
+        }
+    };
+    let values = causes.amounts.with(entries(causes).map(value));
+
+    let mut swatches = vec![swatch(0, None, ""), swatch(CHOSEN, palette::ORDINARY, "")];
+    let mut key = vec![];
+    for (cause, (name, color)) in CAUSES.into_iter().enumerate() {
+        for (step, brightness) in [0.45, 0.62, 0.8, 1.0].into_iter().enumerate() {
+            let dimmed = color.map(|channel| (f32::from(channel) * brightness) as u8);
+            swatches.push(swatch(level(cause, step), dimmed, ""));
+        }
+        key.push((color, format!("{name} {:.0}%", 100.0 * Shares::of(sums, whole).each()[cause])));
     }
+    key.extend((!all).then(|| (palette::ORDINARY, "the rest of it".into())));
+    let title = match all {
+        true => "Causes of the error".into(),
+        false => format!("Causes of the error on {}", choice.join(" and ")),
+    };
+    let heat = Heat::new(title, &frame.gpu.upload_integers(&values)?, swatches)
+        .note("Shares of the picture's FLIP. A pixel is brighter with more error.");
+    Ok(Show::Heat(heat.keyed(key)))
+}

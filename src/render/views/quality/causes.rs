@@ -59,18 +59,26 @@ fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
         let mut each_shaded = frame.settings.clone();
         each_shaded.raster.shading = ShadingRate::PerSample;
         let single = Settings { samples: 1, ..frame.settings.clone() };
-        let mean = frame.gpu.upload_colors(&truth::mean_at(frame, single, &split.places, truth)?)?;
-        resolves_shares(&drawn(&each_shaded)?, &amounts(&scores::as_shown(&mean))?, &whole)
+        let mean =
+            frame.gpu.upload_colors(&truth::mean_at(frame, single, &split.places, truth)?)?;
+        let shares =
+            resolves_shares(&drawn(&each_shaded)?, &amounts(&scores::as_shown(&mean))?, &whole);
+        // Shaded once a pixel, samples differ only at edges, so only there is anything resolved.
+        let is_each_shaded = each_shaded == *frame.settings;
+        let both = shares.into_iter().zip(&split.shares.values);
+        both.map(|(share, [edges, ..])| if is_each_shaded { share } else { share * edges })
+            .collect()
     } else if frame.settings.capture.presented {
         vec![0.0; whole.len()]
     } else {
         let resolved = amounts(&split.unfiltered)?;
         resolves_shares(&resolved, &amounts(&scores::as_shown(&split.as_shaded))?, &resolved)
     };
-    let each = split.shares.values.iter().zip(by_resolve).zip(whole).map(|((shares, resolve), whole)| {
-        let [edges, cutouts, shading] = shares.map(|share| share * (1.0 - resolve));
-        [edges, cutouts, shading, resolve].map(|share| share * whole)
-    });
+    let each =
+        split.shares.values.iter().zip(by_resolve).zip(whole).map(|((shares, resolve), whole)| {
+            let [edges, cutouts, shading] = shares.map(|share| share * (1.0 - resolve));
+            [edges, cutouts, shading, resolve].map(|share| share * whole)
+        });
     let (owners, origins) = origins(split.primitives, &*split.sight.subject);
     Ok(Causes { of: frame.settings.clone(), amounts: split.shares.with(each), owners, origins })
 }
@@ -90,7 +98,12 @@ struct Split {
 }
 
 impl Split {
-    fn of(frame: &Recorder, truth: &Truth, yardstick: &Yardstick, on_frame: OnFrame) -> Result<Self> {
+    fn of(
+        frame: &Recorder,
+        truth: &Truth,
+        yardstick: &Yardstick,
+        on_frame: OnFrame,
+    ) -> Result<Self> {
         let (sight, outlines) = (Sight::of(frame)?, frame.per_pixel(Format::R32Ui)?);
         let clear = Pass::fixed("clear the outlines", Targets::default(), Work::Nothing);
         frame.gpu.run(&clear.clear(Clear::Image(outlines.clone())))?;
@@ -106,7 +119,8 @@ impl Split {
         };
         let floats = || frame.per_pixel(Format::Rgba32F);
         let [parts, as_shaded, shares] = [floats()?, floats()?, floats()?];
-        let [suspects, blamed] = [frame.per_pixel(Format::Rgba32Ui)?, frame.per_pixel(Format::Rg32Ui)?];
+        let [suspects, blamed] =
+            [frame.per_pixel(Format::Rgba32Ui)?, frame.per_pixel(Format::Rg32Ui)?];
         let targets = Targets::new(&[&parts, &suspects, &as_shaded].map(Some), None);
         let split = post::pass_over(frame, "split", "quality/split.frag", &picture, targets)
             .inputs(&inputs)
@@ -146,18 +160,27 @@ fn gather(
             fine.mark_cuts(one, outlines)?;
         }
         let names = ["uFineOwner", "uFineDepth", "uFinePanes", "uFineNearestPane"];
-        let add = post::pass_over(frame, "gather", "quality/gather.frag", &fine.colors, Targets::default())
-            .inputs(inputs)
-            .inputs(&fine.inputs(one, names)?)
-            .input("uOutlines", outlines)
-            .input("uFirst", number == 0);
+        let add = post::pass_over(
+            frame,
+            "gather",
+            "quality/gather.frag",
+            &fine.colors,
+            Targets::default(),
+        )
+        .inputs(inputs)
+        .inputs(&fine.inputs(one, names)?)
+        .input("uOutlines", outlines)
+        .input("uFirst", number == 0);
         frame.gpu.run(&sampler.only_wanted(fine.describe(add)))?;
     }
     Ok(())
 }
 
 /// Each primitive as a place among the origins, plus one.
-fn origins(primitives: Samples<[u32; 2]>, subject: &dyn Subject) -> (Samples<[u32; 2]>, Vec<Origin>) {
+fn origins(
+    primitives: Samples<[u32; 2]>,
+    subject: &dyn Subject,
+) -> (Samples<[u32; 2]>, Vec<Origin>) {
     let (mut origins, mut by_primitive, mut by_origin) = (vec![], HashMap::new(), HashMap::new());
     let mut place = |primitive: u32| match primitive.checked_sub(1).filter(|&id| subject.has(id)) {
         None => 0,

@@ -8,7 +8,9 @@ use glam::{UVec2, Vec2, Vec4Swizzles};
 use super::owners::Sight;
 use crate::gpu::{Rect, Samples, Texture};
 use crate::render::error::Result;
-use crate::render::frame::{Count, Heat, Listing, Recorder, Stage, Subject, histogram, palette, swatch};
+use crate::render::frame::{
+    Count, Heat, Listing, Recorder, Stage, Subject, histogram, palette, swatch,
+};
 use crate::render::stages::measure;
 
 /// The fragments in the frame, and the pixels that have any.
@@ -54,9 +56,13 @@ pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
     let class = |samples: &[u32]| {
         let owner = samples.iter().copied().find(|&owner| owner != 0).unwrap_or(0);
         if owner != last.0 {
-            let area = owner.checked_sub(1).and_then(|id| area(&*sight.subject, id, frame.plan.size));
+            let area =
+                owner.checked_sub(1).and_then(|id| area(&*sight.subject, id, frame.plan.size));
             is_unknown |= owner != 0 && area.is_none();
-            last = (owner, area.map_or(0, |area| 1 + AREAS.partition_point(|&most| most <= area) as u32));
+            last = (
+                owner,
+                area.map_or(0, |area| 1 + AREAS.partition_point(|&most| most <= area) as u32),
+            );
         }
         last.1
     };
@@ -66,7 +72,9 @@ pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
         values: owners.values.chunks_exact(owners.samples as usize).map(class).collect(),
     };
     if is_unknown {
-        frame.note("Where a vertex shader puts its triangles is not known, so they have no size here.");
+        frame.note(
+            "Where a vertex shader puts its triangles is not known, so they have no size here.",
+        );
     }
     let labels = ["under 1", "1 to 4", "4 to 16", "16 to 64", "64 to 256", "256 or more"];
     let steps: Vec<_> = (1..).zip(labels).collect();

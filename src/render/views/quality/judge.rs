@@ -120,7 +120,8 @@ impl<'a> Judge<'a> {
         settings.view != View::Quality
             || !show.needs_truth()
             || self.has_truth(settings)
-                && (show != QualityShow::Causes || self.kept().causes(&self.picture(settings)).is_some())
+                && (show != QualityShow::Causes
+                    || self.kept().causes(&self.picture(settings)).is_some())
     }
 
     pub fn has_truth(&self, settings: &Settings) -> bool {

@@ -58,7 +58,8 @@ pub fn reads(reads: &mut Reads) {
 }
 
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
-    let (own, settings) = (&frame.settings.quality, sampler::picture(frame.settings, &frame.stock.scene.scene));
+    let (own, settings) =
+        (&frame.settings.quality, sampler::picture(frame.settings, &frame.stock.scene.scene));
     let mut lit =
         Recorder::new(frame.stock, &settings, frame.plan.clone(), frame.detail, Vec2::ZERO);
     let drawn = post::draw(&mut lit)?;
@@ -77,11 +78,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     Ok(drawn)
 }
 
-fn against_truth(
-    frame: &mut Recorder,
-    drawn: Drawn,
-    own: &Quality,
-) -> Result<Drawn> {
+fn against_truth(frame: &mut Recorder, drawn: Drawn, own: &Quality) -> Result<Drawn> {
     let unreported = &|_, _| Ok(());
     let truth = truth::of(frame, unreported)?;
     if truth.samples < Quality::ENOUGH_SAMPLES {

@@ -54,7 +54,9 @@ impl Sight {
     }
 
     fn drawings(&self) -> impl Iterator<Item = (Role, &dyn Drawing, &Pass)> {
-        self.steps.iter().filter_map(|step| step.drawing().map(|(role, own)| (role, own, &step.pass)))
+        self.steps
+            .iter()
+            .filter_map(|step| step.drawing().map(|(role, own)| (role, own, &step.pass)))
     }
 
     /// Whether some draw turns alpha into coverage, which one sample cannot show.
@@ -64,15 +66,22 @@ impl Sight {
 
     /// What the files that include `quality/seen.glsl` must know of the subject.
     pub fn describe(&self, pass: Pass) -> Pass {
-        let is_reversed = |test: DepthTest| matches!(test.compare, Compare::Greater | Compare::GreaterEqual);
-        let any = |holds: &dyn Fn(Role, &Pass) -> bool| self.drawings().any(|(role, _, own)| holds(role, own));
+        let is_reversed =
+            |test: DepthTest| matches!(test.compare, Compare::Greater | Compare::GreaterEqual);
+        let any = |holds: &dyn Fn(Role, &Pass) -> bool| {
+            self.drawings().any(|(role, _, own)| holds(role, own))
+        };
         pass.flag_if("GLASS", any(&|role, _| role == Role::Glass))
             .flag_if("UPSIDE_DOWN", any(&|_, own| own.targets.upside_down))
             .flag_if("REVERSED_DEPTH", any(&|_, own| own.state.depth.is_some_and(is_reversed)))
     }
 
     /// The owners, the depth, and the two images of `quality/panes.frag`, under these names.
-    pub fn inputs(&self, frame: &Recorder, names: [&'static str; 4]) -> Result<Vec<(&'static str, Input)>> {
+    pub fn inputs(
+        &self,
+        frame: &Recorder,
+        names: [&'static str; 4],
+    ) -> Result<Vec<(&'static str, Input)>> {
         let panes = self.panes(frame)?;
         let images = [&self.owner, &self.depth].into_iter().chain(panes.iter().flatten());
         Ok(names.into_iter().zip(images.map(Input::from)).collect())
@@ -97,7 +106,8 @@ impl Sight {
     pub fn covered(&self, frame: &Recorder) -> Result<Samples<bool>> {
         let covered = frame.per_pixel(Format::R32Ui)?;
         let pass = frame.screen_pass("covered", "quality/covered.frag", Targets::color(&covered));
-        let pass = pass.inputs(&self.inputs(frame, ["uOwner", "uDepth", "uPanes", "uNearestPane"])?);
+        let pass =
+            pass.inputs(&self.inputs(frame, ["uOwner", "uDepth", "uPanes", "uNearestPane"])?);
         frame.gpu.run(&self.describe(pass))?;
         Ok(frame.gpu.read_uint(&covered, Rect::whole(frame.plan.size))?.map(|held| held != 0))
     }
@@ -107,8 +117,13 @@ impl Sight {
         let resets = |clear: &Clear| matches!(clear, Clear::Depth(_) | Clear::DepthStencil(..));
         let unused = frame.per_pixel(Format::R8)?;
         // What was drawn before depth was last cleared cannot be held against it.
-        for step in self.steps.iter().rev().take_while(|step| !step.pass.clears.iter().any(resets)) {
-            let writes = step.pass.state.depth.is_some_and(|test| test.write && test.compare != Compare::Always);
+        for step in self.steps.iter().rev().take_while(|step| !step.pass.clears.iter().any(resets))
+        {
+            let writes = step
+                .pass
+                .state
+                .depth
+                .is_some_and(|test| test.write && test.compare != Compare::Always);
             let Some((_, drawing)) = step.drawing().filter(|_| writes) else { continue };
             let mut pass = again(&step.pass, drawing, "quality/cuts.frag");
             (pass.targets.colors, pass.targets.depth_stencil) = (vec![Some(unused.clone())], None);
@@ -120,7 +135,8 @@ impl Sight {
 }
 
 fn cleared<const N: usize>(frame: &Recorder, formats: [Format; N]) -> Result<[Texture; N]> {
-    let images = formats.iter().map(|&format| frame.per_sample(format)).collect::<Result<Vec<_>>>()?;
+    let images =
+        formats.iter().map(|&format| frame.per_sample(format)).collect::<Result<Vec<_>>>()?;
     let targets = Targets::new(&Vec::from_iter(images.iter().map(Some)), None);
     frame.gpu.run(&Pass::fixed("clear", targets, Work::Nothing).clear(Clear::Colors([0.0; 4])))?;
     Ok(images.try_into().expect("there are N"))

@@ -10,8 +10,8 @@ use crate::render::error::Result;
 use crate::render::frame::{Detail, Recorder};
 use crate::render::plan::{Footprint, Plan};
 use crate::scene::Scene;
-use crate::settings::{Coverage, scored, 
-    Materials, Minification, Quality, Resolve, ResolveFilter, Settings, View,
+use crate::settings::{
+    Coverage, Materials, Minification, Quality, Resolve, ResolveFilter, Settings, View, scored,
 };
 
 /// Told how many frames are done, and of how many at most. It may stop the work with an error.
@@ -31,7 +31,8 @@ pub fn content(scored: &Settings, scene: &Scene) -> Settings {
     let Materials { normal_maps, occlusion_maps, .. } = scored.materials;
     // The samples do the filtering: a mipmap would blur the truth, and thin its cut-outs. But a
     // program's mipmaps may hold anything, such as the blurs of an environment.
-    let minification = if scene.capture.is_some() { Minification::File } else { Minification::NoMipmaps };
+    let minification =
+        if scene.capture.is_some() { Minification::File } else { Minification::NoMipmaps };
     let plain = Settings::default();
     Settings {
         view: if scored.view == View::Shader { View::Shader } else { View::Shaded },
@@ -66,7 +67,7 @@ impl<'a> Sampler<'a> {
     pub fn new(of: &'a Recorder<'a>, settings: Settings, shift: Vec2) -> Result<Self> {
         let plan = Plan::new(&settings, &of.plan.caps, Footprint { per_sample: 0, per_pixel: 0 })?;
         let settled = of.per_pixel(Format::Depth24Stencil8)?;
-Ok(Self { of, settings, plan, shift, settled, drawn: Cell::new(0) })
+        Ok(Self { of, settings, plan, shift, settled, drawn: Cell::new(0) })
     }
 
     /// From now on, only the pixels that are not 0 are sampled.

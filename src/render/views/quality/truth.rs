@@ -63,7 +63,8 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     };
     let (slow, fast, now) = (before(Motion::Slow)?, before(Motion::Fast)?, luminances(&means));
     let noise = scored.with(rough.iter().zip(&now).map(|(rough, now)| (rough - now).powi(2)));
-    let changes = (0..now.len()).map(|at| [now[at] - slow[at], now[at] - fast[at], noise.values[at]]);
+    let changes =
+        (0..now.len()).map(|at| [now[at] - slow[at], now[at] - fast[at], noise.values[at]]);
     Ok(Truth {
         samples: most,
         is_multisampled: drawn.samples > 1,
@@ -76,7 +77,11 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
 }
 
 /// The pixels whose centres the subject covers, and the settings of the truth's frames.
-fn first_look(frame: &Recorder, of: &Settings, all: &Samples<u32>) -> Result<(Samples<bool>, Settings)> {
+fn first_look(
+    frame: &Recorder,
+    of: &Settings,
+    all: &Samples<u32>,
+) -> Result<(Samples<bool>, Settings)> {
     let sampler = Sampler::new(frame, of.clone(), Vec2::ZERO)?;
     sampler.want(all)?;
     let centre = &mut sampler.frame(Vec2::splat(0.5))?;
@@ -89,12 +94,21 @@ fn first_look(frame: &Recorder, of: &Settings, all: &Samples<u32>) -> Result<(Sa
 }
 
 /// The mean of single-sample frames, as they are shown, at these points of each scored pixel.
-pub fn mean_at(frame: &Recorder, settings: Settings, points: &[[f32; 2]], truth: &Truth) -> Result<Plane> {
+pub fn mean_at(
+    frame: &Recorder,
+    settings: Settings,
+    points: &[[f32; 2]],
+    truth: &Truth,
+) -> Result<Plane> {
     let sums = Sums::new(frame, (settings, Vec2::ZERO), &truth.scored)?;
     points.iter().try_for_each(|&point| sums.add(point.into()))?;
     let means = sums.means()?.0.shown;
     let pixels = means.values.iter().zip(&truth.scored.values).zip(&truth.shown.values);
-    Ok(means.with(pixels.map(|((mean, &scored), &known)| if scored != 0 { mean.truncate().into() } else { known })))
+    Ok(means.with(
+        pixels.map(
+            |((mean, &scored), &known)| if scored != 0 { mean.truncate().into() } else { known },
+        ),
+    ))
 }
 
 fn luminances(means: &Means) -> Vec<f32> {
@@ -126,7 +140,8 @@ impl<'a> Sums<'a> {
         wanted: &Samples<u32>,
     ) -> Result<Self> {
         let images = [frame.per_pixel(Format::Rgba32F)?, frame.per_pixel(Format::Rgba32F)?];
-        let sums = Self { frame, sampler: Sampler::new(frame, settings, shift)?, images, samples: 0 };
+        let sums =
+            Self { frame, sampler: Sampler::new(frame, settings, shift)?, images, samples: 0 };
         sums.sampler.want(wanted)?;
         let clear = Pass::fixed("clear the truth", sums.targets(), Work::Nothing);
         frame.gpu.run(&clear.clear(Clear::Colors([0.0; 4])))?;
@@ -147,7 +162,8 @@ impl<'a> Sums<'a> {
 
     /// Draws on until the wanted pixels have this many samples.
     fn up_to(&mut self, samples: u32, tick: &dyn Fn() -> Result<()>) -> Result<(Means, Plane)> {
-        (self.samples..samples).try_for_each(|number| tick().and_then(|()| self.add(point(number))))?;
+        (self.samples..samples)
+            .try_for_each(|number| tick().and_then(|()| self.add(point(number))))?;
         self.samples = samples;
         self.means()
     }

@@ -123,7 +123,9 @@ fn draw_with(
         })?),
         mask: Some(frame.per_sample(Format::for_mask(frame.plan.samples))?),
         // An emulated export takes the same output.
-        owner: (frame.keeps_owners && !fragment.mentions(EXPORT_STAND_IN)).then(|| frame.per_sample(Format::Rg32Ui)).transpose()?,
+        owner: (frame.keeps_owners && !fragment.mentions(EXPORT_STAND_IN))
+            .then(|| frame.per_sample(Format::Rg32Ui))
+            .transpose()?,
         depth_stencil: frame.per_sample(Format::Depth24Stencil8)?,
         uses_stencil: true,
     };

@@ -40,10 +40,12 @@ fn a_scene_with_one_cause_has_its_error_put_down_to_that() {
 #[test]
 fn the_resolves_share_is_what_tone_mapping_first_removes() {
     let renderer = triangles(0, WHITE).renderer();
-    let [linear, first] = ["linear", "tone-map-first"].map(|w| format!("exposure=3 resolve.weighting={w}"));
+    let [linear, first] =
+        ["linear", "tone-map-first"].map(|w| format!("exposure=3 resolve.weighting={w}"));
     let removed = 1.0 - score(&renderer, 4, &first).flip / score(&renderer, 4, &linear).flip;
     for technique in ["forward", "visibility"] {
-        let share = blame(&renderer, 4, &format!("{linear} quality.technique={technique}")).causes.resolve;
+        let share =
+            blame(&renderer, 4, &format!("{linear} quality.technique={technique}")).causes.resolve;
         assert!(removed > 0.5 && (share - removed).abs() < 0.01, "{technique}: {share} {removed}");
     }
     assert!(blame(&renderer, 4, &first).causes.resolve < 0.01);

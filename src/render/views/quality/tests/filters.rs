@@ -21,7 +21,12 @@ fn smaa_gives_a_straight_edge_its_true_areas() {
         let smaa = render(&renderer, SIZE, 1, "view=shaded post.filter=smaa").pixels().unwrap();
         let light = |byte: u8| egui::ecolor::linear_f32_from_gamma_u8(byte);
         for at in (0..48 * 48).filter(|at| (16..32).contains(&(at % 48))).map(|at| 4 * at) {
-            assert!((light(smaa[at]) - light(truth[at])).abs() < most, "{run}: {} {}", smaa[at], truth[at]);
+            assert!(
+                (light(smaa[at]) - light(truth[at])).abs() < most,
+                "{run}: {} {}",
+                smaa[at],
+                truth[at]
+            );
         }
     }
 }

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use super::{Judged, Motion, Truth};
 use crate::render::tests::*;
 use crate::render::{Detail, Frame, Renderer};
-use crate::settings::Settings;
 use crate::scene::{Alpha, Image, SampledImage, TextureUse};
+use crate::settings::Settings;
 
 const SIZE: [u32; 2] = [48, 48];
 const BLACK: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
