@@ -50,6 +50,8 @@ functions! { []
     glEnablei(key: u32, index: u32);
     glDisablei(key: u32, index: u32);
     glPixelStorei(key: u32, value: u32);
+    glViewport(x: u32, y: u32, width: u32, height: u32);
+    glPolygonMode(face: u32, mode: u32);
     glScissor(x: u32, y: u32, width: u32, height: u32);
     glColorMask(red: u8, green: u8, blue: u8, alpha: u8);
     glClearBufferfv(buffer: u32, index: u32, value: &[f32; 4]);

@@ -99,6 +99,13 @@ pub fn checked<T>(work: impl FnOnce() -> T) -> Result<T> {
     take_error().map_or(Ok(result), |error| Err(format!("GL error {error:#06X}")))
 }
 
+/// Whether an occlusion query is active, which would count what the layer drew.
+pub fn counts_samples() -> bool {
+    let active = |target| answer(|query| glGetQueryiv(target, GL_CURRENT_QUERY, query));
+    [GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE].map(active)
+        != [0; 3]
+}
+
 /// Waits for it.
 pub fn query_result(query: u32) -> u32 {
     let _to_memory = bind_buffer(GL_QUERY_BUFFER, 0);

@@ -1,6 +1,6 @@
 //! The calls, other than draws, that change an image. What was read of it is then out of date.
 
-use super::{array, hooks};
+use super::{array, hooks, lists};
 use crate::control;
 use crate::gl::{self, names::*};
 use crate::record::{self, Corner, Kind, Recorder};
@@ -19,7 +19,7 @@ hooks! {
             Some(texture) => recorder.changing(Kind::Texture, texture),
             None => Ok(()),
         });
-        call()
+        lists::change_state(call)
     }
     glTextureSubImage1D glTextureSubImage2D glTextureSubImage3D glCompressedTextureSubImage1D
     glCompressedTextureSubImage2D glCompressedTextureSubImage3D glTextureStorage1D

@@ -18,6 +18,9 @@ use crate::{control, lock};
 #[derive(Clone, PartialEq)]
 pub enum Piece {
     State,
+    /// Since the last change of state. A draw that follows takes it over, since Mesa gets a list's
+    /// first vertices wrong unless the colour or the normal before them is in the same list.
+    Open,
     /// Of one kind of primitive. Between them, only matrices and what vertices carry may change.
     Draw(u32),
     Clear(u32),
@@ -36,6 +39,9 @@ type Pieces = Vec<(Piece, u32)>;
 
 struct Compiling {
     list: u32,
+    /// For the hidden lists.
+    mode: u32,
+    /// Whether the layer is to execute each piece, so as to record it first.
     executes: bool,
     pieces: Pieces,
 }
@@ -88,10 +94,11 @@ hooks! {
         if !valid || is_busy() || context::current().is_none() {
             return call();
         }
-        let pieces = vec![(Piece::State, hidden_list())];
-        gl::glNewList(pieces[0].1, GL_COMPILE);
-        let executes = mode == GL_COMPILE_AND_EXECUTE;
-        COMPILING.set(Some(Box::leak(Box::new(Compiling { list, executes, pieces }))));
+        let pieces = vec![(Piece::Open, hidden_list())];
+        let executes = mode == GL_COMPILE_AND_EXECUTE && control::armed();
+        let mode = if executes { GL_COMPILE } else { mode };
+        gl::glNewList(pieces[0].1, mode);
+        COMPILING.set(Some(Box::leak(Box::new(Compiling { list, mode, executes, pieces }))));
         COMPILERS.fetch_add(1, Relaxed);
     }
     glEndList () |call| {
@@ -136,9 +143,9 @@ hooks! {
     glTexParameteri glTexParameterf glFogf glFogi glFogfv glLightModeli glLightModelf
     glLightModelfv glColorMaterial glClipPlane glPushAttrib glPopAttrib glPushMatrix glPopMatrix
     glMatrixMode glListBase glLineStipple glPolygonStipple
-    glPixelZoom glRasterPos2f glRasterPos2i glRasterPos3f (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
-        start(Piece::State);
-        call()
+    glLightf glLightfv glLighti glLightiv glLightModeliv glFogiv glTexGenfv glTexGeniv
+    glTexParameterfv glTexParameteriv glPixelZoom glRasterPos2f glRasterPos2i glRasterPos3f (a, b, c, d, w: f64, x: f64, y: f64, z: f64) |call| {
+        change_state(call)
     }
 }
 
@@ -160,9 +167,23 @@ pub fn start(piece: Piece) -> bool {
     COMPILERS.load(Relaxed) > 0 && start_compiled(piece)
 }
 
+#[inline]
+pub fn change_state(call: impl Fn()) {
+    let is_compiled = start(Piece::State);
+    call();
+    if is_compiled {
+        start(Piece::Open);
+    }
+}
+
 #[cold]
 fn start_compiled(piece: Piece) -> bool {
     let Some(compiling) = COMPILING.take() else { return false };
+    if let (Some((last @ Piece::Open, _)), Piece::State | Piece::Draw(_)) =
+        (compiling.pieces.last_mut(), &piece)
+    {
+        *last = piece.clone();
+    }
     let goes_on = match (compiling.pieces.last().map(|last| &last.0), &piece) {
         (Some(Piece::State), Piece::State) => true,
         (Some(Piece::Draw(old)), Piece::Draw(new)) => {
@@ -176,7 +197,7 @@ fn start_compiled(piece: Piece) -> bool {
         compiling.end_piece();
         let hidden = hidden_list();
         compiling.pieces.push((piece, hidden));
-        gl::glNewList(hidden, GL_COMPILE);
+        gl::glNewList(hidden, compiling.mode);
     }
     COMPILING.set(Some(compiling));
     true
@@ -191,7 +212,7 @@ impl Compiling {
     }
 }
 
-fn hidden_list() -> u32 {
+pub fn hidden_list() -> u32 {
     let (next, free) = &mut *lock(&NAMES);
     free.pop().unwrap_or_else(|| {
         *next = (1..*next).rev().find(|&name| gl::glIsList(name) == 0).unwrap_or(1);
@@ -199,7 +220,7 @@ fn hidden_list() -> u32 {
     })
 }
 
-fn free(hidden: u32) {
+pub fn free(hidden: u32) {
     gl::glDeleteLists(hidden, 1);
     lock(&NAMES).1.push(hidden);
 }
@@ -209,7 +230,7 @@ fn calls(piece: impl Fn() -> Piece, call: impl Fn()) {
     if COMPILERS.load(Relaxed) > 0 && start_compiled(piece()) {
         call();
         // What follows needs a piece of its own, since this one is never called during a capture.
-        start(Piece::State);
+        start(Piece::Open);
     } else if control::armed() && !INSIDE.get() && context::current().is_some() {
         run(&piece(), 0, 0);
     } else {
@@ -220,7 +241,7 @@ fn calls(piece: impl Fn() -> Piece, call: impl Fn()) {
 /// Records a piece, and makes its calls.
 fn run(piece: &Piece, hidden: u32, depth: u32) {
     match piece {
-        Piece::State => {}
+        Piece::State | Piece::Open => {}
         &Piece::Draw(mode) => record_draw("glCallList", mode, &|| gl::glCallList(hidden)),
         &Piece::Clear(mask) => control::record(|r| r.clear(ClearValues::current(mask))),
         &Piece::Pixels(name, reach) => {
@@ -269,6 +290,8 @@ fn rehearse(draw: &dyn Fn()) {
     } else {
         gl::glLoadMatrixf(&matrix)
     }
+    // Until it is asked, Mesa has not noticed that the current values changed, and would keep them.
+    gl::float(GL_CURRENT_COLOR);
     gl::glPopAttrib();
 }
 

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::lists::{self, Piece};
-use super::{array, hooks, text};
+use super::{array, hooks, lists, text};
 use crate::context::{self, Group};
 use crate::gl::program::{Source, attached_sources};
 use crate::gl::{self, names::*};
@@ -77,8 +76,7 @@ hooks! {
         }
     }
     glUseProgram glUseProgramObjectARB (program) |call| {
-        lists::start(Piece::State);
-        call();
+        lists::change_state(call);
         if ANY_RETIRED.load(Relaxed) && !lists::is_busy() {
             delete_retired();
         }

@@ -38,11 +38,10 @@ impl Recorder {
         draw: &mut Draw,
         state: &mut State,
     ) -> Partly<()> {
-        let is_counted = [GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED].iter().any(|&target| {
-            gl::answer(|query| gl::glGetQueryiv(target, GL_CURRENT_QUERY, query)) != 0
-        });
         let color = self.targets().and_then(|targets| targets.colors.first().copied().flatten());
-        let Some(color) = color.filter(|_| !is_counted && gl::int(GL_CURRENT_PROGRAM) == 0) else {
+        let Some(color) =
+            color.filter(|_| !gl::counts_samples() && gl::int(GL_CURRENT_PROGRAM) == 0)
+        else {
             return Ok(Err(
                 "pixels are not carried under a query or a shader, or into no colour".into()
             ));

@@ -339,7 +339,7 @@ fn glmark2_is_replayed_exactly() {
 fn glxgears_is_replayed_exactly_and_so_is_its_trace() {
     let bench = Bench::new();
     bench.capture("--after 0.1 -- glxgears -samples 4 -geometry 96x96");
-    assert_eq!(bench.exact_draws("glxgears").len(), 6);
+    assert_eq!(bench.exact_draws("glxgears").len(), 18);
     let traced =
         Run::of(&mut bench.program("apitrace trace --output a.trace ./scenes glx-core plain"));
     assert_eq!(traced.status, Some(0), "{}", traced.stderr);

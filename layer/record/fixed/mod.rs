@@ -4,13 +4,15 @@
 
 mod dashes;
 mod fragment;
+mod quads;
 mod vertex;
 
 pub use dashes::dashes;
+pub use quads::split_quads_as_drawn;
 pub use vertex::vertex_shader;
 
 use super::prepare::Prepared;
-use super::{Call, Result, feedback, state};
+use super::{Result, feedback, state};
 use crate::context::Api;
 use crate::formats::{Scalar, Shape};
 use crate::frame::{Input, Numbers, Value};
@@ -105,27 +107,6 @@ pub fn finish(
         .flat_map(|vertex| &vertex[..prepared.words])
         .flat_map(|v| v.to_le_bytes())
         .collect()
-}
-
-/// OpenGL leaves a quad's diagonal to the driver. llvmpipe feeds back the one from the second
-/// corner, but draws the other if a call is smooth, has no indices and needs no clipping.
-pub fn split_quads_as_drawn(bytes: &mut [u8], stride: usize, call: &Call) {
-    let is_inside = |vertex: &[u8]| {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|i| f32::from_le_bytes(vertex.as_chunks().0[i]));
-        x.abs().max(y.abs()).max(z.abs()) <= w
-    };
-    let is_turned = call.mode == GL_QUADS
-        && !call.name.contains("Elements")
-        && gl::int(GL_SHADE_MODEL) == GL_SMOOTH
-        && gl::int(GL_PROVOKING_VERTEX) != GL_FIRST_VERTEX_CONVENTION
-        && gl::string(GL_RENDERER).starts_with("llvmpipe")
-        && bytes.chunks(4 * stride).all(is_inside);
-    let size = 4 * stride;
-    for quad in bytes.chunks_exact_mut(6 * size).filter(|_| is_turned) {
-        // From corners 0 1 3 and 1 2 3, to 0 1 2 and 0 2 3.
-        quad.copy_within(4 * size..5 * size, 2 * size);
-        quad.copy_within(..size, 3 * size);
-    }
 }
 
 /// By the determinant of x, y and w, which holds for corners behind the eye too.

@@ -413,12 +413,17 @@ static void fixed(void) {
     glUseProgram(0), glDisable(GL_FOG);
 
     // A list that moves, changes state, and calls another.
-    glNewList(1, GL_COMPILE), tile(13), glTranslatef(.5, 0, 0), glEndList();
-    glNewList(2, GL_COMPILE_AND_EXECUTE);
-    glCallList(1), glEnable(GL_TEXTURE_2D), tile(13), glDisable(GL_TEXTURE_2D), glTranslatef(-.5, 0, 0);
-    glBegin(GL_LINES), glVertex2f(.5, .5), glVertex2f(.9, .8), glEnd();
+    if (frame == 1) {
+        glNewList(1, GL_COMPILE), glColor3f(1, 0, 0), tile(13), glTranslatef(.5, 0, 0), glEndList();
+        glNewList(2, GL_COMPILE_AND_EXECUTE);
+        glCallList(1), glEnable(GL_TEXTURE_2D), glColor3f(0, 0, 1), tile(13), glDisable(GL_TEXTURE_2D), glTranslatef(-.5, 0, 0);
+        glEndList();
+    }
+    glNewList(4, GL_COMPILE_AND_EXECUTE);
+    glColor3f(0, 1, 1), glBegin(GL_LINES), glVertex2f(.5, .5), glVertex2f(.9, .8), glEnd();
+    glBegin(GL_TRIANGLES), glVertex2f(.5, .5), glVertex2f(.9, .6), glVertex2f(.9, .4), glEnd(), glColor3f(1, .8, 1);
     glEndList();
-    glTranslatef(.1, -.2, 0), glCallLists(2, GL_UNSIGNED_BYTE, (unsigned char[]){2, 1});
+    glTranslatef(.1, -.2, 0), glCallLists(2, GL_UNSIGNED_BYTE, (unsigned char[]){2, 1}), glCallList(4);
     glEnable(GL_POLYGON_STIPPLE), glPolygonStipple(noise()), glRectf(-.4, .5, .2, 1.1), glDisable(GL_POLYGON_STIPPLE);
     glEnable(GL_LINE_STIPPLE), glLineStipple(2, 0x1C47);
     glBegin(GL_LINE_STRIP), glVertex2f(-3, -.6), glVertex2f(-.3, .2), glVertex2f(-.9, .7), glEnd();
