@@ -4,10 +4,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 
+use super::channels::Legacy;
 use super::read::{self, Samples};
 use super::{Recorder, Result};
 use crate::context::{self, Api, Group};
-use crate::formats::{Format, Texel};
+use crate::formats::Format;
 use crate::frame::{Contents, Image, Slice};
 use crate::gl::{self, names::*};
 use crate::lock;
@@ -55,15 +56,6 @@ impl Key {
     pub fn is_window(self) -> bool {
         !matches!(self.kind, Kind::Texture | Kind::Renderbuffer)
     }
-}
-
-/// The formats that the core profile dropped. They are stored as RGBA, with luminance in red.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Legacy {
-    Alpha,
-    Luminance,
-    LuminanceAlpha,
-    Intensity,
 }
 
 #[derive(Clone, Copy)]
@@ -286,47 +278,5 @@ impl Recorder {
         self.mipmapped.remove(&key);
         let known = self.images.remove(&key);
         Ok(known.is_some_and(|known| known.slices.values().any(|held| held.drawn != 0)))
-    }
-}
-
-/// What a driver tells of an image's channels.
-pub struct Channels {
-    /// Red, green, blue, alpha, depth and stencil.
-    pub bits: [u32; 6],
-    /// Such as `GL_UNSIGNED_NORMALIZED`.
-    pub kind: u32,
-    pub srgb: bool,
-}
-
-impl Channels {
-    /// The format that holds the same values.
-    pub fn format(&self) -> Option<Format> {
-        let [red, green, blue, alpha, depth, stencil] = self.bits;
-        let count = [red, green, blue, alpha].iter().rposition(|&bits| bits > 0).unwrap_or(3) + 1;
-        let (bits, float) = (red.max(alpha), self.kind == GL_FLOAT);
-        let texel = match (depth, stencil, self.kind) {
-            (0, 1.., _) => Texel::Stencil,
-            (1.., 1.., _) if float => Texel::FloatDepthStencil,
-            (1.., 1.., _) => Texel::DepthStencil,
-            (1.., ..) if float => Texel::FloatDepth,
-            (16, ..) => return Format::of(GL_DEPTH_COMPONENT16),
-            (24, ..) => return Format::of(GL_DEPTH_COMPONENT24),
-            (1.., ..) => Texel::Depth,
-            (.., GL_FLOAT) if bits <= 16 => Texel::Half,
-            (.., GL_FLOAT) => Texel::Float,
-            (.., GL_INT) => Texel::Int,
-            (.., GL_UNSIGNED_INT) => Texel::Uint,
-            (.., GL_SIGNED_NORMALIZED) if bits <= 8 => Texel::Snorm8,
-            (.., GL_SIGNED_NORMALIZED) => Texel::Snorm16,
-            _ if self.srgb => Texel::Srgb8,
-            _ => match [red, green, blue, alpha] {
-                [5, 6, 5, 0] => return Format::of(GL_RGB565),
-                [10, 10, 10, 0] => return Format::of(GL_RGB10),
-                [10, 10, 10, 2] => return Format::of(GL_RGB10_A2),
-                _ if bits <= 8 => Texel::Unorm8,
-                _ => Texel::Unorm16,
-            },
-        };
-        Format::holding(texel, if depth + stencil > 0 { 1 } else { count as u8 })
     }
 }

@@ -1,6 +1,7 @@
 //! Turns one thread's calls into a [`Frame`]. It asks the driver for everything at each call, and
 //! remembers only what it has read of images.
 
+mod channels;
 mod draw;
 mod feedback;
 mod fetch;

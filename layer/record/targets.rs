@@ -1,6 +1,7 @@
 //! Asks the driver what is attached to a framebuffer, and what an image is.
 
-use super::images::{Channels, Key, Kind, Legacy, Place, Storage};
+use super::channels::{Channels, channels, is_srgb, legacy};
+use super::images::{Key, Kind, Place, Storage};
 use super::{Recorder, Result};
 use crate::context::{self, Api};
 use crate::formats::Format;
@@ -207,50 +208,4 @@ fn texture(key: Key, api: Api) -> Option<Storage> {
     let fits = |&level: &u32| size_at(level) == storage.size_at(level);
     storage.levels[1] += (first + 1..most).take_while(fits).count() as u32;
     Some(storage)
-}
-
-fn channels(internal: u32, legacy: Option<Legacy>, ask: &dyn Fn(u32) -> u32) -> Channels {
-    let mut bits = [
-        GL_TEXTURE_RED_SIZE,
-        GL_TEXTURE_GREEN_SIZE,
-        GL_TEXTURE_BLUE_SIZE,
-        GL_TEXTURE_ALPHA_SIZE,
-        GL_TEXTURE_DEPTH_SIZE,
-        GL_TEXTURE_STENCIL_SIZE,
-    ]
-    .map(ask);
-    let mut kind =
-        (GL_TEXTURE_RED_TYPE..=GL_TEXTURE_DEPTH_TYPE).map(ask).find(|&kind| kind != GL_NONE);
-    if legacy.is_some() {
-        let most = ask(GL_TEXTURE_LUMINANCE_SIZE).max(ask(GL_TEXTURE_INTENSITY_SIZE)).max(bits[3]);
-        bits[..4].fill(most.max(8));
-        if (GL_ALPHA32F_ARB..=GL_LUMINANCE_ALPHA16F_ARB).contains(&internal) {
-            kind = Some(GL_FLOAT);
-            bits[..4].fill(32);
-        }
-    } else if ask(GL_TEXTURE_COMPRESSED) != 0 {
-        // Decoded texels have more bits than drivers say.
-        bits = bits.map(|bits| if bits > 0 { bits.max(8) } else { 0 });
-    }
-    Channels { bits, kind: kind.unwrap_or(GL_UNSIGNED_NORMALIZED), srgb: is_srgb(internal) }
-}
-
-fn is_srgb(internal: u32) -> bool {
-    // Plain and S3TC; BPTC; one and two channels; ETC2; ASTC.
-    matches!(internal, 0x8C40..=0x8C4F | 0x8E8D | 0x8FBD | 0x8FBE | 0x9275 | 0x9277 | 0x9279 | 0x93D0..=0x93DD)
-}
-
-/// In each line: unsized, sized, generically compressed, float, and then sRGB and LATC.
-fn legacy(internal: u32) -> Option<Legacy> {
-    Some(match internal {
-        0x1906 | 0x803B..=0x803E | 0x84E9 | 0x8816 | 0x881C => Legacy::Alpha,
-        0x8049..=0x804D | 0x84EC | 0x8817 | 0x881D => Legacy::Intensity,
-        1 | 0x1909 | 0x803F..=0x8042 | 0x84EA | 0x8818 | 0x881E | 0x8C46 | 0x8C47 | 0x8C70 => {
-            Legacy::Luminance
-        }
-        2 | 0x190A | 0x8043..=0x8048 | 0x84EB | 0x8819 | 0x881F | 0x8C44 | 0x8C45 | 0x8C72 => {
-            Legacy::LuminanceAlpha
-        }
-        _ => return None,
-    })
 }

@@ -1,6 +1,7 @@
 //! A texture as a shader finds it.
 
-use super::images::{Key, Legacy, Storage};
+use super::channels::Legacy;
+use super::images::{Key, Storage};
 use super::state::choice;
 use super::{Recorder, Result};
 use crate::context::Api;

@@ -3,7 +3,7 @@
 
 use crate::frame::{Input, Numbers, Value};
 use crate::gl::{self, enabled, int, names::*};
-use crate::record::images::Legacy;
+use crate::record::channels::Legacy;
 use crate::record::textures::Unit;
 use crate::record::{Recorder, Result};
 use crate::state::{Primitive, Wrap};

@@ -156,7 +156,7 @@ static void report(void) {
         GL_COPY_READ_BUFFER_BINDING, GL_COPY_WRITE_BUFFER_BINDING, GL_PIXEL_PACK_BUFFER_BINDING,
         GL_SHADER_STORAGE_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BINDING,
     }, values[] = {GL_READ_BUFFER, GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_DEBUG_OUTPUT};
-    static unsigned char pixels[4 * (SIZE + 8) * SIZE];
+    static unsigned char pixels[4 * SIZE * SIZE];
     GLint value;
     printf("frame %d: error %x, state", frame, glGetError());
     // Which names are free may differ, so only whether something is bound is compared.
@@ -170,6 +170,7 @@ static void report(void) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     printf(", pixels %08x, error %x\n", digest(pixels, sizeof pixels), glGetError());
     glDeleteFramebuffers(1, &resolved), glDeleteRenderbuffers(1, &colors);
