@@ -32,5 +32,5 @@ pub fn stored_picture(frame: &mut Recorder, pass: usize) -> Result<Option<Vec<u8
         Holds::Float | Holds::Srgb => gamma_u8_from_linear_f32(value),
         _ => (255.0 * (value - low) / (high - low).max(1e-9)).round() as u8,
     };
-    Ok(Some(texels.chunks(size[0] as usize).rev().flatten().flatten().map(encode).collect()))
+    Ok(Some(texels.iter().flatten().map(encode).collect()))
 }

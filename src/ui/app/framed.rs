@@ -38,6 +38,7 @@ pub fn show_pass(app: &mut App, pass: u32) {
     settings.capture.pass = Some(pass).filter(|&pass| pass as usize != outline.flow.main_pass);
     (settings.size, settings.shader.output) = (None, None);
     settings.objects.only.clear();
+    app.draw_list.selected = None;
     settings.samples = outline.as_captured(settings).map_or(1, |(_, samples)| samples);
     lab::adapt(settings, &app.caps.1, &mut app.notices);
 }

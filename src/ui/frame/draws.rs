@@ -91,7 +91,7 @@ impl DrawList {
         let field = TextEdit::singleline(&mut self.search).hint_text("Search by name or shader");
         ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the draws");
         let key = (outline.pass(settings), self.search.trim().to_lowercase());
-        self.found.take_if(|(known, _)| *known != key);
+        let is_new = self.found.take_if(|(known, _)| *known != key).is_some();
         let (_, found) = self.found.get_or_insert_with(|| {
             let shader = |index| outline.draw(index).map(|draw| outline.frame().shader_name(draw));
             let words =
@@ -115,6 +115,9 @@ impl DrawList {
             .id_salt("draws")
             .max_height(LIST_HEIGHT)
             .min_scrolled_height(LIST_HEIGHT);
+        if is_new {
+            (list, self.scrolled_to) = (list.vertical_scroll_offset(0.0), None);
+        }
         if std::mem::replace(&mut self.scrolled_to, self.selected) != self.selected
             && let Some(row) = self.selected.and_then(|index| found.binary_search(&index).ok())
         {
