@@ -229,7 +229,8 @@ fn saving_the_watched_file_leaves_edits_alone_and_deleting_it_gets_a_notice() {
 #[test]
 fn the_tour_leaves_the_settings_and_the_shader_as_it_found_them() {
     let folder = tempfile::tempdir().unwrap();
-    let stop = tour::stops().iter().position(|stop| stop.figure().view == View::Shader).unwrap();
+    let stop =
+        tour::stops().iter().position(|stop| stop.shows.contains(&tour::Part::Editor)).unwrap();
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
     window.ask(Action::ShowView(View::Shader));
     window.press(Key::P);
