@@ -146,9 +146,12 @@ impl Replayed {
         let mut chain = Chain::new(frame, loaded, changes);
         let (mut outcome, mut presented) = chain.run()?;
         let mut budget = chain.budget.clone();
-        let endless = budget
-            .as_mut()
-            .and_then(|own| own.ran_out(&loaded.loops.borrow()).map(|found| own.note(found)));
+        let endless = match &mut budget {
+            Some(own) => {
+                own.ran_out(chain.frame.gpu, &loaded.loops.borrow())?.map(|found| own.note(found))
+            }
+            None => None,
+        };
         if let Some(note) = endless {
             chain = Chain::new(frame, loaded, changes);
             chain.budget = budget;

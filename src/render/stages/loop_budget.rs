@@ -1,7 +1,9 @@
 //! The budget that loops guarded by [`Loops`] run under, and the news that one used it up.
 
 use crate::glsl::{GuardedLoop, Loops};
-use crate::gpu::{Buffer, Gpu, Input, Pass, Shader, Targets, Work};
+use crate::gpu::{
+    Clear, Format, Gpu, Input, Pass, Rect, Shader, Targets, Texture, TextureDesc, Work,
+};
 use crate::render::error::Result;
 
 /// For one run of a shader. A GPU takes a good part of a second over this many heavy turns, and
@@ -13,28 +15,31 @@ const TURNS_ONCE_SPENT: u32 = 256;
 /// Serves any number of passes. Once a loop has run out in one, all are cut short.
 #[derive(Clone)]
 pub struct LoopBudget {
-    spent: Buffer,
+    spent: Texture,
     most_turns: u32,
     is_cut_short: bool,
 }
 
 impl LoopBudget {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { spent: gpu.buffer(&[0u32])?, most_turns: most_turns(gpu)?, is_cut_short: false })
+        let spent = gpu.target(TextureDesc::target(Format::R32Ui, [1, 1], 1))?;
+        let clear = Pass::fixed("clear", Targets::default(), Work::Nothing);
+        gpu.run(&clear.clear(Clear::Image(spent.clone())))?;
+        Ok(Self { spent, most_turns: most_turns(gpu)?, is_cut_short: false })
     }
 
     /// For each pass whose shader has the prelude.
     pub fn inputs(&self) -> [(&'static str, Input); 2] {
         let turns = if self.is_cut_short { TURNS_ONCE_SPENT } else { self.most_turns };
-        [("lab_Loops", (&self.spent).into()), ("lab_most_turns", turns.into())]
+        [("lab_spent", (&self.spent).into()), ("lab_most_turns", turns.into())]
     }
 
     /// Waits for the passes, and names the loop that ran out, if one did. What they drew then depends
     /// on which pixel came first. Drawn again with the new [`Self::inputs`], it no longer does.
-    pub fn ran_out<'a>(&mut self, loops: &'a Loops) -> Option<&'a GuardedLoop> {
-        let blamed = loops.blamed_by(self.spent.read(0..1)[0]);
+    pub fn ran_out<'a>(&mut self, gpu: &Gpu, loops: &'a Loops) -> Result<Option<&'a GuardedLoop>> {
+        let blamed = loops.blamed_by(gpu.read_uint(&self.spent, Rect::whole([1, 1]))?.values[0]);
         self.is_cut_short |= blamed.is_some();
-        blamed
+        Ok(blamed)
     }
 
     pub fn note(&self, GuardedLoop { place, .. }: &GuardedLoop) -> String {

@@ -59,7 +59,7 @@ pub fn draw(frame: &mut Recorder, stages: &Stages, unnamed: Unnamed) -> Result<U
     }
     let (untouched, mut budget) = (frame.another(frame.detail), LoopBudget::new(frame.gpu)?);
     let whole = draw_with(frame, stages, unnamed, &budget.inputs())?;
-    let Some(endless) = budget.ran_out(&stages.loops) else { return Ok(whole) };
+    let Some(endless) = budget.ran_out(frame.gpu, &stages.loops)? else { return Ok(whole) };
     drop(whole);
     *frame = untouched;
     let cut = draw_with(frame, stages, unnamed, &budget.inputs())?;

@@ -316,7 +316,6 @@ fn reflect(
     let shader = Shader { stages: stages.collect(), defines: BTreeMap::new() };
     let mut interface = gpu.reflect(&shader).map_err(|error| blame(error.into(), own, &lines))?;
     interface.uniforms.retain(|(uniform, _)| !uniform.name.starts_with("lab_"));
-    interface.storage_blocks.retain(|block| !block.name.starts_with("lab_"));
     Ok(interface)
 }
 
