@@ -16,7 +16,8 @@ highp uint lab_next_look = lab_look_every;
 bool lab_turn(highp uint loop, highp uint so_far) {
     if (++lab_turns < lab_next_look) return true;
     if (lab_turns >= lab_most_turns) {
-        lab_longest = max(lab_longest, uint(findMSB(so_far) + 1) << 24 | loop);
+        highp uint length_in_bits = uint(findMSB(so_far) + 1); // in ES, findMSB() is lowp
+        lab_longest = max(lab_longest, length_in_bits << 24 | loop);
         imageStore(lab_spent, ivec2(0), uvec4(lab_longest));
         return false;
     }

@@ -70,3 +70,29 @@ fn a_sampler_that_only_a_guard_keeps_alive_is_fed() {
         for (int i = 0; i < textureSize(wood, 0).x; i++) {} return 0.5; }";
     assert_eq!(color(idle, "vec3(idle())", ""), [0.5; 3]);
 }
+
+/// A captured frame's shader may be compiled so, and llvmpipe then works `mediump` out in 16 bits.
+#[test]
+fn the_budget_holds_in_glsl_es() {
+    use crate::glsl::{LOOP_PRELUDE, Loops, declarations_of};
+    use crate::gpu::{Foreign, Format, Pass, Shader, Targets, TextureDesc, Work};
+    let mut stage =
+        declarations_of("out vec4 o; void main() { while (gl_FragCoord.x > -1.0) o.r += 0.5; }");
+    let (mut loops, owner, gpu) = (Loops::default(), std::rc::Rc::new(()), gpu::for_test());
+    assert!(loops.guard(&mut stage, &["es".into()]));
+    let words: Vec<_> = stage.iter().flat_map(|own| &own.0).map(|token| &*token.text).collect();
+    let fragment = format!("precision mediump float;\n{LOOP_PRELUDE}{}", words.join(" "));
+    let vertex = "void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }";
+    let [vertex, fragment] =
+        [vertex.into(), fragment].map(|text| Foreign::source("310 es", text, &owner));
+    let target = gpu.target(TextureDesc::target(Format::Rgba8, [4, 4], 1)).unwrap();
+    let pass = Pass::new(
+        "endless",
+        Shader::new(vertex, fragment),
+        Targets::color(&target),
+        Work::Fullscreen,
+    );
+    let mut budget = crate::render::stages::loop_budget::LoopBudget::new(&gpu).unwrap();
+    gpu.run(&pass.inputs(&budget.inputs())).unwrap();
+    assert!(budget.ran_out(&gpu, &loops).unwrap().is_some());
+}
