@@ -40,6 +40,8 @@ pub enum Action {
     /// By its place among the findings.
     ShowFinding(usize),
     Measure(Measurement),
+    /// Goes to the quality view, and scores it anew.
+    Score,
     /// With no question: a shader to its own file, and anything else under a new number.
     Save(Document),
     SaveAs(Document),

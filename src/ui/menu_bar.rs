@@ -102,6 +102,7 @@ fn display(menu: &mut Menu) {
 }
 
 fn measure(menu: &mut Menu) {
+    menu.entry("Score the anti-aliasing", "", Action::Score);
     menu.entry("Find faults", "", Action::Diagnose);
     menu.ui.separator();
     for &what in Measurement::ALL {

@@ -52,3 +52,4 @@ pub use app::locate::GivenFiles;
 pub use app::remember::Opening;
 pub use events::{Start, run};
 pub use screenshot::screenshot;
+pub use tour::stop_named;

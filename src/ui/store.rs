@@ -1,5 +1,6 @@
 //! The folder in which the window keeps its state from one run to the next. Nothing else reads it.
 
+use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use crate::files::{self, FileError, OwnShaders};
 
 const STATE: &str = "state.toml";
 const SET_ASIDE: &str = "set-aside";
-const MOST_SET_ASIDE: usize = 30;
+const MOST_OF_A_KIND: usize = 30;
 const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -85,25 +86,36 @@ impl Store {
     pub fn set_aside(&self, why: &str, key: impl Hash, view: &str) -> Result<PathBuf, FileError> {
         let mut hasher = DefaultHasher::new();
         key.hash(&mut hasher);
-        let folder = self.0.join(SET_ASIDE);
-        let path = folder.join(format!("{why}-{:08x}.toml", hasher.finish() as u32));
-        files::create_folder(&folder)?;
-        files::write(&path, view.as_bytes())?;
-        for old in self.views_set_aside().into_iter().skip(MOST_SET_ASIDE) {
+        let path =
+            self.0.join(SET_ASIDE).join(format!("{why}-{:08x}.toml", hasher.finish() as u32));
+        self.add(&path, view.as_bytes()).map(|()| path)
+    }
+
+    /// Writes a file into a folder that holds only the newest of its kind.
+    pub fn add(&self, path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+        let folder = path.parent().unwrap_or(&self.0);
+        files::create_folder(folder)?;
+        files::write(path, bytes)?;
+        let ending = path.extension().unwrap_or_default();
+        for old in newest_first(folder, ending).into_iter().skip(MOST_OF_A_KIND) {
             // One that cannot go does no harm.
             let _ = std::fs::remove_file(old);
         }
-        Ok(path)
+        Ok(())
     }
 
     /// Newest first.
     pub fn views_set_aside(&self) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(self.0.join(SET_ASIDE)).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|ending| ending == "toml"));
-        paths.sort_by_cached_key(|path| {
-            std::cmp::Reverse(path.metadata().and_then(|m| m.modified()).ok())
-        });
-        paths
+        newest_first(&self.0.join(SET_ASIDE), "toml".as_ref())
     }
+}
+
+fn newest_first(folder: &Path, ending: &OsStr) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension() == Some(ending));
+    paths.sort_by_cached_key(|path| {
+        std::cmp::Reverse(path.metadata().and_then(|m| m.modified()).ok())
+    });
+    paths
 }

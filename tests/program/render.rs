@@ -203,16 +203,21 @@ fn an_animation_holds_the_pictures_of_its_steps() {
 }
 
 #[test]
-fn the_gallery_has_every_preset_and_the_window_within_its_budget() {
+fn the_gallery_makes_every_screenshot_within_its_budget() {
     let sandbox = Sandbox::new();
     let listed = sandbox.ok("gallery shots");
     let names = sandbox.names_in("shots");
-    assert_eq!(names.len(), std::fs::read_dir(source("assets/presets")).unwrap().count() + 1);
+    assert_eq!(names.len(), std::fs::read_dir(source("screenshots")).unwrap().count());
+    assert!(names.len() > std::fs::read_dir(source("assets/presets")).unwrap().count());
     assert_eq!(listed.lines().count(), names.len());
     let mut bytes = 0;
     for name in names {
         assert!(source("screenshots").join(&name).exists(), "screenshots/ lacks {name}");
         let path = format!("shots/{name}");
+        if name.ends_with(".svg") {
+            assert!(sandbox.read(&path).starts_with(b"<svg"));
+            continue;
+        }
         let colors: std::collections::HashSet<_> =
             sandbox.image(&path).pixels().step_by(101).copied().collect();
         assert!(colors.len() > 20, "{name} is blank");

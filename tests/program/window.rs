@@ -188,10 +188,10 @@ fn the_window_answers_and_quits_during_a_measurement_that_would_take_minutes() {
         let mut tasks = std::fs::read_dir(&threads).ok()?.flatten().map(|task| task.path());
         tasks.find(|task| std::fs::read(task.join("comm")).is_ok_and(|name| name == b"job\n"))
     };
-    // The Measure menu, and then its second entry.
+    // The Measure menu, and then the plot of time against error.
     let job = window.until("the measurement", |window| {
         measuring(window).or_else(|| {
-            window.input("mousemove --window ID 190 14 click 1 sleep 1 mousemove --window ID 220 68 click 1 sleep 1");
+            window.input("mousemove --window ID 190 14 click 1 sleep 1 mousemove --window ID 220 128 click 1 sleep 1");
             None
         })
     });

@@ -91,6 +91,10 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             (app.panels_hidden, app.exporting) = (false, false);
         }
         Action::ShowFinding(place) => framed::show_finding(app, place),
+        Action::Score => {
+            settings.view = View::Quality;
+            app.study.start_over(&app.lab);
+        }
         Action::Measure(what) => app.measurements.start(what),
         Action::Save(document) => save::at_once(app, ctx, document),
         Action::SaveAs(document) => save::ask_for_name(app, ctx, document),

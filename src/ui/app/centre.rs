@@ -40,7 +40,8 @@ pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
     let moving = app.playing || flown || ctx.input(|i| i.pointer.any_down() || i.is_scrolling());
     let read = !moving || app.readouts.due(&ctx);
     let detail = if read || app.viewport.shows_samples() { Detail::Samples } else { Detail::Bare };
-    app.study.update(&ctx, &app.lab);
+    // While a scene is being read, the settings may name one and the renderer hold another.
+    app.study.update(&ctx, &app.lab, app.keeper.store.as_ref().filter(|_| settled));
     // Before a slow frame, the panels answer and the last picture is marked as busy.
     let is_slow = app.frame_time.is_some_and(|time| time > SLOW_FRAME);
     app.announcing = !app.announcing

@@ -118,9 +118,9 @@ impl Card<'_> {
                 _ => vec![],
             };
             self.remarks(ui, runs);
+            inputs::show(ui, &self.sides, whole.then_some((self.fragment.triangle, self.place)));
             if whole {
                 self.remarks(ui, losses);
-                inputs::show(ui, &self.sides, (self.fragment.triangle, self.place));
                 for (side, samples, predicted) in self.disagreements() {
                     disagreement(ui, side, predicted, samples);
                 }

@@ -5,7 +5,8 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::masks::OnSide;
 use crate::ui::theme;
 
-pub fn show(ui: &mut Ui, sides: &[OnSide], salt: (u32, usize)) {
+/// The others are under a fold, if there is a `salt` to tell it from other cards' folds.
+pub fn show(ui: &mut Ui, sides: &[OnSide], salt: Option<(u32, usize)>) {
     let rows = sides.iter().map(|(_, fragment)| fragment.iter().flat_map(|own| own.inputs.rows()));
     let rows: Vec<Vec<_>> = rows.map(Iterator::collect).collect();
     let (mut strays, mut others) = (vec![], vec![]);
@@ -25,7 +26,7 @@ pub fn show(ui: &mut Ui, sides: &[OnSide], salt: (u32, usize)) {
         ui.label(RichText::new(line).small().color(theme::WARNING));
         ui.label(RichText::new(format!("outside its corners' {range}")).small().weak());
     }
-    if !others.is_empty() {
+    if salt.is_some() && !others.is_empty() {
         let fold = CollapsingHeader::new(RichText::new("Inputs within range").small())
             .id_salt(("inputs", salt));
         fold.show_unindented(ui, |ui| {

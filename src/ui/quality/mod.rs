@@ -1,15 +1,17 @@
 //! The quality view's results, and the jobs that refine them.
 //!
-//! The picture is drawn at once from a rough truth: see `Lab::drawable`. When the settings have
-//! come to rest, a job measures them, and hands the window's renderer the full truth.
+//! When the settings have come to rest, a job measures them, and hands the window's renderer a
+//! rough truth and then the full one. Until then the picture stands in: see `Lab::drawable`.
 
 mod results;
+mod stored;
 
 use std::time::Duration;
 
 use egui::{Context, Ui};
 
 use super::lab::Lab;
+use super::store::Store;
 use super::{form, progress};
 use crate::job::{Reporter, Running};
 use crate::quality::{self, Assessment, Partial, Scope};
@@ -118,9 +120,21 @@ fn subject(lab: &Lab, settings: &Settings) -> Subject {
 }
 
 impl Study {
-    pub fn update(&mut self, ctx: &Context, lab: &Lab) {
+    /// Measures the picture as it stands, even if its scores are known.
+    pub fn start_over(&mut self, lab: &Lab) {
+        let subject = Some(subject(lab, &lab.shown()));
+        self.measurement = Errand { subject, since: 0.0, state: Refinement::Due };
+    }
+
+    pub fn update(&mut self, ctx: &Context, lab: &Lab, store: Option<&Store>) {
         let (shown, judge) = (lab.shown(), lab.renderer.judge());
         if shown.view == View::Quality {
+            let wanted = subject(lab, &shown);
+            let is_new = self.measurement.subject.as_ref() != Some(&wanted);
+            if let Some(report) = store.filter(|_| is_new).and_then(|it| stored::recall(it, lab)) {
+                self.measurement = Errand { subject: Some(wanted.clone()), ..Errand::default() };
+                self.report = Some((wanted, report));
+            }
             let (settings, kept) = (shown.clone(), judge.kept());
             let (partial, report) = self.measurement.attend(ctx, subject(lab, &shown), || {
                 lab.start(ctx, move |renderer, reporter| {
@@ -128,6 +142,9 @@ impl Study {
                     quality::measure(renderer, &settings, Scope::EstimateFirst, reporter, &mut drop)
                 })
             });
+            if let Some((store, report)) = store.zip(report.as_ref()) {
+                stored::keep(store, lab, report);
+            }
             let so_far = partial.map(|Partial { report, kept }| {
                 judge.keep(kept);
                 report

@@ -51,3 +51,29 @@ fn a_truth_on_side_b_is_refined_too() {
     wait_for_jobs(&mut window);
     assert_eq!(window.frame().settings.quality, window.settings().quality);
 }
+
+#[test]
+fn finished_scores_survive_a_restart_but_not_a_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |opening| Window::run_in(folder.path(), opening);
+    let mut window = run(crate::ui::Opening::AsGiven);
+    for (key, value) in
+        [("size", "[24,16]"), ("quality.samples", "16"), ("quality.show", "picture")]
+    {
+        window.app().lab.settings.set(key, value).unwrap();
+    }
+    window.clicks(&["Measure", "Score the anti-aliasing"]);
+    wait_for_jobs(&mut window);
+    assert!(window.says("of the error at 4x is"));
+    window.quit();
+
+    let mut window = run(crate::ui::Opening::AsItWasLeft);
+    assert!(
+        window.says("of the error at 4x is")
+            && !window.app().lab.jobs.busy()
+            && !window.says("Cancel")
+    );
+    window.app().lab.settings.camera.yaw = 9.0;
+    window.0.run_steps(2);
+    assert!(window.says("Measuring starts") || window.says("Cancel"));
+}

@@ -30,6 +30,10 @@ impl Window {
         crate::render::differing_pixels(&a, &b, tolerance)
     }
 
+    fn sparkles(&self) -> usize {
+        self.pixels(A).into_iter().filter(|&color| color == [255; 4]).count()
+    }
+
     fn legend(&self, side: Side) -> Legend {
         self.side(side).legend().unwrap().unwrap()
     }
@@ -147,6 +151,22 @@ fn do_as_asked(window: &mut Window, preset: &str) {
             window.0.get_by_role_and_label(Role::Button, &entry.label).click();
             window.settle();
             assert!(Some(window.coloured(A)) == entry.count && window.coloured(A) < before);
+        }
+        "captured" => {
+            assert!(window.sparkles() > 50);
+            window.choose("Samples", "1 sample");
+            assert_eq!(window.sparkles(), 0);
+        }
+        "extrapolation" => {
+            assert!(window.shows("vRim = 1.") && window.shows("outside its corners"));
+            window.click_pixel(A, |_, _, color| color == [255; 4]);
+            assert!(window.shows("vRim = 1.") && window.shows("outside its corners"));
+        }
+        "cure" => {
+            assert!(window.sparkles() > 50 && window.shows("outside its corners"));
+            window.click("Centroid interpolation");
+            window.until(|window| !window.says("outside its corners"));
+            assert_eq!(window.sparkles(), 0);
         }
         "edges" => {
             assert!(window.coloured(A) > 1000);
@@ -305,10 +325,11 @@ macro_rules! chapters {
 
 chapters! {
     0 the_three_ideas,
-    1 masks_closely,
-    2 lighting_each_fragment_once,
-    3 what_msaa_leaves,
-    4 more_stencil_export,
+    1 a_captured_frame,
+    2 masks_closely,
+    3 lighting_each_fragment_once,
+    4 what_msaa_leaves,
+    5 more_stencil_export,
 }
 
 #[test]

@@ -38,6 +38,9 @@ pub fn control(ui: &mut Ui, part: Part, settings: &mut Settings, caps: &Caps) {
         Part::SpecularAa => {
             ui.checkbox(&mut settings.materials.specular_aa, "Specular anti-aliasing");
         }
+        Part::Centroid => {
+            drop(ui.checkbox(&mut settings.raster.centroid, "Centroid interpolation"))
+        }
         Part::Editor | Part::Counts | Part::Masks | Part::EachSample | Part::Stored => {}
     }
 }

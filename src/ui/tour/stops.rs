@@ -16,9 +16,10 @@ pub enum Part {
     Exposure,
     Alpha,
     SpecularAa,
+    Centroid,
     Editor,
     Counts,
-    /// What the shader was given in the inspected pixel.
+    /// What the shader was given in the inspected pixel: its masks, and any inputs that stray.
     Masks,
     EachSample,
     /// The inspected pixel's list nodes or G-buffer entries.
@@ -92,4 +93,10 @@ pub fn settings_at(at: usize, current: &Settings) -> Settings {
         set.expect("the tour's own changes");
     }
     settings
+}
+
+/// The settings with which the window shows a preset's stop.
+pub fn stop_named(preset: &str) -> Settings {
+    let at = stops().iter().position(|stop| stop.preset == preset).expect("it is on the tour");
+    settings_at(at, &Settings::default())
 }
