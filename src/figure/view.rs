@@ -9,7 +9,7 @@ use crate::glsl::UserStage;
 use crate::job::Reporter;
 use crate::render::{Binding, BindingKind, Detail, Frame, Renderer, ShaderReport, stage_name};
 use crate::scene::Scene;
-use crate::settings::{Included, Settings, UserShader, View};
+use crate::settings::{Included, Settings, UserShader, View, scored};
 
 /// Draws the pictures again if a user's shader may be in them, to learn what ran.
 pub fn saved_view(
@@ -19,7 +19,11 @@ pub fn saved_view(
 ) -> Result<SavedView, FileError> {
     let has_shader = |side: &Settings| side.view == View::Shader || side.shader.source.is_some();
     let in_cell = |cell: &Settings| cell.side_b().iter().flatten().chain([cell]).any(has_shader);
-    let grid = Grid::of(settings).ok().filter(|grid| grid.cells.iter().any(in_cell));
+    // The quality view runs the shader in the picture that it scores.
+    let view = if settings.view == View::Quality { scored(settings).view } else { settings.view };
+    let grid = Grid::of(&Settings { view, ..settings.clone() })
+        .ok()
+        .filter(|grid| grid.cells.iter().any(in_cell));
     // A sweep may draw though the settings that it starts from do not.
     let cells =
         grid.and_then(|it| it.render(renderer, settings, Detail::Bare, &Reporter::silent()).ok());

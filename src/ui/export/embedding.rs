@@ -3,7 +3,7 @@
 use egui::{Context, Ui};
 
 use crate::files::{self, Embed};
-use crate::settings::{Settings, View};
+use crate::settings::{Settings, View, scored};
 use crate::ui::action::Action;
 
 /// How much of the settings an export carries.
@@ -26,6 +26,7 @@ pub struct Embedding {
 fn shows_shader(settings: &Settings) -> bool {
     let shows = |side: &Settings| match files::names_a_frame(side) {
         true => side.shader.source.is_some(),
+        false if side.view == View::Quality => scored(side).view == View::Shader,
         false => side.view == View::Shader,
     };
     settings.side_b().iter().flatten().chain([settings]).any(shows)
