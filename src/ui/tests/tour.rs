@@ -165,7 +165,7 @@ fn do_as_asked(window: &mut Window, preset: &str) {
         "cure" => {
             assert!(window.sparkles() > 50 && window.shows("outside its corners"));
             window.click("Centroid interpolation");
-            window.until(|window| !window.says("outside its corners"));
+            window.until(|window| !window.says("vRim = "));
             assert_eq!(window.sparkles(), 0);
         }
         "edges" => {
