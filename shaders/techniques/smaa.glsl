@@ -71,12 +71,13 @@ vec2 smaa_diagonal_areas(ivec2 ends, ivec2 distances) {
 // One texel of the table, which is 4 * SMAA_BLOCK wide and high.
 vec4 smaa_table(ivec2 texel) {
     ivec2 ends = texel / SMAA_BLOCK, distances = texel % SMAA_BLOCK;
-    // The published table has straight runs only at square distances, and engines filter between them.
+    // The published table has straight runs only at square distances, in whole 255ths, and engines
+    // filter between them.
     vec2 root = sqrt(vec2(distances) + 1e-6), straight = vec2(0.0);
     for (int k = 0; k < 4; k++) {
         ivec2 corner = ivec2(root) + ivec2(k & 1, k >> 1);
         vec2 weights = 1.0 - abs(root - vec2(corner));
-        straight += weights.x * weights.y * smaa_straight_areas(ends, corner * corner);
+        straight += weights.x * weights.y * floor(255.0 * smaa_straight_areas(ends, corner * corner) + 1e-3) / 255.0;
     }
     return vec4(straight, smaa_diagonal_areas(ends, distances));
 }
