@@ -68,8 +68,8 @@ fn foreign_colors(shot: &Shot, truth: &Shot, origins: &Origins) -> Vec<Hit> {
 }
 
 pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
-    /// One strong sparkle, or a few faint ones.
-    const LEAST_ERROR: u64 = 96;
+    /// One glaring sparkle, or a dozen faint ones.
+    const LEAST_ERROR: u64 = 192;
     let base = case.base.clone();
     if base.count == 1 {
         return Ok(vec![]);
