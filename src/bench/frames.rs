@@ -3,8 +3,8 @@
 use super::timer::{Contender, race};
 use super::views::lit;
 use super::{Effort, Group, Row};
-use crate::gpu::Extension;
-use crate::render::{Detail, Renderer, Result, Stage, differing_pixels, plan};
+use crate::gpu::{Extension, Pass, Source};
+use crate::render::{Detail, Renderer, Replay, Result, Stage, differing_pixels, plan};
 use crate::settings::{Choice, Lighting, Settings, View};
 
 const WHOLE: [Stage; 6] = [
@@ -43,7 +43,22 @@ fn contender<'a>(
     Ok(Contender::of_stages(renderer.gpu(), row, &bare, &WHOLE))
 }
 
-/// Forward, deferred and visibility frames, each over the time of a deferred one with no MSAA.
+/// The frame's triangles under a shader that does next to nothing.
+fn triangles_alone<'a>(renderer: &'a Renderer, settings: &Settings) -> Result<Contender<'a>> {
+    const WHITE: &str = "layout(location = 0) out vec4 color; void main() { color = vec4(1.0); }";
+    let plain = Settings { post_depth: false, raster: Default::default(), ..lit(View::Shaded, settings) };
+    let frame = renderer.render(&plain, Detail::Bare)?;
+    let passes = frame.steps.iter().filter_map(|step| match &step.replay {
+        Replay::Clear(_) => Some(step.pass.clone()),
+        Replay::Solid(own) => Some(Pass { shader: own.shader_with(Source::Text(WHITE.into())), ..step.pass.clone() }),
+        _ => None,
+    });
+    let row = Row::new(Group::Frame, "triangles-alone", settings.samples);
+    Ok(Contender::of_passes(renderer.gpu(), row, passes.collect(), frame.bytes()))
+}
+
+/// Forward, deferred and visibility frames, each over the time of a deferred one with no MSAA. The last
+/// row is what no exact frame can beat: that one, plus what the samples add to its bare triangles.
 pub fn view_costs(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
     let multisampled = match settings.deferred.lighting {
         Lighting::Compact => Lighting::Packed,
@@ -64,9 +79,17 @@ pub fn view_costs(renderer: &Renderer, settings: &Settings, effort: &Effort) -> 
         let reference = (settings.view == View::Deferred).then_some(&reference[..]);
         contender(renderer, Row::new(Group::Frame, name, settings.samples), settings, reference)
     });
-    let mut rows = race(renderer.gpu(), effort, contenders)?;
-    let floor = rows[frames.len() - 1].ms;
-    rows.iter_mut().for_each(|row| row.over_no_msaa = Some(row.ms / floor));
+    let bare = [settings, &single].into_iter().map(|own| triangles_alone(renderer, own));
+    let mut rows = race(renderer.gpu(), effort, contenders.chain(bare))?;
+    let (bare, plain) = (rows.split_off(frames.len()), rows[frames.len() - 1].clone());
+    let added = (bare[0].ms - bare[1].ms).max(0.0);
+    rows.push(Row {
+        ms: plain.ms + added,
+        ms_quartiles: plain.ms_quartiles.map(|ms| ms + added),
+        rounds: plain.rounds,
+        ..Row::new(Group::Frame, "msaa-floor", settings.samples)
+    });
+    rows.iter_mut().for_each(|row| row.over_no_msaa = Some(row.ms / plain.ms));
     Ok(rows)
 }
 

@@ -51,6 +51,7 @@ fn every_group_gives_rows_and_the_exact_methods_are_exact() {
     );
     assert_eq!((single.samples, single.shades_per_pixel), (1, Some(1.0)));
     assert_eq!(compact.over_no_msaa, Some(compact.ms / single.ms));
+    assert!(frame("msaa-floor").ms >= single.ms);
     let error = |case| {
         rows.iter().find(|row| row.name == "box" && row.case == case).unwrap().error.unwrap()
     };

@@ -65,3 +65,20 @@ fn a_floor_with_t_junctions_has_cracks_and_a_welded_one_has_none() {
     assert_eq!(floor(|row| if row % 2 == 0 { 1 } else { 7 }), [Kind::Crack]);
     assert_eq!(floor(|_| 7), []);
 }
+
+#[test]
+fn a_users_shader_on_a_model_is_diagnosed_too() {
+    let mut scene = Scene::default();
+    add(&mut scene, "card", [1.0; 3], &tile([-1.0, -1.0, 1.0, 1.0], 0.0));
+    let renderer = Renderer::new(crate::gpu::for_test(), scene).unwrap();
+    let kinds = |body: &str| {
+        let mut settings = crate::render::tests::settings([160, 120], 4, "view=shader shader.geometry=scene");
+        let source = format!("in vec3 vWorldPosition; out vec4 color; void main() {{ color = vec4(1); {body} }}");
+        settings.shader.source = Some(source);
+        let report = run(&renderer, &settings, &Reporter::silent()).unwrap();
+        report.findings.iter().map(|finding| finding.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds("color.g = 0.5 + 0.1 * vWorldPosition.x;"), []);
+    assert_eq!(kinds("if (length(vWorldPosition) > 0.7) discard;"), [Kind::HardCutout]);
+    assert_eq!(kinds("color.g = sqrt(vWorldPosition.x);"), [Kind::NotFinite]);
+}

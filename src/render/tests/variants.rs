@@ -112,6 +112,12 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     crate::bench::alpha_ramp(gpu, most).unwrap();
     crate::bench::early_stencil(&renderer, &settings(SIZE, most, ""), &crate::bench::Effort::QUICK)
         .unwrap();
+    let small = Settings { scene: "sparkles".into(), ..settings(SIZE, most, "view=shaded") };
+    let captured = super::renderer(crate::files::load_scene(&small, &|_| ()).unwrap());
+    let frame = captured.render(&Settings { post_depth: false, ..small.clone() }, Detail::Samples);
+    crate::inspect::pixel(&frame.unwrap(), [24, 14]).unwrap();
+    let weighted = settings(SIZE, most, "view=shaded resolve.weighting=inverse-luminance");
+    crate::diagnose::run(&captured, &weighted, &crate::job::Reporter::silent()).unwrap();
     // The probes' shaders have tests of their own, and the last is linked only to be dropped.
     let mut unused = gpu.unused_shader_files();
     unused.retain(|path| !path.starts_with("check"));
