@@ -193,8 +193,13 @@ impl<'a, 'r> Job<'a, 'r> {
         }
         let still = self.scorer.still(settings)?;
         let mut rows = self.report.results.iter();
+        // Tags that leave the picture as it was have tagged nothing.
+        let mut untagged = settings.clone();
+        if untagged.raster.shading == ShadingRate::Tagged {
+            untagged.raster.shading = ShadingRate::PerPixel;
+        }
         let alike =
-            rows.find(|row| work(&row.method.settings) == work(settings) && row.is_like(&still));
+            rows.find(|row| work(&row.method.settings) == work(&untagged) && row.is_like(&still));
         let score = match (same, alike.filter(|_| is_optional).cloned()) {
             (Some(same), _) => Score { method, same_as: Some(same.method.name.clone()), ..same },
             (_, Some(alike)) => {

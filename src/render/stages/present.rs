@@ -1,7 +1,7 @@
 //! From what a view has drawn to the frame's picture.
 
 use super::measure;
-use crate::gpu::{Format, Targets, Texture, TextureDesc};
+use crate::gpu::{Format, Pass, Targets, Texture, TextureDesc};
 use crate::render::error::Result;
 use crate::render::frame::{
     Count, Detail, Display, Drawn, EDGE_PIXELS, Frame, Recorder, Show, Stage,
@@ -24,13 +24,15 @@ pub fn displayed(
     display: Display,
     show: &Show,
 ) -> Result<Texture> {
-    let is_encoded = display == Display::Encoded;
     let picture = frame.per_pixel(Format::Rgba8)?;
     let pass = frame.screen_pass("show", "display/present.frag", Targets::color(&picture));
-    let pass = match show {
-        Show::Lit => (pass.input("uColor", color))
+    let of_color = |pass: Pass| {
+        (pass.input("uColor", color))
             .flag_if("TONE_MAP", display == Display::ToneMapped)
-            .flag_if("ENCODED", is_encoded),
+            .flag_if("ENCODED", display == Display::Encoded)
+    };
+    let pass = match show {
+        Show::Lit => of_color(pass),
         Show::Plain(plain, _) => pass.input("uColor", plain),
         Show::Heat(heat) => {
             let palette = frame
@@ -38,10 +40,9 @@ pub fn displayed(
                 .upload(TextureDesc::target(Format::Srgba8, [256, 1], 1), &heat.palette())?;
             let pass =
                 heat.defines.iter().fold(pass, |pass, (name, value)| pass.define(name, value));
-            pass.flag(if is_encoded { "ENCODED" } else { "TONE_MAP" })
+            of_color(pass)
                 .flag("FALSE_COLOR")
                 .define("SAMPLES", heat.values.texture().desc().samples())
-                .input("uColor", color)
                 .input("uValues", heat.values.clone())
                 .input("uPalette", &palette)
                 .input("uBackdrop", heat.backdrop)

@@ -54,8 +54,7 @@ pub fn reads(reads: &mut Reads) {
     reads.always(&["shader"]);
     let ids = [ShaderShow::Auto, ShaderShow::Stencil];
     reads.only_for(own.show, &ids, "shader.show", &["stencil.isolate", "stencil.mark_mixed"]);
-    let is_plain = matches!(own.show, ShaderShow::Color | ShaderShow::Alpha);
-    reads.only_if(!is_plain, &["exposure"], "the shader's colour is not tone-mapped");
+    reads.only_if(false, &["exposure"], "the shader's colour is not tone-mapped");
     let is_color = matches!(own.show, ShaderShow::Auto | ShaderShow::Color);
     reads.shown_if(is_color, &["shader.encoding"], "the picture is not the shader's colour");
     reads.only_if(
