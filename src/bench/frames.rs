@@ -46,11 +46,14 @@ fn contender<'a>(
 /// The frame's triangles under a shader that does next to nothing.
 fn triangles_alone<'a>(renderer: &'a Renderer, settings: &Settings) -> Result<Contender<'a>> {
     const WHITE: &str = "layout(location = 0) out vec4 color; void main() { color = vec4(1.0); }";
-    let plain = Settings { post_depth: false, raster: Default::default(), ..lit(View::Shaded, settings) };
+    let plain =
+        Settings { post_depth: false, raster: Default::default(), ..lit(View::Shaded, settings) };
     let frame = renderer.render(&plain, Detail::Bare)?;
     let passes = frame.steps.iter().filter_map(|step| match &step.replay {
         Replay::Clear(_) => Some(step.pass.clone()),
-        Replay::Solid(own) => Some(Pass { shader: own.shader_with(Source::Text(WHITE.into())), ..step.pass.clone() }),
+        Replay::Solid(own) => {
+            Some(Pass { shader: own.shader_with(Source::Text(WHITE.into())), ..step.pass.clone() })
+        }
         _ => None,
     });
     let row = Row::new(Group::Frame, "triangles-alone", settings.samples);

@@ -72,8 +72,11 @@ fn a_users_shader_on_a_model_is_diagnosed_too() {
     add(&mut scene, "card", [1.0; 3], &tile([-1.0, -1.0, 1.0, 1.0], 0.0));
     let renderer = Renderer::new(crate::gpu::for_test(), scene).unwrap();
     let kinds = |body: &str| {
-        let mut settings = crate::render::tests::settings([160, 120], 4, "view=shader shader.geometry=scene");
-        let source = format!("in vec3 vWorldPosition; out vec4 color; void main() {{ color = vec4(1); {body} }}");
+        let mut settings =
+            crate::render::tests::settings([160, 120], 4, "view=shader shader.geometry=scene");
+        let source = format!(
+            "in vec3 vWorldPosition; out vec4 color; void main() {{ color = vec4(1); {body} }}"
+        );
         settings.shader.source = Some(source);
         let report = run(&renderer, &settings, &Reporter::silent()).unwrap();
         report.findings.iter().map(|finding| finding.kind).collect::<Vec<_>>()

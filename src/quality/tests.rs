@@ -208,7 +208,13 @@ fn a_users_shader_is_scored_with_its_own_jagged_edge() {
     let mut settings =
         settings([40, 24], 4, &format!("{QUICK} quality.samples=128 quality.technique=shader"));
     settings.shader.source = Some(disc.into());
-    let renderer = card([0.0, 1.0], |_| [255; 4]);
+    // One triangle, since a pixel where the disc's outline crosses a seam is partly an edge's.
+    let wall = [[-9.0, -9.0, 0.9], [120.0, -9.0, 0.9], [-9.0, 120.0, 0.9]];
+    let mut scene = Flat::new([40, 24]).with(&wall, WHITE).0;
+    for (vertex, [x, y, _]) in scene.vertices.iter_mut().zip(wall) {
+        vertex.uv = [[(x - 8.0) / 24.0, (y - 4.0) / 15.0]; 2];
+    }
+    let renderer = renderer(scene);
     let report =
         measure(&renderer, &settings, Scope::Scores, &Reporter::silent(), &mut drop).unwrap();
     let [current, each, smaa] = ["current", "ssaa-4x", "smaa"].map(|name| row(&report, name));

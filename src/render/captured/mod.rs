@@ -29,6 +29,7 @@ use stage::Cutting;
 use surface::{Form, Resolve, Surface};
 
 use super::error::{RenderError, Result};
+use super::frame::SampleDisplay;
 use super::frame::{Colors, Count, Detail, Display, Drawn, Heat, Recorder, Show, Stage, Surfaces};
 use super::reads::Reads;
 use super::stages::heatmaps;
@@ -292,6 +293,12 @@ impl Replayed {
             Detail::Samples => Some(target.as_floats(frame, size, count)?),
             _ => None,
         };
+        let is_linear = matches!(target.desc().format.holds(), Holds::Srgb | Holds::Float);
+        frame.findings.put(SampleDisplay(if is_linear {
+            Display::Linear
+        } else {
+            Display::Encoded
+        }));
         Ok(Colors { resolved, samples, display })
     }
 }

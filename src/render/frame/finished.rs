@@ -9,7 +9,7 @@ use super::palette::Rgb;
 use super::show::{Legend, Listing, Show, exposure};
 use super::step::{Stage, Step};
 use super::subject::Subject;
-use super::surfaces::{Colors, Display, Surfaces};
+use super::surfaces::{Colors, Display, SampleDisplay, Surfaces};
 use crate::gpu::{Clear, Compare, Format, Gpu, Input, Pass, PassListing, Rect, Samples, Texture};
 use crate::render::error::{RenderError, Result};
 use crate::render::plan::{Feature, Plan};
@@ -204,10 +204,11 @@ impl Frame {
     /// One sample's colour, as `common/color.glsl` would show it.
     pub fn shown_color(&self, linear: [f32; 3]) -> Rgb {
         let exposure = exposure(&self.settings);
+        let display = self.findings.get::<SampleDisplay>().map_or(self.colors.display, |own| own.0);
         linear.map(|value| {
             let x = (value * exposure).clamp(0.0, 100.0);
             let mapped = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-            match self.colors.display {
+            match display {
                 Display::ToneMapped => egui::ecolor::gamma_u8_from_linear_f32(mapped),
                 Display::Linear => egui::ecolor::gamma_u8_from_linear_f32(value),
                 Display::Encoded => (255.0 * value).round() as u8,

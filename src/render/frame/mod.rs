@@ -21,4 +21,4 @@ pub use recorder::{Detail, Drawn, Recorder, Stock};
 pub use show::{Heat, Legend, LegendEntry, Listing, Show, swatch};
 pub use step::{Replay, Role, Stage, Step};
 pub use subject::{CornerValues, Drawing, Origin, PlacedScene, Subject, side_planes};
-pub use surfaces::{Colors, Display, Keep, Surfaces};
+pub use surfaces::{Colors, Display, Keep, SampleDisplay, Surfaces};

@@ -62,6 +62,9 @@ pub enum Display {
     Encoded,
 }
 
+/// In a frame's findings, if its samples are of another image than its picture, and are shown so.
+pub struct SampleDisplay(pub Display);
+
 impl Colors {
     pub fn light(resolved: Texture, samples: Option<Texture>) -> Self {
         Self { resolved, samples, display: Display::ToneMapped }

@@ -14,7 +14,7 @@ const SIZE: [u32; 2] = [96, 24];
 
 /// A card of fine checks before a black wall. It moves right by a pixel a frame for one second,
 /// by its node or else by a morph target.
-fn sliding(property: Property) -> Scene {
+pub(super) fn sliding(property: Property) -> Scene {
     let card = |x: f32, z| [[2.0, 2.0, z], [x, 2.0, z], [x, 22.0, z], [2.0, 22.0, z]];
     let wall = Flat::new(SIZE).with(&card(94.0, 0.9), [0.0, 0.0, 0.0, 1.0]);
     let mut scene = wall.with(&card(22.0, 0.5), WHITE).0;

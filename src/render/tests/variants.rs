@@ -118,6 +118,14 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     crate::inspect::pixel(&frame.unwrap(), [24, 14]).unwrap();
     let weighted = settings(SIZE, most, "view=shaded resolve.weighting=inverse-luminance");
     crate::diagnose::run(&captured, &weighted, &crate::job::Reporter::silent()).unwrap();
+    let cut = settings(SIZE, most, "view=shaded raster.alpha=sharpened");
+    let mut edited = Settings { view: View::Shader, ..cut };
+    let discards = "in vec2 uv; out vec4 o; void main() { o = uv.xyxy; if (o.a < 0.5) discard; }";
+    edited.shader.source = Some(discards.into());
+    renderer.render(&edited, Detail::Bare).unwrap();
+    let moving = super::motion::sliding(crate::scene::animation::Property::Translation);
+    let temporal = settings(SIZE, 1, "view=shaded post.filter=taa post.frames=2 time=0.5");
+    super::renderer(moving).render(&temporal, Detail::Bare).unwrap();
     // The probes' shaders have tests of their own, and the last is linked only to be dropped.
     let mut unused = gpu.unused_shader_files();
     unused.retain(|path| !path.starts_with("check"));
