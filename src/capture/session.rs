@@ -221,7 +221,8 @@ impl Session {
             "vulkan" => _ = self.seen.vulkan.get_or_insert_with(Instant::now),
             "ended" => self.seen.swaps = self.seen.swaps.max(rest.parse().ok()),
             "empty" if self.wanted.is_some() => {
-                if self.seen.empty_frame.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                let since = self.seen.empty_frame.get_or_insert_with(Instant::now);
+                if since.elapsed() > PATIENCE {
                     return Err(self.give_up());
                 }
             }

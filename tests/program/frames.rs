@@ -159,22 +159,24 @@ fn the_inspector_names_the_draw_and_the_input_that_strays() {
 fn a_frames_masks_are_the_same_with_and_without_the_extension() {
     let sandbox = with_program();
     let without = "--disable-extension GL_ARB_post_depth_coverage --disable-extension GL_EXT_post_depth_coverage";
+    let masks = |frame: &str, flags: &str| {
+        sandbox.ok(&format!("render {frame} --dump d {flags}"));
+        sandbox.read("d/mask.npy")
+    };
     for words in ["sign", "leaves"] {
         sandbox.capture_faults(words);
-        let masks = |flags: &str| {
-            sandbox.ok(&format!("render a.frame --dump d {flags}"));
-            sandbox.read("d/mask.npy")
-        };
-        let native = masks("");
-        assert!(native == masks(without), "{words}");
-        assert!(native != masks("--post-depth off"), "{words}");
+        assert!(masks("a.frame", "") == masks("a.frame", without), "{words}");
     }
+    // In this one, earlier draws hide parts of later fragments.
+    let native = masks("--scene sparkles", "");
+    assert!(native == masks("--scene sparkles", without));
+    assert!(native != masks("--scene sparkles", "--post-depth off"));
 }
 
 #[test]
 fn every_view_explains_a_frame_or_says_why_not() {
     let sandbox = with_program();
-    sandbox.capture_faults("sign");
+    sandbox.capture_faults("wires");
     let heatmaps =
         ["covered", "mask", "bit", "fragments", "removed", "surviving", "invocations", "depth"];
     let heatmaps = heatmaps.map(|show| format!("--set coverage.show={show}"));

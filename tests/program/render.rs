@@ -127,9 +127,8 @@ fn a_sweeps_counts_say_what_they_cover() {
 }
 
 #[test]
-fn reduced_textures_get_a_note() {
+fn a_wide_texture_and_a_high_one_need_no_reducing() {
     let sandbox = Sandbox::new();
-    // Every layer is as wide as the widest image, and as high as the highest.
     let (mut model, mut materials) = (format!("mtllib a.mtl\nvt 0 0\n{TRIANGLE}"), String::new());
     for (k, (width, height)) in [(8192, 1), (1, 8192)].into_iter().enumerate() {
         image::RgbImage::new(width, height).save(sandbox.path(&format!("{k}.png"))).unwrap();
@@ -139,7 +138,7 @@ fn reduced_textures_get_a_note() {
     sandbox.write("a.obj", model);
     sandbox.write("a.mtl", materials);
     let run = sandbox.run("render a.obj --size 8x8 --stats -");
-    assert!(run.stderr.contains("reduced"), "{run:?}");
+    assert!(run.status == Some(0) && !run.stderr.contains("reduced"), "{run:?}");
 }
 
 #[cfg(target_os = "linux")]

@@ -67,8 +67,8 @@ pub struct Chain<'a, 'b> {
 fn needed(loaded: &Loaded, changes: &Changes) -> Vec<bool> {
     let (frame, links) = (loaded.frame(), &loaded.flow.links);
     let mut changed = vec![];
-    for pass in 0..links.len() {
-        let is_fed = links[pass].iter().any(|link| changed[link.pass]);
+    for (pass, own) in links.iter().enumerate() {
+        let is_fed = own.iter().any(|link| changed[link.pass]);
         changed.push(is_fed || changes.touch(loaded, pass));
     }
     let mut needed = vec![false; links.len()];

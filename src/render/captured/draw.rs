@@ -44,7 +44,7 @@ impl Canvas {
     }
 
     /// From a draw's clip space to that of the whole frame.
-    fn to_frame(&self, own: &Rasterizer, point: Vec4) -> Vec4 {
+    fn in_frame(&self, own: &Rasterizer, point: Vec4) -> Vec4 {
         let (viewport, up) = (self.viewport(own), if own.upper_left { -1.0 } else { 1.0 });
         let within = (Vec2::new(point.x, up * point.y) + point.w) / 2.0;
         let pixels = within * viewport.zw() + (viewport.xy() + self.shift) * point.w;
@@ -137,7 +137,7 @@ impl Recorded {
         };
         let planes = side_planes(self.canvas.size, rect, reach).map(|plane| plane.as_vec4());
         let beyond = |point: Vec4| {
-            let point = self.canvas.to_frame(rasterizer, point);
+            let point = self.canvas.in_frame(rasterizer, point);
             (0..4).fold(0, |sides, side| sides | u8::from(planes[side].dot(point) < 0.0) << side)
         };
         let (corners, place) =
@@ -221,7 +221,7 @@ impl Subject for PlacedCapture {
             (own.primitive.corners() as usize, &frame.states[own.state as usize].rasterizer);
         let corner =
             |at: usize| position(blob, layout.stride, place as usize * count + at.min(count - 1));
-        Some([0, 1, 2].map(|at| self.canvas.to_frame(rasterizer, corner(at))))
+        Some([0, 1, 2].map(|at| self.canvas.in_frame(rasterizer, corner(at))))
     }
 
     fn has(&self, primitive: u32) -> bool {

@@ -3,14 +3,18 @@
 use egui::Ui;
 
 use crate::render::Reads;
-use crate::settings::{Materials, Post, PostFilter, Raster, Settings, ShadingRate};
+use crate::settings::{Materials, Post, PostFilter, Raster, Settings, ShadingRate, View};
 use crate::ui::form;
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, reads: &Reads) {
     if reads.offers("raster.alpha") {
-        let in_use = settings.raster != Raster::default();
+        let in_use = settings.raster != Raster::default() || settings.capture.per_pixel;
         form::folded(ui, "Cut-outs and shading rate", in_use, |ui| {
-            raster(ui, &mut settings.raster, reads)
+            raster(ui, &mut settings.raster, reads);
+            if settings.view == View::Shader {
+                let about = "Takes away whatever makes the shader run for each sample.";
+                form::check(ui, "Shading once a pixel", &mut settings.capture.per_pixel, about);
+            }
         });
     }
     if reads.offers("post.filter") {
