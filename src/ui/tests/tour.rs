@@ -288,7 +288,10 @@ fn walk(chapter: usize) {
         println!("at {}", stop.preset);
         window.ask(Action::Visit(at));
         let settings = &mut window.app().lab.settings;
-        if settings.view == View::Quality {
+        if stop.preset == "shimmer" {
+            // At its own size, and with a truth that flickers less than the picture does.
+            settings.quality.samples = 64;
+        } else if settings.view == View::Quality {
             settings.quality.samples = Quality::FEWEST_SAMPLES;
             settings.size = Some([128, 72]);
         }
