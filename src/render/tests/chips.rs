@@ -38,7 +38,7 @@ fn techniques() -> Vec<String> {
 }
 
 #[test]
-#[ignore = "`.ci/run chips` runs it under scripts/gpu"]
+#[ignore = "`.ci/platforms chips` runs it under scripts/gpu"]
 fn every_preset_and_technique_renders_at_every_count() {
     let gpu = gpu::for_test();
     let (driver, counts) = (&gpu.caps().driver, gpu.caps().counts());

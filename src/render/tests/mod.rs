@@ -40,7 +40,8 @@ pub fn renderer(scene: Scene) -> Renderer {
 }
 
 pub fn built_in(name: &str) -> Renderer {
-    renderer(builtin::build(name).unwrap())
+    let settings = Settings { scene: name.into(), ..Settings::default() };
+    renderer(crate::files::load_scene(&settings, &|_| ()).unwrap())
 }
 
 /// The counts above 1 that this driver has.

@@ -113,7 +113,7 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     crate::bench::early_stencil(&renderer, &settings(SIZE, most, ""), &crate::bench::Effort::QUICK)
         .unwrap();
     let small = Settings { scene: "sparkles".into(), ..settings(SIZE, most, "view=shaded") };
-    let captured = super::renderer(crate::files::load_scene(&small, &|_| ()).unwrap());
+    let captured = super::built_in("sparkles");
     let frame = captured.render(&Settings { post_depth: false, ..small.clone() }, Detail::Samples);
     crate::inspect::pixel(&frame.unwrap(), [24, 14]).unwrap();
     let weighted = settings(SIZE, most, "view=shaded resolve.weighting=inverse-luminance");
