@@ -31,7 +31,7 @@ pub struct CaptureArgs {
     #[arg(long)]
     keep_running: bool,
     /// Where to write it [default: the program's name with .frame]
-    #[arg(long, value_name = "F.frame")]
+    #[arg(short, long, value_name = "F.frame")]
     out: Option<PathBuf>,
     #[command(flatten)]
     force: output::Force,

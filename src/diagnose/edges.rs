@@ -57,11 +57,18 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
         return Ok(vec![]);
     }
     let cured = case.shot(&[SHARPENED])?;
+    // Where alpha also blends, sharpening it changes the colour of samples that keep their owner.
+    let is_spoilt = |&pixel: &usize| {
+        let is_wrong = |shot: &Shot| shot.picture.gap(&truth.picture, pixel) >= VISIBLE;
+        cured.owners_of(pixel) == truth.owners_of(pixel) && is_wrong(&cured) && !is_wrong(&base)
+    };
+    let jagged: usize = groups.iter().map(|group| group.hits.len()).sum();
+    let helps = 2 * base.pixels().filter(is_spoilt).count() <= jagged;
     let finding = |group: &Group| {
         let left = group.count(|hit| {
             is_hard(&cured, hit) && cured.picture.gap(&truth.picture, hit.pixel) >= VISIBLE
         });
-        let cure = match 2 * left <= group.hits.len() as u64 {
+        let cure = match helps && 2 * left <= group.hits.len() as u64 {
             true => case.cure(group, &[SHARPENED], left, format!(
                 "call glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE). In {}, drop the `discard` or the alpha test, and \
                  write `(a - cutoff) / max(fwidth(a), 1e-4) + 0.5` as alpha.",

@@ -140,7 +140,7 @@ impl Page {
         }
         if let Some(report) = &self.report {
             at.y += scorecard::paint(painter, report, at, self.width, *ink);
-            write(&mut at, &report.summary.join(" "), prose, ink.strong, 8.0);
+            write(&mut at, &report.summary.join("\n"), prose, ink.strong, 8.0);
         }
         write(&mut at, &figure.caption, prose, ink.strong, 8.0);
         write(&mut at, &self.warnings().join("\n"), 12.0, *warning, 4.0);

@@ -126,6 +126,17 @@ fn each_planted_fault_is_found_on_its_own_draw_and_its_cure_works() {
 }
 
 #[test]
+fn a_blended_cut_out_is_not_told_to_sharpen_its_alpha() {
+    let sandbox = with_program();
+    let cure = |words| {
+        sandbox.capture_faults(words);
+        sandbox.printed("diagnose a.frame")["findings"][0]["cure"]["set"][0].clone()
+    };
+    assert_eq!(cure("leaves"), "raster.alpha=sharpened");
+    assert_eq!(cure("leaves blended"), "raster.shading=per-sample");
+}
+
+#[test]
 fn the_cured_twins_have_no_finding() {
     let sandbox = with_program();
     for (_, _, words, _) in PLANTED {

@@ -123,6 +123,7 @@ static void plant(void) {
     } else if (has("leaves")) {
         tile(-0.8f, -0.8f, 0.8f, 0.8f, 1);
         if (has("to-coverage") || has("sharpened")) glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        if (has("blended")) glEnable(GL_BLEND), glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
         draw("planted",
              has("sharpened") ? "float a = texture(image, uv).a; color = vec4(0.3, 0.9, 0.2, (a - 0.6) / max(fwidth(a), 1e-4) + 0.5);"
              : has("to-coverage") ? "color = vec4(0.3, 0.9, 0.2, texture(image, uv).a);"
@@ -151,6 +152,7 @@ static void plant(void) {
         draw("planted", flat);
     }
     glDisable(GL_SAMPLE_SHADING), glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE), glEnable(GL_MULTISAMPLE);
+    glDisable(GL_BLEND);
 }
 
 int main(int argc, char **argv) {
