@@ -139,8 +139,8 @@ fn more_samples_score_better_however_bright_the_edges() {
 }
 
 #[test]
-#[ignore = "needs SAMPLESCOPE_MODELS"]
-fn on_real_models_the_ladder_falls_and_the_recipes_hold() {
+#[ignore = "needs SAMPLESCOPE_MODELS, and many minutes"]
+fn on_showcase_models_the_ladder_falls_and_the_recipes_hold() {
     for scene in crate::render::tests::showcase_models() {
         holds_together(&renderer(scene), "size=[160,90] quality.samples=256");
     }

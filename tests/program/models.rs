@@ -22,8 +22,8 @@ fn check(folder: &Path, row: &HashMap<&str, &str>) {
     assert_eq!(run.status, Some(0), "{name}: {}", run.stderr);
     assert_eq!(sandbox.json("out.json")["triangles"].to_string(), row["triangles"], "{name}");
     let edges = sandbox.json("out.json")["edge_pixels"].as_u64().unwrap();
-    let is_drawn = row["triangles"] != "0"
-        || ["lines", "points"].iter().any(|it| row["features"].contains(it));
+    let is_drawn =
+        row["triangles"] != "0" || ["line", "points"].iter().any(|it| row["features"].contains(it));
     assert_eq!(edges > 0, is_drawn, "{name} has {edges} edge pixels");
 }
 
