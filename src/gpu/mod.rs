@@ -8,6 +8,7 @@
 #![allow(unsafe_code)]
 
 mod advice;
+mod allocated;
 mod buffer;
 mod caps;
 mod context;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::context::Gl;
-use super::{Buffer, Format, Gpu, GpuError, Holds, Result, Shape, Texture};
+use super::allocated::{Allocated, Storage};
+use super::{Format, Gpu, GpuError, Holds, Result, Shape, Texture};
 use crate::capture::state::{GlEnum, Swizzle, TextureTarget};
 
 #[derive(Clone, Copy, Debug)]
@@ -25,24 +25,9 @@ pub struct StoredDesc {
     pub reads_stencil: bool,
 }
 
-struct OwnedStore {
-    gl: Rc<Gl>,
-    raw: glow::Texture,
-    desc: StoredDesc,
-    /// What a buffer texture's texels are in.
-    _buffer: Option<Buffer>,
-}
-
-impl Drop for OwnedStore {
-    fn drop(&mut self) {
-        // SAFETY: the context is current, and this is the last handle.
-        unsafe { self.gl.delete_texture(self.raw) }
-    }
-}
-
 /// A shared handle; the texture is deleted with the last one.
 #[derive(Clone)]
-pub struct Stored(Rc<OwnedStore>);
+pub struct Stored(Rc<Allocated<StoredDesc>>);
 
 impl fmt::Debug for Stored {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -65,7 +50,7 @@ impl Stored {
 
     /// `from` must have the place's size, and the texture's format and samples.
     pub(super) fn copy_in(&self, from: &Texture, Place { level, layer }: Place) {
-        let OwnedStore { gl, raw, desc, .. } = &*self.0;
+        let Allocated { gl, raw, desc, .. } = &*self.0;
         let source =
             if from.desc().samples() > 1 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
         let ([w, h], target) = (from.desc().size.map(|n| n as i32), desc.target.gl());
@@ -120,38 +105,22 @@ impl Gpu {
 
     /// With undefined contents, unless it is a buffer texture, which holds `texels`.
     pub fn stored(&self, desc: StoredDesc, texels: &[u8]) -> Result<Stored> {
-        use TextureTarget::*;
-        let (gl, format, levels) = (&self.gl, desc.format, desc.levels as i32);
-        let ([w, h, depth], samples) = (desc.size.map(|n| n as i32), desc.samples as i32);
-        let buffer = (desc.target == Buffer).then(|| self.buffer(texels)).transpose()?;
-        // SAFETY: the context is current, and no call passes a pointer.
-        let stored = unsafe {
-            let raw = gl.create_named_texture(desc.target.gl()).map_err(|why| gl.refusal(why))?;
-            let (name, extra) = (raw.0.get(), &gl.extra);
-            match (desc.target, &buffer) {
-                (_, Some(buffer)) => (extra.texture_buffer)(name, format, buffer.raw().0.get()),
-                (D1, _) => (extra.texture_storage_1d)(name, levels, format, w),
-                (D1Array, _) => gl.texture_storage_2d(raw, levels, format, w, depth),
-                (D2 | Rectangle | Cube, _) => gl.texture_storage_2d(raw, levels, format, w, h),
-                (Multisample, _) => {
-                    (extra.texture_storage_multisample)(name, samples, format, w, h, 1)
-                }
-                (MultisampleArray, _) => {
-                    (extra.texture_storage_multisample_3d)(name, samples, format, w, h, depth, 1)
-                }
-                _ => gl.texture_storage_3d(raw, levels, format, w, h, depth),
+        let StoredDesc { target, format, size, levels, samples, .. } = desc;
+        let buffer = (target == TextureTarget::Buffer).then(|| self.buffer(texels)).transpose()?;
+        let storage = Storage { target: target.gl(), format, size, levels, samples, buffer };
+        let made = self.allocate(storage, desc)?;
+        if made.buffer.is_none() {
+            // SAFETY: the context is current, and the texture is alive.
+            let set = |name, value: u32| unsafe {
+                self.gl.texture_parameter_i32(made.raw, name, value as i32)
+            };
+            let channels = (glow::TEXTURE_SWIZZLE_R..).zip(desc.swizzle);
+            channels.for_each(|(channel, source)| set(channel, source.gl()));
+            if desc.reads_stencil {
+                set(glow::DEPTH_STENCIL_TEXTURE_MODE, glow::STENCIL_INDEX);
             }
-            if buffer.is_none() {
-                let set = |name, value: u32| gl.texture_parameter_i32(raw, name, value as i32);
-                let channels = (glow::TEXTURE_SWIZZLE_R..).zip(desc.swizzle);
-                channels.for_each(|(channel, source)| set(channel, source.gl()));
-                if desc.reads_stencil {
-                    set(glow::DEPTH_STENCIL_TEXTURE_MODE, glow::STENCIL_INDEX);
-                }
-            }
-            Stored(Rc::new(OwnedStore { gl: gl.clone(), raw, desc, _buffer: buffer }))
-        };
-        self.check().map(|()| stored)
+        }
+        self.check().map(|()| Stored(Rc::new(made)))
     }
 
     /// `transfer` is the `format` and `type` of the texels; without it, they are compressed.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::context::Gl;
+use super::allocated::{Allocated, Storage};
 use super::types::{Dimension, Opaque, Scalar};
-use super::{Buffer, Gpu, Result, Texture};
+use super::{Gpu, Result, Texture};
 
 /// A texel format, by the layout qualifier that an image declares it with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,24 +65,9 @@ impl SuppliedDesc {
     }
 }
 
-struct OwnedSupply {
-    gl: Rc<Gl>,
-    raw: glow::Texture,
-    desc: SuppliedDesc,
-    /// What a buffer texture's texels are in.
-    buffer: Option<Buffer>,
-}
-
-impl Drop for OwnedSupply {
-    fn drop(&mut self) {
-        // SAFETY: the context is current, and this is the last handle.
-        unsafe { self.gl.delete_texture(self.raw) }
-    }
-}
-
 /// A shared handle; the texture is deleted with the last one.
 #[derive(Clone)]
-pub struct Supplied(Rc<OwnedSupply>);
+pub struct Supplied(Rc<Allocated<SuppliedDesc>>);
 
 impl fmt::Debug for Supplied {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -93,7 +78,7 @@ impl fmt::Debug for Supplied {
 
 impl Supplied {
     pub(super) fn bind(&self, unit: u32) {
-        let OwnedSupply { gl, raw, desc, .. } = &*self.0;
+        let Allocated { gl, raw, desc, .. } = &*self.0;
         // SAFETY: the context is current, and the texture is alive.
         unsafe {
             match desc.kind.is_image {
@@ -113,7 +98,7 @@ impl Supplied {
 
     /// Sets every texel. A depth texture takes the first channel.
     pub fn fill(&self, value: [f32; 4]) {
-        let OwnedSupply { gl, raw, desc, buffer } = &*self.0;
+        let Allocated { gl, raw, desc, buffer } = &*self.0;
         let (layout, kind, words) = match desc.kind.scalar {
             _ if desc.kind.is_shadow => {
                 (glow::DEPTH_COMPONENT, glow::FLOAT, value.map(f32::to_bits))
@@ -136,7 +121,7 @@ impl Supplied {
     }
 
     fn set_filter(&self, repeats: bool) {
-        let OwnedSupply { gl, raw, desc, .. } = &*self.0;
+        let Allocated { gl, raw, desc, .. } = &*self.0;
         if matches!(desc.kind.dimension, Dimension::Buffer | Dimension::Multisample) {
             return;
         }
@@ -167,29 +152,9 @@ impl Gpu {
             desc.size[0] = desc.size[0].min(most as u32);
             buffer = Some(self.storage(desc.bytes() as usize)?);
         }
-        let ([width, height, depth], samples) = (desc.size.map(|n| n as i32), desc.samples as i32);
-        // SAFETY: the context is current, and no call passes a pointer.
-        let raw = unsafe {
-            let raw = gl.create_named_texture(target).map_err(|why| gl.refusal(why))?;
-            let (name, extra) = (raw.0.get(), &gl.extra);
-            match (target, &buffer) {
-                (_, Some(buffer)) => (extra.texture_buffer)(name, format, buffer.raw().0.get()),
-                (glow::TEXTURE_1D, _) => (extra.texture_storage_1d)(name, 1, format, width),
-                (glow::TEXTURE_1D_ARRAY, _) => gl.texture_storage_2d(raw, 1, format, width, depth),
-                (glow::TEXTURE_2D_MULTISAMPLE, _) => {
-                    (extra.texture_storage_multisample)(name, samples, format, width, height, 1)
-                }
-                (glow::TEXTURE_2D_MULTISAMPLE_ARRAY, _) => (extra.texture_storage_multisample_3d)(
-                    name, samples, format, width, height, depth, 1,
-                ),
-                (glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_CUBE_MAP, _) => {
-                    gl.texture_storage_2d(raw, 1, format, width, height)
-                }
-                _ => gl.texture_storage_3d(raw, 1, format, width, height, depth),
-            }
-            raw
-        };
-        let supplied = Supplied(Rc::new(OwnedSupply { gl: gl.clone(), raw, desc, buffer }));
+        let SuppliedDesc { size, samples, .. } = desc;
+        let storage = Storage { target, format, size, levels: 1, samples, buffer };
+        let supplied = Supplied(Rc::new(self.allocate(storage, desc)?));
         supplied.set_filter(false);
         self.check().map(|()| supplied)
     }
