@@ -7,6 +7,7 @@ use egui::{Key, PointerButton, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::Window;
+use super::quality::wait_for_jobs;
 use crate::gpu::SAMPLE_COUNTS;
 use crate::job::Reporter;
 use crate::settings::{Choice, CompareMode, Heatmap, Lighting, View};
@@ -281,6 +282,8 @@ fn the_menu_of_side_b_calls_each_setting_what_its_control_is_called() {
             "scene=foliage size=[16,12] quality.show=picture compare.mode=wipe post_depth=off";
         let mut window =
             Window::sized([1280.0, 4000.0], &format!("{changes} view={}", view.name()));
+        // The scores bring controls of their own, which must not arrive between the two listings.
+        wait_for_jobs(&mut window);
         let mut controls = vec![];
         for tab in if view == View::Shader { &["Inputs", "Scene and state"][..] } else { &["File"] }
         {

@@ -6,7 +6,7 @@ use super::Window;
 use crate::settings::{CompareMode, QualityShow};
 
 /// Without drawing meanwhile, which Mesa 22 may not survive.
-fn wait_for_jobs(window: &mut Window) {
+pub(super) fn wait_for_jobs(window: &mut Window) {
     window.settle();
     while window.app().lab.jobs.busy() {
         std::thread::sleep(std::time::Duration::from_millis(10));
