@@ -106,7 +106,7 @@ fn read(bytes: impl ReaderAt + Sync, length: u64) -> Result<Capture> {
         &unpack(&archive, json)?,
         &blobs.iter().map(|blob| blob.size).collect::<Vec<_>>(),
     )?;
-    Ok(Capture { frame, blobs: in_parallel(&blobs, |&blob| unpack(&archive, blob))? })
+    Ok(Capture::new(frame, in_parallel(&blobs, |&blob| unpack(&archive, blob))?))
 }
 
 /// Checks a frame against the sizes of its blobs, before any of them is read.
@@ -175,7 +175,7 @@ impl Capture {
         let json = std::fs::read(folder.join(JSON))?;
         within(JSON, json.len() as u64, limits::JSON_BYTES)?;
         let sizes: Vec<_> = blobs.iter().map(|blob| blob.len() as u64).collect();
-        Ok(Self { frame: describe(&json, &sizes)?, blobs })
+        Ok(Self::new(describe(&json, &sizes)?, blobs))
     }
 
     /// The reverse of [`Self::pack`].

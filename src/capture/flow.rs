@@ -88,6 +88,7 @@ pub struct Link {
     pub is_stored: bool,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct Flow {
     /// The pass and the step of each draw.
     places: Vec<(usize, usize)>,
@@ -101,7 +102,7 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn of(frame: &Frame) -> Self {
+    pub(super) fn of(frame: &Frame) -> Self {
         let (places, writers, links) = Default::default();
         let mut flow = Self { places, first_primitives: vec![0], writers, links, main_pass: 0 };
         for (index, pass) in frame.passes.iter().enumerate() {

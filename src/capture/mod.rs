@@ -25,6 +25,14 @@ use crate::settings::{Compare, StencilOp};
 pub struct Capture {
     pub frame: frame::Frame,
     pub blobs: Vec<Vec<u8>>,
+    /// Worked out from `frame` when the file is read.
+    pub flow: flow::Flow,
+}
+
+impl Capture {
+    fn new(frame: frame::Frame, blobs: Vec<Vec<u8>>) -> Self {
+        Self { flow: flow::Flow::of(&frame), frame, blobs }
+    }
 }
 
 /// A sentence for the user.

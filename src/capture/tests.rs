@@ -173,7 +173,7 @@ fn what_opens_with_mutated_numbers_can_be_indexed() {
             let value = [0, 1, 2, 3, 6, 31, 32, 33, 32768, 1 << 31, u32::MAX][random.usize(..11)];
             *description.pointer_mut(random.choice(&places).unwrap()).unwrap() = json!(value);
         }
-        let Ok(Capture { frame, blobs }) = opened(&file_of(&description)) else { continue };
+        let Ok(Capture { frame, blobs, .. }) = opened(&file_of(&description)) else { continue };
         count += 1;
         for slice in
             frame.textures.iter().flat_map(|texture| &texture.slices).chain(&frame.presented)

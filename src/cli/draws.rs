@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::scene::LazyScene;
 use super::{DeviceArgs, Failure, Result, output};
-use crate::capture::flow::Flow;
-use crate::capture::frame::{Carried, Frame};
+use crate::capture::Capture;
+use crate::capture::frame::Carried;
 use crate::render::{Fidelity, Renderer};
 use crate::settings::Settings;
 use crate::table::{Table, terminal_text};
@@ -72,7 +72,7 @@ pub fn run(args: &DrawsArgs, device: DeviceArgs) -> Result<ExitCode> {
     let not_one = || Failure::input(format_args!("{} is not a .frame file", args.input.display()));
     let capture = scene.get(&settings)?.capture.clone().ok_or_else(not_one)?;
     let (renderer, _) = device.renderer(&settings, scene)?;
-    let listing = Listing::of(&capture.frame, &renderer, &settings)?;
+    let listing = Listing::of(&capture, &renderer, &settings)?;
     output::print(match args.format {
         DrawsFormat::Text => listing.text(),
         DrawsFormat::Json => output::json(&listing),
@@ -81,8 +81,9 @@ pub fn run(args: &DrawsArgs, device: DeviceArgs) -> Result<ExitCode> {
 }
 
 impl<'a> Listing<'a> {
-    fn of(frame: &'a Frame, renderer: &Renderer, settings: &Settings) -> Result<Self> {
-        let (flow, mut notes) = (Flow::of(frame), frame.notes.clone());
+    fn of(capture: &'a Capture, renderer: &Renderer, settings: &Settings) -> Result<Self> {
+        let Capture { frame, flow, .. } = capture;
+        let mut notes = frame.notes.clone();
         let mut replay = |pass: Option<usize>| match renderer.fidelity(settings, pass) {
             Err(error) if !renderer.gpu().was_reset() => {
                 let subject =

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::hits::{Group, Hit, Origins};
 use super::report::{Cure, Finding, Kind, Report};
 use super::shot::{Picture, Shot};
-use crate::capture::flow::Flow;
 use crate::inspect::{self, History};
 use crate::render::{Detail, Frame, RenderError, Renderer, Result};
 use crate::settings::{
@@ -53,7 +52,7 @@ impl<'a> Case<'a> {
         let capture = renderer.scene().capture.as_ref();
         let settings = looked_at(given);
         let base = Shot::of(renderer.render(&settings, Detail::Samples)?)?;
-        let main_pass = capture.map(|capture| Flow::of(&capture.frame).main_pass as u32);
+        let main_pass = capture.map(|capture| capture.flow.main_pass as u32);
         Ok(Self {
             renderer,
             pass: main_pass.map(|main| settings.capture.pass.unwrap_or(main)),

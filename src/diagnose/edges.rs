@@ -157,9 +157,7 @@ pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
     let (frame, origins) = (&capture.frame, Origins::of(&*base.frame.subject));
     let is_off: Vec<_> =
         frame.draws().map(|draw| frame.states[draw.state as usize].multisample.off).collect();
-    let has_off = frame.passes[pass as usize]
-        .draws()
-        .any(|draw| frame.states[draw.state as usize].multisample.off);
+    let has_off = capture.flow.draws_of(pass as usize).any(|draw| is_off[draw as usize]);
     let paid = unused_samples(frame, pass as usize)
         .filter(|paid| base.frame.plan.caps.positions.contains_key(paid));
     let (changes, text, advice) = match (base.count, paid) {

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{FileError, Result};
-use crate::capture::flow::Flow;
 use crate::capture::{self, Capture};
 use crate::scene::Scene;
 use crate::settings::Settings;
@@ -51,10 +50,9 @@ fn scene_of(name: &str, capture: Capture) -> Scene {
 /// it has no such pass.
 pub fn as_captured(
     settings: &Settings,
-    Capture { frame, .. }: &Capture,
+    Capture { frame, flow, .. }: &Capture,
 ) -> Option<([u32; 2], u32)> {
-    let index =
-        settings.capture.pass.map_or_else(|| Flow::of(frame).main_pass, |pass| pass as usize);
+    let index = settings.capture.pass.map_or(flow.main_pass, |pass| pass as usize);
     let pass = frame.passes.get(index)?;
     let presented = frame.presented.filter(|_| settings.capture.presented);
     let size =

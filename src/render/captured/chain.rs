@@ -65,7 +65,7 @@ pub struct Chain<'a, 'b> {
 /// Which passes are drawn again. One that no change reaches is taken from the file, if it is there
 /// and either the chain need not be whole or the pass could not be drawn whole.
 fn needed(loaded: &Loaded, changes: &Changes) -> Vec<bool> {
-    let (frame, links) = (loaded.frame(), &loaded.flow.links);
+    let (frame, links) = (loaded.frame(), &loaded.flow().links);
     let mut changed = vec![];
     for (pass, own) in links.iter().enumerate() {
         let is_fed = own.iter().any(|link| changed[link.pass]);
@@ -75,7 +75,7 @@ fn needed(loaded: &Loaded, changes: &Changes) -> Vec<bool> {
     needed[changes.pass] = true;
     let presented = frame.presented.filter(|_| changes.presented);
     presented
-        .and_then(|slice| loaded.flow.link(frame, links.len(), &slice))
+        .and_then(|slice| loaded.flow().link(frame, links.len(), &slice))
         .inspect(|link| needed[link.pass] = true);
     for pass in (0..links.len()).rev() {
         for link in links[pass].iter().filter(|_| needed[pass]).collect::<Vec<_>>() {
@@ -139,7 +139,7 @@ impl<'a, 'b> Chain<'a, 'b> {
     /// Whether `reader` finds in a slice what this replay has drawn there.
     pub fn is_live(&self, reader: usize, slice: &Slice) -> bool {
         self.loaded
-            .flow
+            .flow()
             .link(self.loaded.frame(), reader, slice)
             .is_some_and(|link| self.replayed[link.pass])
     }
@@ -251,7 +251,7 @@ impl<'a, 'b> Chain<'a, 'b> {
             ..Targets::default()
         };
         self.assembled.clear();
-        let (mut events, mut draws) = (vec![], loaded.flow.draws_of(index));
+        let (mut events, mut draws) = (vec![], loaded.flow().draws_of(index));
         for step in pass.steps.iter().filter(|_| targets.textures().next().is_some()) {
             match step {
                 Step::Draw(_) => {

@@ -97,7 +97,7 @@ pub struct Changes {
 
 impl Changes {
     pub fn none(loaded: &Loaded, pass: usize, presented: bool) -> Result<Self> {
-        let (passes, draws) = (&loaded.frame().passes, loaded.flow.draw_count() as usize);
+        let (passes, draws) = (&loaded.frame().passes, loaded.flow().draw_count() as usize);
         let Some(own) = passes.get(pass) else {
             return Err(RenderError::Refused(format!(
                 "there is no pass {pass}: the frame has {}, from 0. `samplescope draws` lists them",
@@ -115,7 +115,7 @@ impl Changes {
             presented,
             size: None,
             samples: None,
-            family: loaded.flow.family(loaded.frame(), pass),
+            family: loaded.flow().family(loaded.frame(), pass),
             shift: Vec2::ZERO,
             same_scene: same_scene.collect(),
             change: Change::default(),
@@ -128,7 +128,7 @@ impl Changes {
     }
 
     pub fn of(frame: &Recorder, loaded: &Loaded) -> Result<Self> {
-        let (settings, flow, plan) = (frame.settings, &loaded.flow, &frame.plan);
+        let (settings, flow, plan) = (frame.settings, loaded.flow(), &frame.plan);
         let pass = settings.capture.pass.map_or(flow.main_pass, |pass| pass as usize);
         let mut changes = Self::none(loaded, pass, settings.capture.presented)?;
         let own = &loaded.frame().passes[pass];
@@ -183,6 +183,6 @@ impl Changes {
             |draw: u32| self.hidden[draw as usize] || alters && self.chosen[draw as usize];
         self.family[pass] && (self.size.is_some() || self.samples.is_some() || self.is_weighted)
             || self.same_scene[pass] && self.shift != Vec2::ZERO
-            || loaded.flow.draws_of(pass).any(is_touched)
+            || loaded.flow().draws_of(pass).any(is_touched)
     }
 }

@@ -100,7 +100,7 @@ impl Prepared {
     /// `primitives` count from the draw's first.
     fn cut_to(&self, pass: Pass, primitives: Range<u32>) -> Pass {
         let (own, corners) = (self.own(), self.own().primitive.corners());
-        let first = self.loaded.flow.first_primitive(self.index).wrapping_add(primitives.start);
+        let first = self.loaded.flow().first_primitive(self.index).wrapping_add(primitives.start);
         let per_instance = Some(own.primitives_per_instance as i32).filter(|&count| count > 0);
         let ids = [
             first as i32,
@@ -163,7 +163,7 @@ impl Recorded {
     }
 
     fn place_of(&self, primitive: u32) -> u32 {
-        primitive.wrapping_sub(self.draw.loaded.flow.first_primitive(self.draw.index))
+        primitive.wrapping_sub(self.draw.loaded.flow().first_primitive(self.draw.index))
     }
 }
 
@@ -214,7 +214,7 @@ impl Subject for PlacedCapture {
     }
 
     fn corners(&self, primitive: u32) -> Option<[Vec4; 3]> {
-        let (index, place) = self.loaded.flow.locate(primitive)?;
+        let (index, place) = self.loaded.flow().locate(primitive)?;
         let (own, frame) = (self.loaded.draw(index), self.loaded.frame());
         let (layout, blob) = self.loaded.vertices(own).ok()?;
         let (count, rasterizer) =
@@ -225,11 +225,13 @@ impl Subject for PlacedCapture {
     }
 
     fn has(&self, primitive: u32) -> bool {
-        self.loaded.flow.locate(primitive).is_some()
+        self.loaded.flow().locate(primitive).is_some()
     }
 
     fn origin(&self, primitive: u32) -> Origin {
-        let Some((index, _)) = self.loaded.flow.locate(primitive) else { return Origin::default() };
+        let Some((index, _)) = self.loaded.flow().locate(primitive) else {
+            return Origin::default();
+        };
         let own = self.loaded.draw(index);
         Origin {
             object: index,

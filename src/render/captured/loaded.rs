@@ -63,7 +63,6 @@ pub struct Kept {
 
 pub struct Loaded {
     pub capture: Arc<Capture>,
-    pub flow: Flow,
     pub names: Vec<String>,
     pub loops: RefCell<Loops>,
     pub kept: Kept,
@@ -80,10 +79,10 @@ impl Loaded {
         let capture = stock.scene.scene.capture.clone().ok_or_else(not_one)?;
         Ok(stock.lasting.get().unwrap_or_else(|| {
             let (loops, kept, owner) = Default::default();
-            let (flow, names) = (Flow::of(&capture.frame), capture.frame.draw_names());
+            let names = capture.frame.draw_names();
             let layouts = capture.frame.shaders.iter().map(Layout::of).collect();
             let gpu = stock.gpu.clone();
-            stock.lasting.put(Self { capture, flow, names, loops, kept, layouts, gpu, owner })
+            stock.lasting.put(Self { capture, names, loops, kept, layouts, gpu, owner })
         }))
     }
 
@@ -91,8 +90,12 @@ impl Loaded {
         &self.capture.frame
     }
 
+    pub fn flow(&self) -> &Flow {
+        &self.capture.flow
+    }
+
     pub fn draw(&self, index: u32) -> &Draw {
-        self.flow.draw(self.frame(), index)
+        self.flow().draw(self.frame(), index)
     }
 
     pub fn blob(&self, index: u32) -> &[u8] {

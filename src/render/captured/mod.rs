@@ -80,7 +80,7 @@ pub fn fidelity(frame: &Recorder, pass: Option<usize>) -> Result<Fidelity> {
     let found = fidelity::of_unchanged(
         frame,
         &loaded,
-        pass.unwrap_or(loaded.flow.main_pass),
+        pass.unwrap_or(loaded.flow().main_pass),
         pass.is_none(),
     );
     frame.gpu.check()?;

@@ -217,7 +217,7 @@ impl Outcome {
             depth.as_ref().map(upright).transpose()?,
         );
         if let Some((marks, draw)) = marks.zip(draws().next()) {
-            let flow = &draw.loaded.flow;
+            let flow = draw.loaded.flow();
             let first_primitives =
                 (0..flow.draw_count()).map(|draw| flow.first_primitive(draw)).collect();
             frame.findings.put(NotFinite { marks, first_primitives });

@@ -35,7 +35,7 @@ pub fn show_pass(app: &mut App, pass: u32) {
     if outline.pass(settings) == pass as usize {
         return;
     }
-    settings.capture.pass = Some(pass).filter(|&pass| pass as usize != outline.flow.main_pass);
+    settings.capture.pass = Some(pass).filter(|&pass| pass as usize != outline.flow().main_pass);
     (settings.size, settings.shader.output) = (None, None);
     settings.objects.only.clear();
     app.draw_list.selected = None;

@@ -97,7 +97,7 @@ impl DrawList {
             let words =
                 |index| format!("{} {}", title(index, outline), shader(index).unwrap_or_default());
             let matches = |&index: &u32| words(index).to_lowercase().contains(&key.1);
-            (key.clone(), outline.flow.draws_of(key.0).filter(matches).collect())
+            (key.clone(), outline.flow().draws_of(key.0).filter(matches).collect())
         });
         if found.is_empty() {
             form::sentence(

@@ -1,4 +1,4 @@
-//! The shape of the captured frame that is open, worked out once.
+//! The shape of the captured frame that is open.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,33 +12,33 @@ use crate::settings::{Settings, View};
 
 pub struct Outline {
     capture: Arc<Capture>,
-    pub flow: Flow,
 }
 
 impl Outline {
     pub fn of(scene: &Scene) -> Option<Rc<Self>> {
         let capture = scene.capture.clone()?;
-        Some(Rc::new(Self { flow: Flow::of(&capture.frame), capture }))
+        Some(Rc::new(Self { capture }))
     }
 
     pub fn frame(&self) -> &Frame {
         &self.capture.frame
     }
 
+    pub fn flow(&self) -> &Flow {
+        &self.capture.flow
+    }
+
     pub fn draw(&self, index: u32) -> Option<&Draw> {
-        (index < self.flow.draw_count()).then(|| self.flow.draw(self.frame(), index))
+        (index < self.flow().draw_count()).then(|| self.flow().draw(self.frame(), index))
     }
 
     /// The one that these settings explain.
     pub fn pass(&self, settings: &Settings) -> usize {
-        settings.capture.pass.map_or(self.flow.main_pass, |pass| pass as usize)
+        settings.capture.pass.map_or(self.flow().main_pass, |pass| pass as usize)
     }
 
-    /// As [`files::as_captured`], without looking for the main pass again.
     pub fn as_captured(&self, settings: &Settings) -> Option<([u32; 2], u32)> {
-        let mut named = Settings { capture: settings.capture.clone(), ..Settings::default() };
-        named.capture.pass = Some(self.pass(settings) as u32);
-        files::as_captured(&named, &self.capture)
+        files::as_captured(settings, &self.capture)
     }
 }
 

@@ -120,9 +120,9 @@ impl Thumbnails {
         let caption = crate::figure::shortened(painter, &name, &small, PICTURE.x);
         painter.text(rect.center_bottom(), egui::Align2::CENTER_BOTTOM, caption, small, ink);
         let about = |ui: &mut Ui| {
-            let draws = grouped(outline.flow.draws_of(index).len() as u64);
+            let draws = grouped(outline.flow().draws_of(index).len() as u64);
             ui.label(format!("Pass {name}\n{width}x{height} at {samples}x\nDraws: {draws}"));
-            if index == outline.flow.main_pass {
+            if index == outline.flow().main_pass {
                 form::sentence(ui, "This one looks most like the scene's.");
             }
         };

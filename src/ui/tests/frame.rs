@@ -174,7 +174,7 @@ fn what_if_applies_to_the_chosen_draws() {
 #[test]
 fn ten_thousand_draws_lay_out_only_the_rows_in_sight() {
     let folder = tempfile::tempdir().unwrap();
-    let path = saved(&folder, |Capture { frame, blobs }| {
+    let path = saved(&folder, |Capture { frame, blobs, .. }| {
         let vertices = blobs.len() as u32;
         blobs.push(vec![]);
         let sky = frame.draws().next().unwrap().clone();
