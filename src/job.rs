@@ -15,9 +15,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::gpu::{GpuError, SameGpu, trim_heaps};
-use crate::render::Renderer;
-use crate::scene::Scene;
+use crate::gpu::{Gpu, GpuError, SameGpu, trim_heaps};
+use crate::render::{LoadedScene, Renderer};
 
 /// How far a job is.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,11 +83,10 @@ impl Jobs {
         Self { gpu, turn: Arc::default(), threads: RefCell::default() }
     }
 
-    /// `job` gets a renderer of the scene that `load` gives. That is called on the job's thread,
-    /// as `wake` is with each piece of news.
+    /// `job` gets a renderer of `scene`. `wake` is called on the job's thread, with each piece of news.
     pub fn start<T: Send + 'static, P: Send + 'static, E: Display>(
         &self,
-        load: impl FnOnce() -> Result<Scene, String> + Send + 'static,
+        scene: LoadedScene,
         wake: impl Fn() + Send + 'static,
         job: impl FnOnce(&Rc<Renderer>, &Reporter<P>) -> Result<T, E> + Send + 'static,
     ) -> Running<T, P> {
@@ -102,14 +100,20 @@ impl Jobs {
                 on_partial: Box::new(|result| tell(News::Partial(result))),
                 cancelled: flag.clone(),
             };
+            let _alone = turn.lock().unwrap_or_else(PoisonError::into_inner);
             let renderer = || -> Result<_, Box<dyn Error>> {
-                reporter.step(0, 1, "reading the scene")?;
-                let scene = load()?;
-                Ok(Rc::new(Renderer::new(Rc::new(gpu.open()?.cancelled_by(flag)), scene)?))
+                reporter.step(0, 1, "starting")?;
+                let own_turn = Rc::new(gpu.take_turn());
+                let shared = own_turn.clone();
+                let gpu = gpu.open()?.before_each_pass(move |gpu: &Gpu| {
+                    shared.share(|| gpu.finish());
+                    if flag.load(Ordering::Relaxed) { Err(GpuError::Cancelled) } else { Ok(()) }
+                });
+                // In this order, so that the context is gone before the turn is.
+                Ok((Rc::new(Renderer::of(Rc::new(gpu), &scene)?), own_turn))
             };
-            let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
             let outcome = (renderer().map_err(|error| error.to_string()))
-                .and_then(|renderer| job(&renderer, &reporter).map_err(|error| error.to_string()));
+                .and_then(|held| job(&held.0, &reporter).map_err(|error| error.to_string()));
             trim_heaps();
             tell(News::Done(outcome));
         };
@@ -185,8 +189,8 @@ mod tests {
         (jobs, settings)
     }
 
-    fn scene() -> Result<Scene, String> {
-        Ok(crate::scene::builtin::build("triangles").unwrap())
+    fn scene() -> LoadedScene {
+        crate::scene::builtin::build("triangles").unwrap().into()
     }
 
     fn outcome<T, P>(running: &mut Running<T, P>) -> Result<T, String> {
@@ -206,9 +210,9 @@ mod tests {
             reporter.step(1, 4, "drawing")?;
             renderer.render(&settings, Detail::Bare)?.pixels()
         };
-        let renderer = Rc::new(Renderer::new(crate::gpu::for_test(), scene().unwrap()).unwrap());
+        let renderer = Rc::new(Renderer::of(crate::gpu::for_test(), &scene()).unwrap());
         let called = job(&renderer, &Reporter::silent()).unwrap();
-        let mut running = jobs.start(scene, || {}, job);
+        let mut running = jobs.start(scene(), || {}, job);
         assert_eq!(outcome(&mut running), Ok(called));
         assert_eq!(running.partial, [7]);
         assert_eq!(running.headway, Headway { doing: "drawing".into(), fraction: Some(0.25) });
@@ -224,9 +228,10 @@ mod tests {
                 began.send(()).unwrap();
             }
         };
-        let first = jobs.start(scene, || {}, endless);
+        let first = jobs.start(scene(), || {}, endless);
         under_way.recv().unwrap();
-        let mut second = jobs.start(scene, || {}, |_, _: &Reporter| Err::<(), _>("its own error"));
+        let mut second =
+            jobs.start(scene(), || {}, |_, _: &Reporter| Err::<(), _>("its own error"));
         assert!(jobs.busy() && second.poll().is_none());
         drop(first);
         assert_eq!(outcome(&mut second), Err("its own error".into()));

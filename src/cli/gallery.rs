@@ -8,7 +8,7 @@ use super::{DeviceArgs, Result, output};
 use crate::figure::{self, Export, FileKind};
 use crate::job::Reporter;
 use crate::render::{Detail, Renderer};
-use crate::settings::{Settings, Style, presets};
+use crate::settings::{Change, Settings, Style, presets};
 use crate::ui;
 use crate::{files, inspect};
 
@@ -66,8 +66,8 @@ const OTHERS: [(&str, &str); 4] = [
 
 fn changed(changes: &str) -> Settings {
     let mut settings = Settings::default();
-    for (key, value) in changes.split_whitespace().filter_map(|word| word.split_once('=')) {
-        settings.set(key, value).expect("the gallery's own changes");
+    for change in changes.split_whitespace() {
+        Change::from(change.to_owned()).apply(&mut settings).expect("the gallery's own changes");
     }
     settings
 }

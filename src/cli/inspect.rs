@@ -6,6 +6,7 @@ use super::settings::pair;
 use super::{DeviceArgs, Result, SettingsArgs, output};
 use crate::inspect::{self, History};
 use crate::render::{self, Detail};
+use crate::settings::keys;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum InspectFormat {
@@ -42,7 +43,7 @@ pub fn run(args: &InspectArgs, device: DeviceArgs) -> Result<ExitCode> {
     let (caps, given) = (renderer.gpu().caps(), args.settings.keys());
     let idle = render::idle(std::slice::from_ref(&settings), &given, caps, renderer.scene());
     // A diagram has a title and a caption in any style.
-    let reported = |idle: &&render::Idle| idle.ignored && !idle.key.starts_with("figure.");
+    let reported = |idle: &&render::Idle| idle.ignored && !idle.key.is_among(keys![figure]);
     idle.iter().filter(reported).for_each(|idle| output::note(&idle.note));
     let frame = renderer.render(&settings, Detail::Samples)?;
     let history = inspect::pixel(&frame, args.pixel)?;

@@ -193,8 +193,7 @@ fn open_window(args: &SettingsArgs, device: DeviceArgs, fresh: bool) -> Result<E
         true => Opening::Afresh,
         false => Opening::AsItWasLeft,
     };
-    let (samples_typed, given) =
-        (args.names_samples(), args.keys().into_iter().map(Into::into).collect());
+    let (samples_typed, given) = (args.names_samples(), args.keys());
     ui::run(ui::Start { settings, scene, samples_typed, given, opening, files })?;
     Ok(ExitCode::SUCCESS)
 }

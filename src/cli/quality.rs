@@ -14,7 +14,7 @@ use crate::job::Reporter;
 use crate::quality::{self, Partial, Plate, Scope};
 use crate::render::{self, Renderer};
 use crate::settings::{
-    Choice, CompareMode, PostFilter, Quality, QualityShow, Settings, Technique, View,
+    Choice, CompareMode, Key, PostFilter, Quality, QualityShow, Settings, Technique, View, keys,
 };
 
 #[derive(clap::Args)]
@@ -101,17 +101,15 @@ fn to_score(given: Settings) -> Settings {
 }
 
 fn note_idle(args: &QualityArgs, settings: &Settings, renderer: &Renderer) {
-    let of_pictures = |key: &&str| {
-        [
-            "figure.",
-            "picture.",
-            "quality.show",
-            "quality.material",
-            "quality.object",
-            "quality.report",
-        ]
-        .iter()
-        .any(|start| key.starts_with(start))
+    let of_pictures = |key: &Key| {
+        key.is_among(keys![
+            figure,
+            picture,
+            quality.show,
+            quality.material,
+            quality.object,
+            quality.report
+        ])
     };
     let (unread, keys): (Vec<_>, Vec<_>) = args.settings.keys().into_iter().partition(of_pictures);
     for key in unread {

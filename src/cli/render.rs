@@ -17,7 +17,7 @@ use crate::inputs::{self, identity};
 use crate::job::Reporter;
 use crate::render::{self, Detail, Dump, Frame, Renderer};
 use crate::scene::Scene;
-use crate::settings::{Choice, DEFAULT_SIZE, Figure, Settings, Style, View, split_assignment};
+use crate::settings::{Change, Choice, DEFAULT_SIZE, Figure, Key, Settings, Style, View, key};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct RenderArgs {
     format: Option<FileKind>,
     /// A labelled picture for each value, across; given again, for each pair, down
     #[arg(long, value_name = "KEY=V,V,...")]
-    grid: Vec<String>,
+    grid: Vec<Change>,
     /// What the picture holds [default: bare; figure for a grid, an SVG or a PDF]
     #[arg(long, value_parser = choices::<Style>())]
     style: Option<Style>,
@@ -76,7 +76,7 @@ struct StatsJson {
     /// Reading the model or building the scene, without handing it to the driver.
     load_ms: f64,
     /// The keys that the user set, and that have no effect.
-    ignored: Vec<String>,
+    ignored: Vec<Key>,
     /// What feeds the user's shader. Empty in the other views.
     bindings: Vec<render::Binding>,
     /// Pixels where the user's shader wrote a NaN or an infinity.
@@ -92,8 +92,7 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
 
     let (renderer, load_time) = device.renderer(settings, scene)?;
     let swept = args.sweep.iter().map(Sweep::key);
-    let gridded =
-        settings.figure.grid.iter().flat_map(|axis| split_assignment(axis)).map(|it| it.0);
+    let gridded = settings.figure.grid.iter().filter_map(Change::key);
     let given: Vec<_> = args.settings.keys().into_iter().chain(swept).chain(gridded).collect();
     let idle = idle_in_every_scene(&pictures, &given, settings, &renderer)?;
     idle.iter().for_each(|idle| output::note(&idle.note));
@@ -149,7 +148,7 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
 /// `renderer` has the scene of `shown`. A grid's others are read only while some key seems idle.
 fn idle_in_every_scene(
     pictures: &[Settings],
-    given: &[&str],
+    given: &[Key],
     shown: &Settings,
     renderer: &Renderer,
 ) -> Result<Vec<render::Idle>> {
@@ -206,7 +205,7 @@ fn export(args: &RenderArgs, mut settings: Settings, mut own: OwnShaders) -> Res
     // A bare SVG or PDF was asked for as such.
     let ending = args.settings.input.as_deref().and_then(Path::extension).unwrap_or_default();
     let chosen = figure.style != Style::Bare
-        || args.settings.keys().contains(&"figure.style")
+        || args.settings.keys().contains(&key!(figure.style))
         || ["svg", "pdf"].iter().any(|vector| ending.eq_ignore_ascii_case(vector));
     let implied = (!chosen && (kind.is_vector() || !args.grid.is_empty())).then_some(Style::Figure);
     figure.style = args.style.or(implied).unwrap_or(figure.style);

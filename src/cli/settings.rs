@@ -10,8 +10,8 @@ use super::shader::{self, ShaderArgs};
 use super::{Failure, Result, output};
 use crate::files::{self, Opened, OwnShaders};
 use crate::settings::{
-    Choice, CompareMode, Comparison, Lighting, Oit, Settings, UpAxis, View, presets,
-    split_assignment,
+    Change, Choice, CompareMode, Comparison, Key, Lighting, Oit, Settings, UpAxis, View, key, keys,
+    presets,
 };
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
@@ -67,10 +67,10 @@ pub struct SettingsArgs {
     disable_extension: Vec<String>,
     /// Show a second picture that differs in this setting; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
-    compare: Vec<String>,
+    compare: Vec<Change>,
     /// Any setting, by its dotted key in the settings file; may be repeated, and is applied last
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    set: Vec<Change>,
     #[command(flatten)]
     shader: ShaderArgs,
 }
@@ -104,10 +104,17 @@ impl SettingsArgs {
         if let Some(preset) = self.preset.as_deref().and_then(presets::find) {
             for (key, value) in preset.settings.changes()? {
                 // These are aimed at the preset's own scene.
-                let aimed = ["camera.", "picture.", "figure.inset", "figure.crop", "figure.annot"];
-                let aimed = aimed.map(|start| key.starts_with(start));
-                if settings.model.is_none() || !aimed.contains(&true) {
-                    settings.set_value(&key, Some(value))?;
+                let aimed = keys![
+                    camera,
+                    picture,
+                    figure.inset,
+                    figure.inset_rows,
+                    figure.insets,
+                    figure.crop,
+                    figure.annotations
+                ];
+                if settings.model.is_none() || !key.is_among(aimed) {
+                    settings.set_value(key, Some(value))?;
                 }
             }
         }
@@ -129,23 +136,21 @@ impl SettingsArgs {
 
     /// Gives a captured pass its own size and count, unless others were typed or saved with it.
     fn adopt_captured(&self, settings: &mut Settings, scene: &mut LazyScene) -> Result<()> {
-        let is_set = |wanted| {
-            self.set.iter().flat_map(|text| split_assignment(text)).any(|(key, _)| key == wanted)
-        };
+        let is_set = |wanted| self.set.iter().any(|change| change.key() == Some(wanted));
         let (model, named) = (self.input.clone(), self.scene.clone().unwrap_or_default());
         let is_typed =
             files::names_a_frame(&Settings { model, scene: named, ..Settings::default() });
-        let is_other_pass = self.pass.is_some() || is_set("capture.pass");
+        let is_other_pass = self.pass.is_some() || is_set(key!(capture.pass));
         let is_new = is_typed || is_other_pass || settings.size.is_none();
         if !files::names_a_frame(settings) || !is_new && !self.presented {
             return Ok(());
         }
         let capture = scene.get(settings)?.capture.clone();
         if let Some((size, samples)) = capture.and_then(|own| files::as_captured(settings, &own)) {
-            if self.size.is_none() && !is_set("size") {
+            if self.size.is_none() && !is_set(key!(size)) {
                 settings.size = Some(size);
             }
-            if (is_typed || is_other_pass) && self.samples.is_none() && !is_set("samples") {
+            if (is_typed || is_other_pass) && self.samples.is_none() && !is_set(key!(samples)) {
                 settings.samples = samples;
             }
         }
@@ -167,25 +172,25 @@ impl SettingsArgs {
 
     /// Whether the sample count was typed, rather than read from a file.
     pub fn names_samples(&self) -> bool {
-        let mut keys = self.set.iter().chain(&self.compare).flat_map(|text| split_assignment(text));
-        self.samples.is_some() || keys.any(|(key, _)| key == "samples")
+        let mut keys = self.set.iter().chain(&self.compare).filter_map(Change::key);
+        self.samples.is_some() || keys.any(|key| key == key!(samples))
     }
 
-    /// The dotted keys that flags set.
-    pub fn keys(&self) -> Vec<&str> {
+    /// The keys that flags set.
+    pub fn keys(&self) -> Vec<Key> {
         let flags = [
-            (self.scene.is_some(), "scene"),
-            (self.up.is_some(), "import.up"),
-            (self.post_depth.is_some(), "post_depth"),
-            (self.stencil_export.is_some(), "stencil_export"),
-            (self.lighting.is_some(), "deferred.lighting"),
-            (self.oit.is_some(), "transparency.method"),
-            (self.lights.is_some(), "lights"),
-            (self.pass.is_some(), "capture.pass"),
-            (self.presented, "capture.presented"),
-            (self.draws.is_some(), "capture.draws"),
+            (self.scene.is_some(), key!(scene)),
+            (self.up.is_some(), key!(import.up)),
+            (self.post_depth.is_some(), key!(post_depth)),
+            (self.stencil_export.is_some(), key!(stencil_export)),
+            (self.lighting.is_some(), key!(deferred.lighting)),
+            (self.oit.is_some(), key!(transparency.method)),
+            (self.lights.is_some(), key!(lights)),
+            (self.pass.is_some(), key!(capture.pass)),
+            (self.presented, key!(capture.presented)),
+            (self.draws.is_some(), key!(capture.draws)),
         ];
-        let set = self.set.iter().flat_map(|text| split_assignment(text)).map(|(key, _)| key);
+        let set = self.set.iter().filter_map(Change::key);
         flags
             .into_iter()
             .chain(self.shader.keys())
@@ -218,7 +223,8 @@ impl SettingsArgs {
 
     fn apply_set(&self, settings: &mut Settings) -> Result<()> {
         self.set.iter().try_for_each(|assignment| {
-            (split_assignment(assignment).and_then(|(key, text)| settings.set(key, text)))
+            assignment
+                .apply(settings)
                 .map_err(|error| Failure::input(format_args!("--set {assignment}: {error}")))
         })
     }
@@ -244,9 +250,8 @@ impl SettingsArgs {
         }
         let mut kept = vec![];
         for (k, given) in self.compare.iter().enumerate() {
-            let key = |text| split_assignment(text).ok().map(|(key, _)| key);
-            match self.compare[k + 1..].iter().rfind(|later| key(later) == key(given)) {
-                Some(later) if key(given).is_some() => output::note(format_args!(
+            match self.compare[k + 1..].iter().rfind(|later| later.key() == given.key()) {
+                Some(later) if given.key().is_some() => output::note(format_args!(
                     "each --compare changes side B, so {later} replaces {given}; to set one \
                      against the other, give --set {given} --compare {later}"
                 )),
@@ -304,7 +309,7 @@ mod tests {
         let [saved, model] = ["view.toml", "moved.obj"].map(|name| folder.path().join(name));
         std::fs::write(&saved, "model='gone.obj'\nsize=[64,64]\npicture.pinned=[9,9]").unwrap();
         std::fs::write(&model, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
-        let set = vec![format!("model={}", model.display())];
+        let set = vec![Change::new(key!(model), model.display())];
         let args =
             SettingsArgs { input: Some(saved), size: Some([90, 30]), set, ..Default::default() };
         let (settings, scene) = args.resolve().unwrap();

@@ -6,7 +6,7 @@ use clap::ValueHint;
 
 use super::{Failure, Result};
 use crate::files;
-use crate::settings::{Settings, UserShader, View};
+use crate::settings::{Key, Settings, UserShader, View, key};
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Your shader")]
@@ -84,15 +84,15 @@ impl ShaderArgs {
     }
 
     /// Each flag's key, and whether it was given.
-    pub fn keys(&self) -> [(bool, &'static str); 7] {
+    pub fn keys(&self) -> [(bool, Key); 7] {
         [
-            (self.fragment_shader.is_some(), "shader.file"),
-            (self.vertex_shader.is_some(), "shader.vertex_file"),
-            (!self.define.is_empty(), "shader.defines"),
-            (!self.include_dir.is_empty(), "shader.include_dirs"),
-            (!self.uniform.is_empty(), "shader.uniforms"),
-            (!self.texture.is_empty(), "shader.textures"),
-            (!self.input.is_empty(), "shader.inputs"),
+            (self.fragment_shader.is_some(), key!(shader.file)),
+            (self.vertex_shader.is_some(), key!(shader.vertex_file)),
+            (!self.define.is_empty(), key!(shader.defines)),
+            (!self.include_dir.is_empty(), key!(shader.include_dirs)),
+            (!self.uniform.is_empty(), key!(shader.uniforms)),
+            (!self.texture.is_empty(), key!(shader.textures)),
+            (!self.input.is_empty(), key!(shader.inputs)),
         ]
     }
 }

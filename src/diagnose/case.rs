@@ -8,7 +8,8 @@ use super::shot::{Picture, Shot};
 use crate::inspect::{self, History};
 use crate::render::{Detail, Frame, RenderError, Renderer, Result};
 use crate::settings::{
-    Choice, DEFAULT_SIZE, PostFilter, Settings, ShaderShow, View, draw_list, split_assignment,
+    Change, Choice, DEFAULT_SIZE, PostFilter, Settings, ShaderShow, ShadingRate, View, change,
+    draw_list,
 };
 
 pub const MOST_REPLAYS: u32 = 30;
@@ -85,24 +86,22 @@ impl<'a> Case<'a> {
         self.renderer
     }
 
-    fn render(&mut self, changes: &[impl AsRef<str>], detail: Detail) -> Result<Frame> {
+    fn render(&mut self, changes: &[Change], detail: Detail) -> Result<Frame> {
         let mut settings = self.settings.clone();
         for change in changes {
-            let changed =
-                split_assignment(change.as_ref()).and_then(|(key, value)| settings.set(key, value));
-            changed.map_err(|why| RenderError::Refused(why.0))?;
+            change.apply(&mut settings).map_err(|why| RenderError::Refused(why.0))?;
         }
         self.replays += if detail == Detail::Bare { 1 } else { 2 };
         self.renderer.render(&settings, detail)
     }
 
     /// Takes one replay.
-    pub fn picture(&mut self, changes: &[impl AsRef<str>]) -> Result<Picture> {
+    pub fn picture(&mut self, changes: &[Change]) -> Result<Picture> {
         Picture::of(&self.render(changes, Detail::Bare)?)
     }
 
     /// Takes two: one for the colours, and one for the owners.
-    pub fn shot(&mut self, changes: &[impl AsRef<str>]) -> Result<Shot> {
+    pub fn shot(&mut self, changes: &[Change]) -> Result<Shot> {
         Shot::of(self.render(changes, Detail::Samples)?)
     }
 
@@ -119,17 +118,17 @@ impl<'a> Case<'a> {
     pub fn per_sample(&mut self) -> Result<Rc<Shot>> {
         let shot = match self.per_sample.take() {
             Some(known) => known,
-            None => Rc::new(self.shot(&["raster.shading=per-sample"])?),
+            None => Rc::new(self.shot(&[change!(raster.shading = ShadingRate::PerSample)])?),
         };
         Ok(self.per_sample.insert(shot).clone())
     }
 
     /// What the program presented, if the pass leads to a picture of its own size.
-    pub fn presented(&mut self, changes: &[&str]) -> Result<Option<Picture>> {
+    pub fn presented(&mut self, changes: &[Change]) -> Result<Option<Picture>> {
         let frame = self.renderer.scene().capture.as_ref().map(|capture| &capture.frame);
         let size =
             frame.and_then(|frame| Some(frame.image_of(frame.presented.as_ref()?).size_at(0)));
-        let changes = [changes, &["capture.presented=true"]].concat();
+        let changes = [changes, &[change!(capture.presented = true)]].concat();
         (size == Some(self.base.picture.size)).then(|| self.picture(&changes)).transpose()
     }
 
@@ -161,10 +160,13 @@ impl<'a> Case<'a> {
     }
 
     /// These changes, for only these draws if the frame is a captured one.
-    pub fn only_for(&self, draws: impl IntoIterator<Item = u32>, changes: &[&str]) -> Vec<String> {
-        let scope =
-            self.pass.map(|_| format!("capture.draws={}", draw_list(&Vec::from_iter(draws))));
-        changes.iter().map(|change| change.to_string()).chain(scope).collect()
+    pub fn only_for(
+        &self,
+        draws: impl IntoIterator<Item = u32>,
+        changes: &[Change],
+    ) -> Vec<Change> {
+        let scope = self.pass.map(|_| change!(capture.draws = draw_list(&Vec::from_iter(draws))));
+        changes.iter().cloned().chain(scope).collect()
     }
 
     pub fn finding(&mut self, kind: Kind, group: &Group, text: String, cure: Cure) -> Finding {
@@ -186,7 +188,7 @@ impl<'a> Case<'a> {
     pub fn cure(
         &self,
         group: &Group,
-        changes: &[&str],
+        changes: &[Change],
         left: u64,
         text: impl Into<String>,
     ) -> Cure {

@@ -8,12 +8,13 @@ use super::shot::{Picture, Shot, gap, luminance};
 use crate::capture::frame::Frame;
 use crate::inspect::Reason;
 use crate::render::Result;
+use crate::settings::{AlphaRule, ShadingRate, Weighting, change};
 
 /// Fewer pixels than this do not make a jagged edge.
 const LEAST_PIXELS: usize = 12;
 
 pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
-    const SHARPENED: &str = "raster.alpha=sharpened";
+    let sharpened = [change!(raster.alpha = AlphaRule::Sharpened)];
     let base = case.base.clone();
     if base.count == 1 {
         return Ok(vec![]);
@@ -56,7 +57,7 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
     if groups.is_empty() {
         return Ok(vec![]);
     }
-    let cured = case.shot(&[SHARPENED])?;
+    let cured = case.shot(&sharpened)?;
     // Where alpha also blends, sharpening it changes the colour of samples that keep their owner.
     let is_spoilt = |&pixel: &usize| {
         let is_wrong = |shot: &Shot| shot.picture.gap(&truth.picture, pixel) >= VISIBLE;
@@ -69,12 +70,12 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
             is_hard(&cured, hit) && cured.picture.gap(&truth.picture, hit.pixel) >= VISIBLE
         });
         let cure = match helps && 2 * left <= group.hits.len() as u64 {
-            true => case.cure(group, &[SHARPENED], left, format!(
+            true => case.cure(group, &sharpened, left, format!(
                 "call glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE). In {}, drop the `discard` or the alpha test, and \
                  write `(a - cutoff) / max(fwidth(a), 1e-4) + 0.5` as alpha.",
                 group.shader
             )),
-            false => case.cure(group, &["raster.shading=per-sample"], group.count(|hit| is_hard(&truth, hit)),
+            false => case.cure(group, &[change!(raster.shading = ShadingRate::PerSample)], group.count(|hit| is_hard(&truth, hit)),
                 "call glEnable(GL_SAMPLE_SHADING) and glMinSampleShading(1) for it. Alpha-to-coverage does not serve here."),
         };
         let text = "`discard` keeps or drops all of a pixel's samples together, so this outline is as jagged as without MSAA.";
@@ -99,16 +100,14 @@ pub fn bright_edge(case: &mut Case) -> Result<Vec<Finding>> {
     if suspects.len() < LEAST_PIXELS {
         return Ok(vec![]);
     }
-    let change = if case.pass.is_some() {
-        "resolve.weighting=inverse-luminance"
-    } else {
-        "resolve.weighting=tone-map-first"
-    };
-    let (mut seen, mut cured) = match case.presented(&[])?.zip(case.presented(&[change])?) {
+    let weighting =
+        if case.pass.is_some() { Weighting::InverseLuminance } else { Weighting::ToneMapFirst };
+    let set = [change!(resolve.weighting = weighting)];
+    let (mut seen, mut cured) = match case.presented(&[])?.zip(case.presented(&set)?) {
         Some(both) => both,
         None => (
             Picture { size: base.picture.size, pixels: base.picture.pixels.clone() },
-            case.picture(&[change])?,
+            case.picture(&set)?,
         ),
     };
     // A program may turn the picture over on its way to the window.
@@ -134,7 +133,7 @@ pub fn bright_edge(case: &mut Case) -> Result<Vec<Finding>> {
     let finding = |group: &Group| {
         let advice = "resolve in a shader: tone-map each sample before the average, or weigh it by 1 / (1 + luminance).";
         let left = group.count(|hit| is_flooded(&cured, hit.pixel));
-        let cure = Cure { set: vec![change.into()], pixels_left: Some(left), text: advice.into() };
+        let cure = Cure { set: set.to_vec(), pixels_left: Some(left), text: advice.into() };
         let text = "The samples are averaged before the tone map, so one bright sample floods its whole pixel.";
         case.finding(Kind::BrightEdge, group, text.into(), cure)
     };
@@ -162,9 +161,9 @@ pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
         .filter(|paid| base.frame.plan.caps.positions.contains_key(paid));
     let (changes, text, advice) = match (base.count, paid) {
         (1, Some(paid)) => (
-            [format!("samples={paid}")]
+            [change!(samples = paid)]
                 .into_iter()
-                .chain(has_off.then(|| "capture.multisample=true".into()))
+                .chain(has_off.then(|| change!(capture.multisample = true)))
                 .collect(),
             format!(
                 "The scene is drawn with one sample, and only its finished picture goes into a target of {paid}."
@@ -174,7 +173,7 @@ pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
             ),
         ),
         (2.., _) if has_off => (
-            vec!["capture.multisample=true".to_owned()],
+            vec![change!(capture.multisample = true)],
             format!(
                 "The target has {} samples, but GL_MULTISAMPLE is off, so they are all written alike.",
                 base.count
@@ -211,7 +210,6 @@ pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
             .samples(hit.pixel)
             .all(|sample| gap(cured.shown(sample), cured.shown(hit.pixel * cured.count)) == 0)
     };
-    let changes: Vec<_> = changes.iter().map(String::as_str).collect();
     let finding = |group: &Group| {
         let mut cure = case.cure(group, &changes, group.count(is_flat), advice.clone());
         cure.set.truncate(changes.len() + usize::from(base.count > 1));

@@ -11,6 +11,7 @@ use super::report::{Cure, Finding, Kind};
 use super::shot::{Shot, gap};
 use crate::inspect::{self, Reason};
 use crate::render::{DepthOrder, Result};
+use crate::settings::{Change, change};
 
 const LEAST_PIXELS: usize = 16;
 
@@ -41,15 +42,15 @@ fn ties(shot: &Shot) -> Result<Vec<Hit>> {
 }
 
 /// The changes that draw some objects a little nearer, or none if there are no objects.
-fn raising(case: &Case, objects: &BTreeSet<u32>, towards: i32) -> Vec<String> {
+fn raising(case: &Case, objects: &BTreeSet<u32>, towards: i32) -> Vec<Change> {
     let places = objects.iter().map(|object| format!("#{object}"));
     let raised: Vec<_> = case.settings.objects.raised.iter().cloned().chain(places).collect();
     match case.pass {
         _ if objects.is_empty() => vec![],
         Some(_) => {
-            case.only_for(objects.iter().copied(), &[&format!("capture.depth_offset={towards}")])
+            case.only_for(objects.iter().copied(), &[change!(capture.depth_offset = towards as _)])
         }
-        None => vec![format!("objects.raised={}", toml::Value::from(raised))],
+        None => vec![change!(objects.raised = raised)],
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::settings::{Choice, choice};
+use crate::settings::{Change, Choice, choice};
 use crate::table::{markdown_code, markdown_text, terminal_text};
 
 choice! {
@@ -22,7 +22,7 @@ choice! {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Cure {
     /// As `--set` takes them. There are none if only a change to the geometry can cure it.
-    pub set: Vec<String>,
+    pub set: Vec<Change>,
     /// Of the finding's pixels, with `set` drawn.
     pub pixels_left: Option<u64>,
     /// The change to make in the user's program.
@@ -85,11 +85,7 @@ impl Finding {
 
     /// The flags that draw the cure, and what came of that.
     fn trial(&self) -> Option<(String, String)> {
-        let quoted = |set: &String| shlex::try_quote(set).map_or(set.clone(), Into::into);
-        let plain =
-            |set: &String| set.chars().all(|c| c.is_ascii_alphanumeric() || "._-=,".contains(c));
-        let flag = |set| format!("--set {}", if plain(set) { set.clone() } else { quoted(set) });
-        let flags: Vec<_> = self.cure.set.iter().map(flag).collect();
+        let flags: Vec<_> = self.cure.set.iter().map(Change::as_flag).collect();
         let outcome =
             self.cure.pixels_left.map_or("Not drawn, for want of replays:".into(), |left| {
                 format!("Drawn that way, {left} of its {} pixels are left:", self.pixels)

@@ -9,8 +9,11 @@ use super::hits::{Group, Hit, Origins};
 use super::report::{Cure, Finding, Kind};
 use super::shot::{Shot, gap};
 use crate::render::Result;
+use crate::settings::{Change, ShadingRate, View, change};
 
-const CENTROID: &str = "raster.centroid=true";
+fn centroid() -> Change {
+    change!(raster.centroid = true)
+}
 
 /// How wrong a pixel looks for having a colour that its object has nowhere near, and whose fault
 /// that is. `truth` has every sample shaded, and so no input outside its primitive.
@@ -80,7 +83,7 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
         return Ok(vec![]);
     }
     // A texture that aliases has such pixels wherever it is read, and so as many with `centroid`.
-    let cured = case.shot(&[CENTROID])?;
+    let cured = case.shot(&[centroid()])?;
     let mut left = BTreeMap::<u32, usize>::new();
     for hit in foreign_colors(&cured, &truth, &origins) {
         *left.entry(origins.object(hit.primitive)).or_default() += 1;
@@ -106,15 +109,15 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
         if has_inputs && strays.is_empty() {
             continue;
         }
-        let mut cure = case.cure(&group, &[CENTROID], left_in(&cured, &group), "");
+        let mut cure = case.cure(&group, &[centroid()], left_in(&cured, &group), "");
         let suspects =
             if strays.len() > 1 && case.pass.is_some() { strays.clone() } else { BTreeSet::new() };
         for name in suspects {
             if !case.can_spare_a_replay() {
                 break;
             }
-            let only = format!("capture.centroid_inputs=[{name:?}]");
-            let set = case.only_for(group.objects.keys().copied(), &[CENTROID, &only]);
+            let only = change!(capture.centroid_inputs = vec![name.clone()]);
+            let set = case.only_for(group.objects.keys().copied(), &[centroid(), only]);
             let narrow = case.picture(&set)?;
             let is_left = |hit: &Hit| {
                 let is_nearer_the_fault =
@@ -162,32 +165,35 @@ pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
     let base = case.base.clone();
     let origins = Origins::of(&*base.frame.subject);
     let groups = case.groups(Kind::NotFinite, &origins, unwritable(&base)?, 1, 0);
-    let mut left_by = |change: &str, is_tried: bool| -> Result<Option<BTreeSet<usize>>> {
+    let mut left_by = |change: Change, is_tried: bool| -> Result<Option<BTreeSet<usize>>> {
         let left = is_tried.then(|| unwritable(&case.shot(&[change])?)).transpose()?;
         Ok(left.map(|hits| hits.iter().map(|hit| hit.pixel).collect()))
     };
     let is_at_edges = |group: &Group| group.hits.iter().all(|hit| base.is_edge(hit.pixel));
-    let inside = left_by(CENTROID, groups.iter().any(is_at_edges))?;
+    let inside = left_by(centroid(), groups.iter().any(is_at_edges))?;
     let left_of = |left: &Option<BTreeSet<usize>>, group: &Group| {
         Some(group.count(|hit| left.as_ref().is_none_or(|left| left.contains(&hit.pixel))))
     };
     let is_cured =
         |group: &Group| 4 * left_of(&inside, group).unwrap_or(0) <= group.hits.len() as u64;
     let is_captured = base.frame.scene.scene.capture.is_some();
-    let guarded = left_by("capture.finite=true", is_captured && !groups.iter().all(is_cured))?;
+    let guarded =
+        left_by(change!(capture.finite = true), is_captured && !groups.iter().all(is_cured))?;
 
     let finding = |group: &Group| {
         let guard =
             "keep the arguments of `pow`, `sqrt`, `log`, `normalize` and any division in range";
-        let (changes, left, text): (&[&str], _, _) = match is_cured(group) {
+        let (changes, left, text): (&[Change], _, _) = match is_cured(group) {
             true => (
-                &[CENTROID],
+                &[centroid()],
                 &inside,
                 format!("declare the inputs of {} `centroid`, or {guard}.", group.shader),
             ),
-            false if is_captured => {
-                (&["capture.finite=true"], &guarded, format!("in {}, {guard}.", group.shader))
-            }
+            false if is_captured => (
+                &[change!(capture.finite = true)],
+                &guarded,
+                format!("in {}, {guard}.", group.shader),
+            ),
             false => (&[], &None, format!("in {}, {guard}.", group.shader)),
         };
         let cure = case.cure(group, changes, left_of(left, group).unwrap_or(0), text);
@@ -215,9 +221,13 @@ pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
     if hits.len() < LEAST_PIXELS {
         return Ok(vec![]);
     }
-    let is_lab = case.pass.is_none() && case.settings.view != crate::settings::View::Shader;
-    let change = if is_lab { "raster.shading=per-pixel" } else { "capture.per_pixel=true" };
-    let (cured, origins) = (case.shot(&[change])?, Origins::of(&*base.frame.subject));
+    let is_lab = case.pass.is_none() && case.settings.view != View::Shader;
+    let set = [if is_lab {
+        change!(raster.shading = ShadingRate::PerPixel)
+    } else {
+        change!(capture.per_pixel = true)
+    }];
+    let (cured, origins) = (case.shot(&set)?, Origins::of(&*base.frame.subject));
     let mut gains = BTreeMap::<u32, usize>::new();
     for pixel in
         base.pixels().filter(|&pixel| base.picture.gap(&cured.picture, pixel) >= VISIBLE / 2)
@@ -237,12 +247,8 @@ pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
             base.count
         );
         let advice = "call glDisable(GL_SAMPLE_SHADING), and take `sample`, `gl_SampleID` and `gl_SamplePosition` out of";
-        let cure: Cure = case.cure(
-            group,
-            &[change],
-            group.count(is_left),
-            format!("{advice} {}.", group.shader),
-        );
+        let cure: Cure =
+            case.cure(group, &set, group.count(is_left), format!("{advice} {}.", group.shader));
         case.finding(Kind::PerSampleCost, group, text, cure)
     };
     Ok(groups.iter().map(finding).collect())

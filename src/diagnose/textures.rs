@@ -6,14 +6,15 @@ use super::case::{Case, VISIBLE};
 use super::hits::{Group, Hit, Origins};
 use super::report::{Finding, Kind};
 use crate::render::Result;
+use crate::settings::{Minification, change};
 
 pub fn no_mipmaps(case: &mut Case) -> Result<Vec<Finding>> {
-    const TRILINEAR: &str = "materials.minification=trilinear";
     const LEAST_PIXELS: usize = 32;
     /// At least one of this many of an object's pixels must be noise.
     const COMMON: usize = 50;
-    let base = case.base.clone();
-    let (cured, origins) = (case.picture(&[TRILINEAR])?, Origins::of(&*base.frame.subject));
+    let (base, trilinear) =
+        (case.base.clone(), [change!(materials.minification = Minification::Trilinear)]);
+    let (cured, origins) = (case.picture(&trilinear)?, Origins::of(&*base.frame.subject));
     // Slight minification only softens detail. Far past that, the detail is gone from the filtered
     // picture, and what the other has in its place is noise.
     let hit = |pixel: usize| {
@@ -34,7 +35,7 @@ pub fn no_mipmaps(case: &mut Case) -> Result<Vec<Finding>> {
         let left =
             group.count(|hit| 2 * cured.contrast(hit.pixel) >= base.picture.contrast(hit.pixel));
         let advice = "call glGenerateMipmap for its textures, and set GL_TEXTURE_MIN_FILTER to GL_LINEAR_MIPMAP_LINEAR.";
-        let cure = case.cure(group, &[TRILINEAR], left, advice);
+        let cure = case.cure(group, &trilinear, left, advice);
         let text = "Many texels fall in each pixel and only a few are read, so the surface is noisy and will shimmer. MSAA cannot help.";
         case.finding(Kind::NoMipmaps, group, text.into(), cure)
     };

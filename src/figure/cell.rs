@@ -6,7 +6,8 @@ use super::annotations::Tile;
 use super::frames::Side;
 use super::placement::{Placement, extent};
 use super::plates::{InsetSlot, Plates, inset_letter};
-use super::shot::{PLATE, Pane, Shot, outline, tag, wipe_line};
+use super::print::{PLATE, Pane, outline, tag, wipe_line};
+use super::shot::Shot;
 use super::theme::Ink;
 use crate::settings::{CompareMode, Settings};
 
@@ -42,7 +43,7 @@ impl GridCell<'_> {
             None => Placement::new(area, size, &settings.picture),
         };
         let panes = match areas[..] {
-            [area] => shot.panes(area, settings.compare.wipe, place),
+            [area] => shot.print.panes(area, settings.compare.wipe, place),
             _ => ([Side::A, Side::B].into_iter().zip(areas.iter().copied()))
                 .map(|(side, area)| Pane { side, area, placement: place(area) })
                 .collect(),
@@ -52,8 +53,8 @@ impl GridCell<'_> {
         let boxed =
             |pixel: &mut [u32; 2]| self.plates.insets.iter().any(|it| it.inset.at == *pixel);
         unpinned.picture.pinned.take_if(boxed);
-        shot.paint_panes(painter, &panes, &unpinned);
-        if shot.mode() == CompareMode::Wipe {
+        shot.print.paint_panes(painter, &panes, &unpinned, &shot.slides());
+        if shot.print.mode() == CompareMode::Wipe {
             wipe_line(&painter.with_clip_rect(areas[0]), panes[1].area);
         }
         let number = |side: Side| (self.index * shot.frames.sides().len()) as u32 + side as u32 + 1;
@@ -83,12 +84,12 @@ impl GridCell<'_> {
             .max(Vec2::ZERO);
         let placement = Placement { origin: area.min - first * pixel, pixel, size };
         let (pane, inside) = (Pane { side, area, placement }, painter.with_clip_rect(area));
-        self.shot.paint_side(&inside, &pane, &self.settings().picture);
+        self.shot.print.paint_side(&inside, &pane, &self.settings().picture, &self.shot.slides());
         painter.rect_stroke(area, 0, (1.0, self.ink.weak), StrokeKind::Inside);
 
         let several = self.plates.insets.iter().any(|other| other.index > 0);
         let letter = several.then(|| inset_letter(slot.index).to_string());
-        let shared = matches!(self.shot.mode(), CompareMode::Wipe | CompareMode::Difference);
+        let shared = matches!(self.shot.print.mode(), CompareMode::Wipe | CompareMode::Difference);
         let label = shared.then(|| self.shot.frames.label(side, self.settings()));
         let name = letter.iter().chain(&label).cloned().collect::<Vec<_>>().join(": ");
         if slot.headed {

@@ -5,21 +5,21 @@ use std::path::Path;
 use toml::Value;
 
 use crate::files;
-use crate::settings::Settings;
+use crate::settings::{Key, Settings, key};
 
 /// Well inside what any shell takes, and about as much as anyone would paste.
 const LONGEST_LINE: usize = 2000;
 
 /// The settings that have a flag of their own.
-const FLAGS: [(&str, &str); 8] = [
-    ("scene", "--scene"),
-    ("view", "--view"),
-    ("samples", "--samples"),
-    ("post_depth", "--post-depth"),
-    ("stencil_export", "--stencil-export"),
-    ("lights", "--lights"),
-    ("deferred.lighting", "--lighting"),
-    ("transparency.method", "--oit"),
+const FLAGS: [(Key, &str); 8] = [
+    (key!(scene), "--scene"),
+    (key!(view), "--view"),
+    (key!(samples), "--samples"),
+    (key!(post_depth), "--post-depth"),
+    (key!(stencil_export), "--stencil-export"),
+    (key!(lights), "--lights"),
+    (key!(deferred.lighting), "--lighting"),
+    (key!(transparency.method), "--oit"),
 ];
 
 /// How arguments are quoted.

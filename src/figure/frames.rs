@@ -1,8 +1,11 @@
 //! The one frame of a picture, or the two of a comparison, and how they join into a bare picture.
 
 use crate::files::png::Bitmap;
-use crate::render::{Detail, Frame, Legend, LegendEntry, RenderError, Renderer, Result, ramp_step};
-use crate::settings::{CompareMode, IdSource, Settings, split_assignment};
+use crate::render::{
+    Detail, Frame, Legend, LegendEntry, RenderError, Renderer, Result, ShaderReport, ramp_step,
+};
+use crate::scene::camera::Camera;
+use crate::settings::{Change, CompareMode, IdSource, Key, Settings, key};
 
 /// The least difference that each colour of a difference picture stands for.
 const STEPS: [(u8, &str); 5] =
@@ -12,6 +15,26 @@ const STEPS: [(u8, &str); 5] =
 pub enum Side {
     A,
     B,
+}
+
+/// What is known of a frame without its GL objects.
+pub struct FrameFacts {
+    pub settings: Settings,
+    pub size: [u32; 2],
+    pub camera: Camera,
+    pub shader: Option<ShaderReport>,
+}
+
+impl FrameFacts {
+    fn of(frame: &Frame) -> Self {
+        let shader = frame.findings.get::<ShaderReport>().as_deref().cloned();
+        Self {
+            settings: frame.settings.clone(),
+            size: frame.plan.size,
+            camera: frame.camera,
+            shader,
+        }
+    }
 }
 
 pub struct Frames {
@@ -38,25 +61,12 @@ impl Frames {
         if self.b.is_some() { &[Side::A, Side::B] } else { &[Side::A] }
     }
 
-    /// What to call a side: its label in `settings`, or else the values that set it apart.
     pub fn label(&self, side: Side, settings: &Settings) -> String {
-        let compare = &settings.compare;
-        let given = if side == Side::A { &compare.label_a } else { &compare.label_b };
-        given.clone().unwrap_or_else(|| {
-            let mut keys = vec![];
-            for (key, _) in compare.b.iter().flat_map(|change| split_assignment(change)) {
-                if !keys.contains(&key) && !is_shader_text(key) {
-                    keys.push(key);
-                }
-            }
-            let named = keys.into_iter().map(|key| describe(key, &self.frame(side).settings));
-            let label = named.collect::<Vec<_>>().join(", ");
-            if label.is_empty() || label.len() > 80 || label.contains('\n') {
-                format!("{side:?}")
-            } else {
-                label
-            }
-        })
+        label(side, &self.frame(side).settings, settings)
+    }
+
+    pub(super) fn facts(&self) -> Vec<FrameFacts> {
+        self.sides().iter().map(|&side| FrameFacts::of(self.frame(side))).collect()
     }
 
     pub(super) fn bitmap(&self, side: Side) -> Result<Bitmap> {
@@ -99,13 +109,31 @@ impl Frames {
     }
 }
 
-fn is_shader_text(key: &str) -> bool {
-    ["shader.source", "shader.vertex_source", "shader.includes"].contains(&key)
+/// What to call a side that was drawn with `own`: its label in `settings`, or else the values that set
+/// it apart.
+pub(super) fn label(side: Side, own: &Settings, settings: &Settings) -> String {
+    let compare = &settings.compare;
+    let given = if side == Side::A { &compare.label_a } else { &compare.label_b };
+    given.clone().unwrap_or_else(|| {
+        let mut keys = vec![];
+        for key in compare.b.iter().filter_map(Change::key) {
+            if !keys.contains(&key) && !key.is_shader_text() {
+                keys.push(key);
+            }
+        }
+        let named = keys.into_iter().map(|key| describe(key, own));
+        let label = named.collect::<Vec<_>>().join(", ");
+        if label.is_empty() || label.len() > 80 || label.contains('\n') {
+            format!("{side:?}")
+        } else {
+            label
+        }
+    })
 }
 
 /// A setting in a few words, such as `8x` or `post-depth off`.
-pub(super) fn describe(key: &str, settings: &Settings) -> String {
-    if is_shader_text(key) {
+pub(super) fn describe(key: Key, settings: &Settings) -> String {
+    if key.is_shader_text() {
         return "other text".into();
     }
     let entries = crate::files::with_bare_names(settings).entries().unwrap_or_default();
@@ -113,12 +141,14 @@ pub(super) fn describe(key: &str, settings: &Settings) -> String {
         None => "not set".into(),
         Some(toml::Value::Boolean(on)) => if *on { "on" } else { "off" }.into(),
         Some(toml::Value::String(word)) => word.clone(),
-        Some(toml::Value::Integer(mask)) if key.ends_with("mask") || key.ends_with("keep") => {
+        Some(toml::Value::Integer(mask))
+            if key.name().ends_with("mask") || key == key!(coverage.keep) =>
+        {
             format!("{mask:#X}")
         }
         Some(other) => other.to_string(),
     };
-    match key.rsplit('.').next().unwrap_or(key) {
+    match key.short_name() {
         "samples" => format!("{value}x"),
         "post_depth" => format!("post-depth {value}"),
         "view" | "show" | "method" | "scene" => value,

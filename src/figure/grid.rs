@@ -6,7 +6,7 @@ use crate::files;
 use crate::job::Reporter;
 use crate::render::{self, Detail, RenderError, Renderer, Result};
 use crate::scene::Scene;
-use crate::settings::{Settings, SettingsError, split_assignment, split_list};
+use crate::settings::{Key, Settings, SettingsError, key, keys, split_list};
 
 const MOST_CELLS: usize = 64;
 
@@ -26,10 +26,13 @@ impl Grid {
         let mut keys = vec![];
         for (axis, heads) in settings.figure.grid.iter().zip(&mut grid.heads) {
             let failed = |why: &str| refused(format_args!("the grid cannot have `{axis}`: {why}"));
-            let (key, values) = split_assignment(axis)
-                .map_err(|_| failed("expected KEY=V,V,..., such as samples=1,4"))?;
-            let (table, values) = (key.split('.').next().unwrap_or(key), split_list(values));
-            if ["size", "figure", "compare"].contains(&table) {
+            let (key, values) =
+                axis.parts().map_err(|error| match axis.as_str().contains('=') {
+                    true => failed(&error.0),
+                    false => failed("expected KEY=V,V,..., such as samples=1,4"),
+                })?;
+            let values = split_list(values);
+            if key.is_among(keys![size, figure, compare]) {
                 return Err(failed("its pictures share their size, their layout and their text"));
             } else if keys.contains(&key) {
                 return Err(failed("its columns and its rows need a key each"));
@@ -132,18 +135,19 @@ impl Grid {
 }
 
 /// With one key changed, and all that naming it on the command line would bring.
-pub(super) fn varied(base: &Settings, key: &str, text: &str) -> Result<Settings, SettingsError> {
+pub(super) fn varied(base: &Settings, key: Key, text: &str) -> Result<Settings, SettingsError> {
     let mut settings = base.clone();
     settings.set(key, text)?;
-    match key {
-        "scene" => settings.model = None,
-        "shader.file" if settings.shader.file != base.shader.file => settings.shader.source = None,
-        "shader.vertex_file" if settings.shader.vertex_file != base.shader.vertex_file => {
-            settings.shader.vertex_source = None;
-        }
-        _ => {}
+    if key == key!(scene) {
+        settings.model = None;
     }
-    if key.starts_with("shader.") {
+    if key == key!(shader.file) && settings.shader.file != base.shader.file {
+        settings.shader.source = None;
+    }
+    if key == key!(shader.vertex_file) && settings.shader.vertex_file != base.shader.vertex_file {
+        settings.shader.vertex_source = None;
+    }
+    if key.table() == Some(key!(shader)) {
         files::read_stages(&mut settings.shader).map_err(|error| SettingsError(error.0))?;
     }
     Ok(settings)

@@ -42,7 +42,7 @@ pub(super) fn shared(shots: &[Shot]) -> Vec<Shared> {
     let mut all: Vec<Shared> = vec![];
     for (cell, shot) in shots.iter().enumerate() {
         let samples = shot.frame(Side::A).plan.samples;
-        for mut legend in shot.legends().iter().cloned() {
+        for mut legend in shot.print.legends().iter().cloned() {
             legend.entries.iter_mut().for_each(|entry| entry.count = None);
             legend.note = legend.note.and_then(without_counts);
             match all.iter_mut().find(|known| known.agrees(&legend, samples)) {

@@ -27,7 +27,7 @@ pub(super) fn sides(corners: &[Pos2]) -> impl Iterator<Item = [Pos2; 2]> {
 }
 
 /// A block of pixels, read back from the GPU.
-pub(super) struct Slide {
+pub struct Slide {
     region: Region,
     dots: Dots,
     positions: Vec<[f32; 2]>,
@@ -60,7 +60,13 @@ impl Slide {
     }
 
     /// Paints the pixels of `seen`, which it must hold.
-    pub fn paint(&self, painter: &Painter, placement: Placement, seen: gpu::Rect, digits: Digits) {
+    pub(super) fn paint(
+        &self,
+        painter: &Painter,
+        placement: Placement,
+        seen: gpu::Rect,
+        digits: Digits,
+    ) {
         let (columns, rows) = (seen.x..seen.x + seen.width, seen.y..seen.y + seen.height);
         let last = [columns.end - 1, rows.end - 1];
         let area = placement.cell([seen.x, seen.y]).union(placement.cell(last));

@@ -68,7 +68,7 @@ impl Proof {
         canvas.pass(size, scale, |ui| size[1] = pixels(page.paint(ui).0));
         canvas.check_size(size)?;
         let shapes = canvas.pass(size, scale, |ui| tiles = page.paint(ui).1);
-        page.shots.iter().find_map(|shot| shot.failure.take()).map_or(Ok(()), Err)?;
+        page.shots.iter().find_map(|shot| shot.print.failure.take()).map_or(Ok(()), Err)?;
         page.check_width(&shapes)?;
         let notes = [page.warnings(), page.advice(&tiles), fonts::notes(&ctx, &shapes)].concat();
         Ok(Self { page, canvas, fonts, shapes, size, tiles, notes })
@@ -131,7 +131,7 @@ impl Page {
         }
         at.y += match &self.shots[..] {
             _ if !figure.legend => 0.0,
-            [shot] => keys::side_by_side(painter, shot.legends(), at, self.width, *ink),
+            [shot] => keys::side_by_side(painter, shot.print.legends(), at, self.width, *ink),
             shots => keys::of_grid(painter, &self.grid, shots, at, self.width, *ink),
         };
         if figure.legend && figure.crop.is_some() && self.has_counts() {
@@ -177,7 +177,7 @@ impl Page {
     }
 
     fn has_counts(&self) -> bool {
-        let mut entries = self.shots[0].legends().iter().flat_map(|legend| &legend.entries);
+        let mut entries = self.shots[0].print.legends().iter().flat_map(|legend| &legend.entries);
         self.shots.len() == 1 && entries.any(|entry| entry.count.is_some())
     }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::frames::describe;
 use super::grid::varied;
-use crate::settings::{DEFAULT_SIZE, Settings, SettingsError, Style, split_assignment, split_list};
+use crate::settings::{DEFAULT_SIZE, Key, Settings, SettingsError, Style, keys, split_list};
 
 pub const MAX_FRAMES: u32 = 1000;
 /// The frames are held in memory until the file is written.
@@ -12,7 +12,7 @@ pub(super) const MAX_BYTES: u64 = 4 << 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
-    key: String,
+    key: Key,
     values: Values,
 }
 
@@ -37,8 +37,9 @@ impl FromStr for Sweep {
                     .into(),
             )
         };
-        let (key, values) = split_assignment(text).map_err(|_| refused())?;
-        if ["scene", "model", "size"].contains(&key) || key.starts_with("import.") {
+        let (key, values) = text.split_once('=').ok_or_else(refused)?;
+        let (key, values) = (Key::named(key.trim())?, values.trim());
+        if key.is_among(keys![scene, model, size, import]) {
             return Err(SettingsError(
                 "an animation has one scene and one size; --grid can vary the scene".into(),
             ));
@@ -53,13 +54,13 @@ impl FromStr for Sweep {
             None if values.contains(',') => Values::List(split_list(values)),
             None => return Err(refused()),
         };
-        Ok(Self { key: key.to_owned(), values })
+        Ok(Self { key, values })
     }
 }
 
 impl Sweep {
-    pub fn key(&self) -> &str {
-        &self.key
+    pub fn key(&self) -> Key {
+        self.key
     }
 
     /// Whether its values are listed, and so are each worth a long look.
@@ -69,16 +70,15 @@ impl Sweep {
 
     /// `count` steps of a range, or one frame for each value of a list.
     pub fn frames(&self, settings: &Settings, count: u32) -> Result<Vec<Settings>, SettingsError> {
-        let mut in_grid = settings.figure.grid.iter().flat_map(|axis| split_assignment(axis));
-        if in_grid.any(|(key, _)| key == self.key) {
+        if settings.figure.grid.iter().any(|axis| axis.key() == Some(self.key)) {
             return Err(SettingsError(format!(
                 "`{}` is in the grid, so it cannot be swept",
                 self.key
             )));
         }
         let with = |text: &str| -> Result<_, SettingsError> {
-            let mut frame = varied(settings, &self.key, text)?;
-            let value = describe(&self.key, &frame);
+            let mut frame = varied(settings, self.key, text)?;
+            let value = describe(self.key, &frame);
             for text in [&mut frame.figure.title, &mut frame.figure.caption] {
                 *text = text.replace("{value}", &value);
             }

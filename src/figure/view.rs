@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::frames::{FrameFacts, Frames};
 use super::grid::Grid;
 use crate::files::{FileError, SavedView, Sharing, Used};
 use crate::glsl::UserStage;
 use crate::job::Reporter;
-use crate::render::{Binding, BindingKind, Detail, Frame, Renderer, ShaderReport, stage_name};
+use crate::render::{Binding, BindingKind, Detail, Renderer, ShaderReport, stage_name};
 use crate::scene::Scene;
 use crate::settings::{Included, Settings, UserShader, View, scored};
 
@@ -27,13 +28,12 @@ pub fn saved_view(
     // A sweep may draw though the settings that it starts from do not.
     let cells =
         grid.and_then(|it| it.render(renderer, settings, Detail::Bare, &Reporter::silent()).ok());
-    let frames =
-        cells.iter().flatten().flat_map(|it| it.sides().iter().map(|&side| it.frame(side)));
-    saved_view_of(&frames.collect::<Vec<_>>(), renderer.scene(), settings, sharing)
+    let frames: Vec<_> = cells.iter().flatten().flat_map(Frames::facts).collect();
+    saved_view_of(&frames, renderer.scene(), settings, sharing)
 }
 
 pub fn saved_view_of(
-    frames: &[&Frame],
+    frames: &[FrameFacts],
     scene: &Scene,
     settings: &Settings,
     sharing: &Sharing,
@@ -53,14 +53,14 @@ pub fn saved_view_of(
                 edit.into_iter().flat_map(|edit| [edit].into_iter().chain(includes.clone())),
             );
         }
-        let Some(report) = frame.findings.get::<ShaderReport>() else { continue };
-        for text in texts_run(&frame.settings.shader, &report) {
+        let Some(report) = &frame.shader else { continue };
+        for text in texts_run(&frame.settings.shader, report) {
             used.texts.extend((!used.texts.contains(&text)).then_some(text));
         }
         for binding in &report.bindings {
             // A define that counts the samples must go on following them.
             let follows = binding.kind == BindingKind::Define
-                && binding.value == frame.plan.samples.to_string();
+                && binding.value == frame.settings.samples.to_string();
             let guess = Some(binding.clone()).filter(|it| it.guessed && !follows);
             let known = guesses.entry((binding.kind as u8, binding.name.clone()));
             let known = known.or_insert(guess.clone());

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use crate::settings::{Settings, split_assignment, split_list};
+use crate::settings::{Change, Key, Settings, keys, split_list};
 
 /// The keys whose value is one file, and that a grid or side B can change.
-pub const PATH_KEYS: [&str; 4] =
-    ["model", "shader.file", "shader.vertex_file", "stencil.mask_file"];
+pub const PATH_KEYS: &[Key] = keys![model, shader.file, shader.vertex_file, stencil.mask_file];
 /// Those whose value is a list or a table with files in it.
-const HOLDER_KEYS: [&str; 5] =
-    ["shader.textures", "shader.include_dirs", "shader.includes", "shader", "stencil"];
+const HOLDER_KEYS: &[Key] =
+    keys![shader.textures, shader.include_dirs, shader.includes, shader, stencil];
 
 /// The files and folders that the settings name.
 pub fn named_by(settings: &Settings) -> Vec<PathBuf> {
@@ -70,12 +69,12 @@ pub fn for_each_path(settings: &mut Settings, mut visit: impl FnMut(&mut PathBuf
     let changes = settings.compare.b.iter_mut().map(|change| (change, false));
     for (entry, is_list) in changes.chain(settings.figure.grid.iter_mut().map(|axis| (axis, true)))
     {
-        let Ok((key, text)) = split_assignment(entry) else { continue };
+        let Ok((key, text)) = entry.parts() else { continue };
         let old = if is_list { split_list(text) } else { vec![text.to_owned()] };
         let new = old.iter().map(|value| in_value(key, value, visit).unwrap_or(value.clone()));
         let new: Vec<_> = new.collect();
         if new != old {
-            *entry = format!("{key}={}", new.join(","));
+            *entry = Change::new(key, new.join(","));
         }
     }
 }
@@ -87,7 +86,7 @@ fn in_own_keys(settings: &mut Settings, visit: &mut dyn FnMut(&mut PathBuf)) {
 }
 
 /// The value's new text, if `visit` changed a path in it.
-fn in_value(key: &str, text: &str, visit: &mut dyn FnMut(&mut PathBuf)) -> Option<String> {
+fn in_value(key: Key, text: &str, visit: &mut dyn FnMut(&mut PathBuf)) -> Option<String> {
     if !PATH_KEYS.contains(&key) && !HOLDER_KEYS.contains(&key) {
         return None;
     }
@@ -96,7 +95,7 @@ fn in_value(key: &str, text: &str, visit: &mut dyn FnMut(&mut PathBuf)) -> Optio
     let mut new = old.clone();
     in_own_keys(&mut new, visit);
     let table = Value::try_from(&new).ok().filter(|_| new != old)?;
-    Some(match key.split('.').try_fold(&table, |table, part| table.get(part))? {
+    Some(match key.name().split('.').try_fold(&table, |table, part| table.get(part))? {
         // Only double quotes keep a comma in a name from splitting a grid's list.
         Value::String(path) => serde_json::Value::from(path.as_str()).to_string(),
         other => other.to_string(),

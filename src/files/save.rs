@@ -8,7 +8,7 @@ use super::paths::{for_each_path, named_by, with_absolute_paths, with_bare_names
 use super::relative::{Base, spelt};
 use super::shader::text_on_disk;
 use super::{FileError, MAX_VIEW_BYTES, OwnShaders, Result, examples, hash, side_b};
-use crate::settings::{Included, Settings, UserShader, split_assignment};
+use crate::settings::{Change, Included, Settings, UserShader, key};
 
 /// Which shader text an export holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -234,12 +234,10 @@ impl<'a> Exporter<'a> {
                 ran && self.embeds(Some(&it.file), &it.text, true)
             });
         })?;
-        let mut holds_no_text = |entry: &String| {
-            let (key, value) = split_assignment(entry).unwrap_or_default();
-            let has_text = match key {
-                "shader" => value.contains("source") || value.contains("includes"),
-                _ => ["shader.source", "shader.vertex_source", "shader.includes"].contains(&key),
-            };
+        let mut holds_no_text = |entry: &Change| {
+            let Ok((key, value)) = entry.parts() else { return true };
+            let has_text = key.is_shader_text()
+                || key == key!(shader) && (value.contains("source") || value.contains("includes"));
             let goes = has_text && self.embed == Embed::Nothing;
             self.lacking.extend(goes.then(|| format!("the values of `{key}`")));
             !goes

@@ -4,39 +4,34 @@ use toml::Value;
 
 use super::shader::{add_includes, read_found_stages};
 use super::{FileError, Result};
-use crate::settings::{Settings, UserShader, split_assignment};
+use crate::settings::{Change, Key, Settings, UserShader, keys};
 
-const KEYS: [&str; 5] = [
-    "shader.file",
-    "shader.source",
-    "shader.vertex_file",
-    "shader.vertex_source",
-    "shader.includes",
-];
+const KEYS: &[Key] =
+    keys![shader.file, shader.source, shader.vertex_file, shader.vertex_source, shader.includes];
 
-fn as_text_change(change: &str) -> Option<(&str, &str)> {
-    split_assignment(change).ok().filter(|(key, _)| KEYS.contains(key))
+fn is_of_text(change: &Change) -> bool {
+    change.key().is_some_and(|key| key.is_among(KEYS))
 }
 
 /// Only what side B says itself, whether the comparison is on or not.
 pub(super) fn text_of(settings: &Settings) -> UserShader {
     let mut b = Settings::default();
-    for (key, text) in settings.compare.b.iter().filter_map(|change| as_text_change(change)) {
+    for change in settings.compare.b.iter().filter(|change| is_of_text(change)) {
         // A change that does not parse is refused, by name, when side B is drawn.
-        let _ = b.set(key, text);
+        let _ = change.apply(&mut b);
     }
     b.shader
 }
 
 pub(super) fn put(settings: &mut Settings, b: &UserShader) -> Result<()> {
     let table = Value::try_from(b).map_err(|error| FileError(error.to_string()))?;
-    let changes = KEYS.iter().filter_map(|key| {
-        let value = table.get(key.trim_start_matches("shader."))?;
-        value.as_array().is_none_or(|list| !list.is_empty()).then(|| format!("{key}={value}"))
+    let changes = KEYS.iter().filter_map(|&key| {
+        let value = table.get(key.short_name())?;
+        value.as_array().is_none_or(|list| !list.is_empty()).then(|| Change::new(key, value))
     });
     let all = &mut settings.compare.b;
-    let at = all.iter().take_while(|change| as_text_change(change).is_none()).count();
-    all.retain(|change| as_text_change(change).is_none());
+    let at = all.iter().take_while(|change| !is_of_text(change)).count();
+    all.retain(|change| !is_of_text(change));
     all.splice(at..at, changes);
     Ok(())
 }

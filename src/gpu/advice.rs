@@ -1,6 +1,6 @@
 //! What to do about a missing OpenGL 4.5, for the system that the program runs on.
 
-use super::GpuError;
+use super::error::GpuError;
 
 const WINDOWS: &str = "Install the current driver from the GPU's maker (AMD, Intel or NVIDIA). \
     Without a GPU, as in a virtual machine, put the DLLs of Mesa's software driver beside \

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
+use super::buffer::Buffer;
 use super::context::Gl;
-use super::{Buffer, Gpu, Result};
+use super::error::Result;
 
 /// In OpenGL's own constants.
 pub(super) struct Storage {
@@ -33,10 +34,10 @@ impl<Desc> Drop for Allocated<Desc> {
     }
 }
 
-impl Gpu {
+impl<Desc> Allocated<Desc> {
     /// The caller sets the parameters, and then checks for GL's errors.
-    pub(super) fn allocate<Desc>(&self, storage: Storage, desc: Desc) -> Result<Allocated<Desc>> {
-        let (gl, Storage { target, format, size, levels, samples, buffer }) = (&self.gl, storage);
+    pub fn new(gl: &Rc<Gl>, storage: Storage, desc: Desc) -> Result<Self> {
+        let Storage { target, format, size, levels, samples, buffer } = storage;
         let ([w, h, depth], levels, samples) =
             (size.map(|n| n as i32), levels as i32, samples as i32);
         // SAFETY: the context is current, and no call passes a pointer.

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use glow::HasContext;
 
 use super::context::Gl;
-use super::{Gpu, GpuError, Result};
+use super::error::{GpuError, Result};
 
 struct OwnedBuffer {
     gl: Rc<Gl>,
@@ -39,12 +39,27 @@ impl PartialEq for Buffer {
 }
 
 impl Buffer {
+    pub(super) fn allocate(gl: &Rc<Gl>, bytes: usize, data: Option<&[u8]>) -> Result<Buffer> {
+        assert!(data.is_none_or(|data| data.len() == bytes));
+        let size = i32::try_from(bytes).map_err(|_| {
+            GpuError::Limit(format!("a buffer of {} MiB is past the limit of 2 GiB", bytes >> 20))
+        })?;
+        // SAFETY: the context is current, and the data, if any, has `size` bytes.
+        let buffer = unsafe {
+            let raw = gl.create_named_buffer().map_err(|why| gl.refusal(why))?;
+            gl.named_buffer_storage(raw, size, data, 0);
+            Buffer(Rc::new(OwnedBuffer { gl: gl.clone(), raw, bytes }))
+        };
+        gl.check()?;
+        Ok(buffer)
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.bytes
     }
 
     /// Whether no other handle exists, so that it can be reused.
-    fn is_unshared(&self) -> bool {
+    pub(super) fn is_unshared(&self) -> bool {
         Rc::strong_count(&self.0) == 1
     }
 
@@ -78,66 +93,6 @@ impl Buffer {
                 std::ptr::null(),
             )
         }
-    }
-}
-
-impl Gpu {
-    /// A buffer that holds `data`.
-    pub fn buffer<T: Pod>(&self, data: &[T]) -> Result<Buffer> {
-        match data {
-            // GL refuses an empty store.
-            [] => self.allocate_buffer(size_of::<T>(), Some(bytemuck::bytes_of(&T::zeroed()))),
-            _ => self.allocate_buffer(size_of_val(data), Some(bytemuck::cast_slice(data))),
-        }
-    }
-
-    /// A buffer for shaders to fill, with undefined contents.
-    pub fn storage(&self, bytes: usize) -> Result<Buffer> {
-        self.allocate_buffer(bytes.max(1).next_multiple_of(4), None)
-    }
-
-    /// As [`Self::storage`], for large buffers that every frame wants anew: a few are kept.
-    pub fn pooled_storage(&self, bytes: usize) -> Result<Buffer> {
-        const SPARES: usize = 3;
-        let mut pool = self.buffers.borrow_mut();
-        if let Some(spare) =
-            pool.iter().find(|buffer| buffer.is_unshared() && buffer.bytes() == bytes)
-        {
-            return Ok(spare.clone());
-        }
-        let mut surplus =
-            pool.iter().filter(|buffer| buffer.is_unshared()).count().saturating_sub(SPARES);
-        pool.retain(|buffer| {
-            let oldest = surplus > 0 && buffer.is_unshared();
-            surplus -= usize::from(oldest);
-            !oldest
-        });
-        let buffer = self.storage(bytes)?;
-        pool.push(buffer.clone());
-        Ok(buffer)
-    }
-
-    fn allocate_buffer(&self, bytes: usize, data: Option<&[u8]>) -> Result<Buffer> {
-        let size = i32::try_from(bytes).map_err(|_| {
-            GpuError::Limit(format!("a buffer of {} MiB is past the limit of 2 GiB", bytes >> 20))
-        })?;
-        // SAFETY: the context is current, and both callers pass data, if any, of `size` bytes.
-        let buffer = unsafe {
-            let raw = self.gl.create_named_buffer().map_err(|why| self.gl.refusal(why))?;
-            self.gl.named_buffer_storage(raw, size, data, 0);
-            Buffer(Rc::new(OwnedBuffer { gl: self.gl.clone(), raw, bytes }))
-        };
-        self.check()?;
-        Ok(buffer)
-    }
-
-    /// Attributes take locations from 0, in the order given.
-    pub fn vertex_array(
-        &self,
-        streams: &[Stream],
-        indices: Option<&Buffer>,
-    ) -> Result<VertexArray> {
-        VertexArray::new(&self.gl, streams, indices)
     }
 }
 

@@ -7,8 +7,11 @@ use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
 use super::context::Gl;
+use super::framebuffer::bind_targets;
+use super::pass::Targets;
 use super::program::Program;
-use super::{Format, Shader, Source, Texture, TextureDesc, run};
+use super::shader::{Shader, Source};
+use super::texture::{Format, Texture, TextureDesc};
 
 /// Every count that can be asked for. 1 is a plain 2D target.
 pub const SAMPLE_COUNTS: [u32; 6] = [1, 2, 4, 8, 16, 32];
@@ -214,7 +217,7 @@ fn limits(gl: &Gl, sample_location_bits: u32) -> Limits {
 fn bind_scratch(gl: &Rc<Gl>, count: u32) -> Option<Texture> {
     let texture =
         Texture::allocate(gl, TextureDesc::target(Format::Rgba16F, [4, 4], count)).ok()?;
-    run::bind_targets(gl, &super::Targets::color(&texture)).ok()?;
+    bind_targets(gl, &Targets::color(&texture)).ok()?;
     Some(texture)
 }
 

@@ -16,15 +16,24 @@ use glutin::context::{
 use glutin::display::{Display, GetGlDisplay, GlDisplay};
 use winit::raw_window_handle::RawWindowHandle;
 
+use super::error::{GpuError, Result};
 use super::functions::Functions;
-use super::{GpuError, Result};
+use crate::capture::state::Sampler;
+
+/// What one attachment point of a cached framebuffer holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Attachment {
+    pub point: u32,
+    pub texture: glow::Texture,
+    pub layer: Option<u32>,
+}
 
 pub struct Gl {
     pub glow: Arc<glow::Context>,
     pub extra: Functions,
     /// Framebuffers by the textures attached to them.
-    pub framebuffers: RefCell<HashMap<Vec<super::run::Attachment>, glow::Framebuffer>>,
-    pub samplers: RefCell<Vec<(super::Sampler, glow::Sampler)>>,
+    pub framebuffers: RefCell<HashMap<Vec<Attachment>, glow::Framebuffer>>,
+    pub samplers: RefCell<Vec<(Sampler, glow::Sampler)>>,
     errors: Arc<Mutex<Vec<String>>>,
     tolerates_undefined: Arc<AtomicBool>,
     /// The driver tells of a reset only until it is over, but the context stays lost.

@@ -2,9 +2,12 @@
 
 use glow::HasContext;
 
-use super::run::bind_targets;
-use super::{Buffer, Gpu, Pass, Primitive, Result};
-use crate::capture::state::GlEnum;
+use super::buffer::Buffer;
+use super::device::Gpu;
+use super::error::Result;
+use super::framebuffer::bind_targets;
+use super::pass::Pass;
+use crate::capture::state::{GlEnum, Primitive};
 
 impl Gpu {
     /// Runs passes with no rasterising, and reads them with one wait. Each draws `vertices` vertices of

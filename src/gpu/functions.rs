@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use super::{GpuError, Result};
+use super::error::{GpuError, Result};
 
 macro_rules! functions {
     ($($(#[$only:meta])? $field:ident = $name:literal ($($arg:ty),*) $(-> $ret:ty)?;)*) => {

@@ -1,7 +1,8 @@
 //! Contexts without a visible window: surfaceless EGL, or a hidden window on Windows.
 
 use super::advice::advised;
-use super::{Gpu, GpuError, Result};
+use super::device::Gpu;
+use super::error::{GpuError, Result};
 
 /// A GPU, or a software driver, that a headless context can be made on.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -5,11 +5,15 @@ use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{
-    Buffer, Cull, DepthTest, Numeric, Place, Primitive, Rect, Sampler, Shader, State, Stored,
-    Supplied, Texture, VertexArray,
-};
+use super::buffer::{Buffer, VertexArray};
+use super::shader::Shader;
+use super::state::Cull;
+use super::stored::{Place, Stored};
+use super::supplied::Supplied;
+use super::texture::Texture;
+use super::types::Numeric;
 use crate::capture::frame::BoundImage;
+use crate::capture::state::{DepthTest, Primitive, Rect, Sampler, State};
 
 impl Rect {
     pub fn whole([width, height]: [u32; 2]) -> Self {

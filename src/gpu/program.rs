@@ -7,9 +7,12 @@ use std::time::Instant;
 use glow::HasContext;
 
 use super::context::Gl;
-use super::pass::input_named;
-use super::reflect::{Interface, Resources, counters_name};
-use super::{Gpu, GpuError, Input, Numeric, Result, Scalar, Shader, ShaderStage, Source, Type};
+use super::error::{GpuError, Result};
+use super::pass::{Input, input_named};
+use super::reflect::{Resources, counters_name};
+use super::shader::{Shader, ShaderStage, Source};
+use super::texture::{Holds, Shape, Texture};
+use super::types::{Numeric, Scalar, Type};
 
 pub(super) enum Slot {
     Value(glow::UniformLocation),
@@ -28,7 +31,7 @@ pub struct Program {
     /// Whether a slot that the pass gives nothing for is a mistake.
     strict: bool,
     is_foreign: bool,
-    last_used: Cell<Instant>,
+    pub last_used: Cell<Instant>,
 }
 
 impl Drop for Program {
@@ -85,7 +88,7 @@ impl Program {
         }
     }
 
-    fn resources(&self) -> Resources<'_> {
+    pub(super) fn resources(&self) -> Resources<'_> {
         Resources { gl: &self.gl, program: self.raw }
     }
 
@@ -185,8 +188,8 @@ impl Program {
         let gl = &self.gl;
         // SAFETY: the context is current, the objects are alive, and glow passes slices' lengths.
         unsafe {
-            let sample = |unit, texture: &super::Texture, aspect: u32, sampler| {
-                if texture.desc().format.holds() == super::Holds::DepthStencil {
+            let sample = |unit, texture: &Texture, aspect: u32, sampler| {
+                if texture.desc().format.holds() == Holds::DepthStencil {
                     gl.texture_parameter_i32(
                         texture.raw(),
                         glow::DEPTH_STENCIL_TEXTURE_MODE,
@@ -237,7 +240,7 @@ impl Program {
                     how.format,
                 ),
                 (Slot::Image(unit), Input::Texture(t)) => {
-                    let layered = matches!(t.desc().shape, super::Shape::Layers(_));
+                    let layered = matches!(t.desc().shape, Shape::Layers(_));
                     let format = t.desc().format.gl();
                     gl.bind_image_texture(
                         *unit,
@@ -309,54 +312,5 @@ fn set_numbers(gl: &Gl, location: &glow::UniformLocation, kind: Numeric, values:
             (_, _, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, &floats),
             _ => gl.uniform_matrix_4_f32_slice(at, false, &floats),
         }
-    }
-}
-
-/// Enough for the two sides of any comparison, with their legends and the inspector.
-const PROGRAMS_KEPT: usize = 64;
-
-impl Gpu {
-    /// What `shader` declares. It may be a fragment stage alone.
-    pub fn reflect(&self, shader: &Shader) -> Result<Interface> {
-        Ok(Program::link(&self.gl, shader)?.resources().interface())
-    }
-
-    pub(super) fn program(&self, shader: &Shader) -> Result<Rc<Program>> {
-        let mut programs = self.programs.borrow_mut();
-        if let Some(program) = programs.get(shader) {
-            program.last_used.set(Instant::now());
-            return Ok(program.clone());
-        }
-        let program = Rc::new(Program::link(&self.gl, shader)?);
-        programs.insert(shader.clone(), program.clone());
-        Ok(program)
-    }
-
-    /// Frees all but the programs that were used last. Each mix of settings, and each edit of the
-    /// user's shader, makes new ones, and a driver can take megabytes for each. A captured frame
-    /// may need hundreds, so those of one that is open all stay.
-    pub fn age_programs(&self) {
-        let mut programs = self.programs.borrow_mut();
-        let idle = programs.iter().filter(|(shader, _)| !shader.is_wanted());
-        let mut uses: Vec<_> = idle.map(|(_, program)| program.last_used.get()).collect();
-        uses.sort_by(|a, b| b.cmp(a));
-        if let Some(&oldest_kept) =
-            uses.get(PROGRAMS_KEPT - 1).filter(|_| uses.len() > PROGRAMS_KEPT)
-        {
-            programs.retain(|shader, program| {
-                shader.is_wanted() || program.last_used.get() >= oldest_kept
-            });
-            super::second::trim_heaps();
-        }
-    }
-
-    #[cfg(test)]
-    pub fn programs_kept(&self) -> usize {
-        self.programs.borrow().len()
-    }
-
-    /// Compiles and links `shader` without running it.
-    pub fn compile(&self, shader: &Shader) -> Result<()> {
-        self.program(shader).map(drop)
     }
 }

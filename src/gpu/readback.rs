@@ -3,9 +3,13 @@
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::{
-    Buffer, Format, Gpu, Input, Pass, Rect, Result, Shader, Targets, Texture, TextureDesc, Work,
-};
+use super::buffer::Buffer;
+use super::device::Gpu;
+use super::error::Result;
+use super::pass::{Input, Pass, Targets, Work};
+use super::shader::Shader;
+use super::texture::{Filter, Format, Holds, Texture, TextureDesc};
+use crate::capture::state::Rect;
 
 /// A value for every sample of a block of pixels. The first row is the top one.
 #[derive(Clone, Debug, PartialEq)]
@@ -139,11 +143,11 @@ impl Pass {
     ) -> Self {
         let desc = source.texture().desc();
         let integer = desc.format.is_integer() || matches!(source, Input::Stencil(_));
-        debug_assert!(desc.filter != super::Filter::Shadow, "a shadow map needs a shadow sampler");
+        debug_assert!(desc.filter != Filter::Shadow, "a shadow map needs a shadow sampler");
         let shader = Shader::compute("gpu/copy_samples.comp")
             .define("SAMPLES", desc.samples())
             .flag_if("INTEGER", integer)
-            .flag_if("SIGNED", desc.format.holds() == super::Holds::Int);
+            .flag_if("SIGNED", desc.format.holds() == Holds::Int);
         let groups = [rect.width, rect.height].map(|n| n.div_ceil(8));
         Self::new("read back", shader, Targets::default(), Work::Dispatch(groups))
             .input("uSource", source)

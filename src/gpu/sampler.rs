@@ -2,9 +2,8 @@
 
 use glow::HasContext;
 
-use super::Sampler;
 use super::context::Gl;
-use crate::capture::state::GlEnum;
+use crate::capture::state::{GlEnum, Sampler};
 
 const TEXTURE_SRGB_DECODE: u32 = 0x8A48;
 const SKIP_DECODE: u32 = 0x8A4A;

@@ -6,13 +6,18 @@
 //! Windows, it is made from the window's own config, which needs no second event loop.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glutin::config::Config;
 use glutin::display::GetGlDisplay;
 use winit::raw_window_handle::RawWindowHandle;
 
 use super::context::{self, Current, Gl, no_context};
-use super::{GlWindow, Gpu, Result};
+use super::device::Gpu;
+use super::error::{GpuError, Result};
+use super::headless::devices;
+use super::turns::{Turn, Turns};
+use super::window::GlWindow;
 
 /// What another thread needs to open a context. A window that it was taken from must stay open
 /// for as long as that context.
@@ -20,6 +25,8 @@ use super::{GlWindow, Gpu, Result};
 pub struct SameGpu {
     renderer: String,
     config: Option<Config>,
+    /// For an old llvmpipe, which can crash with two contexts at work on one display.
+    turns: Option<Arc<Turns>>,
     #[cfg(windows)]
     window: Option<winit::raw_window_handle::Win32WindowHandle>,
 }
@@ -27,8 +34,11 @@ pub struct SameGpu {
 impl SameGpu {
     /// `window` is the one that `gpu` draws to, if it has one.
     pub fn new(gpu: &Gpu, window: Option<&GlWindow>) -> Self {
+        let driver = &gpu.caps().driver;
+        let is_fragile = driver.software && driver.mesa().is_some_and(|major| major < 26);
         Self {
-            renderer: gpu.caps().driver.renderer.clone(),
+            turns: is_fragile.then(Arc::default),
+            renderer: driver.renderer.clone(),
             config: window.map(GlWindow::config),
             #[cfg(windows)]
             window: window.and_then(|open| {
@@ -41,9 +51,14 @@ impl SameGpu {
         }
     }
 
+    /// To be held for all work in a context that this, or a clone of it, has opened.
+    pub fn take_turn(&self) -> Turn {
+        Turn::take(self.turns.clone())
+    }
+
     /// Makes a context, and makes it current on this thread, which must have none.
     pub fn open(&self) -> Result<Gpu> {
-        let devices = if cfg!(windows) { vec![] } else { super::devices().unwrap_or_default() };
+        let devices = if cfg!(windows) { vec![] } else { devices().unwrap_or_default() };
         match (devices.iter().find(|device| device.name == self.renderer), &self.config) {
             (Some(device), _) => Gpu::headless(Some(device.index)),
             (None, Some(config)) => self.open_with(config),
@@ -83,29 +98,6 @@ impl SameGpu {
     }
 }
 
-fn failed(why: impl std::fmt::Display) -> super::GpuError {
+fn failed(why: impl std::fmt::Display) -> GpuError {
     no_context(format_args!("no second context could be made ({why})"))
-}
-
-/// Hands freed memory back to the system. The GNU C library otherwise keeps, in a heap for each
-/// thread, all that a driver's compiler ever took.
-pub fn trim_heaps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: this is its signature, and any thread may call it at any time.
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-}
-
-/// Ends the process without the C library's exit handlers, which would take the driver apart
-/// under a thread that is still inside it.
-pub fn exit_at_once(status: u8) -> ! {
-    // SAFETY: this is the signature that POSIX and Microsoft's C library both give it.
-    unsafe extern "C" {
-        safe fn _exit(status: std::ffi::c_int) -> !;
-    }
-    _exit(status.into())
 }

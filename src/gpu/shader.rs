@@ -78,7 +78,7 @@ impl Shader {
         Self { stages, defines: BTreeMap::new() }
     }
 
-    /// For [`Work::Fullscreen`](super::Work::Fullscreen).
+    /// For `Work::Fullscreen`.
     pub fn fullscreen(fragment: Source) -> Self {
         Self::new(Source::File("common/fullscreen.vert"), fragment)
     }
@@ -180,16 +180,14 @@ impl Host for Embedded {
     }
 }
 
+/// The files in `shaders/` that are in none of these.
 #[cfg(test)]
-impl super::Gpu {
-    /// The files in `shaders/` that are in no program that this context has linked.
-    pub fn unused_shader_files(&self) -> Vec<String> {
-        let mut used = Embedded::default();
-        for shader in self.programs.borrow().keys() {
-            shader.stages.iter().for_each(|(_, source)| drop(shader.resolve(source, &mut used)));
-        }
-        let files = FILES.dirs().flat_map(|folder| folder.files());
-        let names = files.map(|file| file.path().display().to_string());
-        names.filter(|name| !used.asked.contains(name)).collect()
+pub fn unused_files<'a>(shaders: impl Iterator<Item = &'a Shader>) -> Vec<String> {
+    let mut used = Embedded::default();
+    for shader in shaders {
+        shader.stages.iter().for_each(|(_, source)| drop(shader.resolve(source, &mut used)));
     }
+    let files = FILES.dirs().flat_map(|folder| folder.files());
+    let names = files.map(|file| file.path().display().to_string());
+    names.filter(|name| !used.asked.contains(name)).collect()
 }

@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::allocated::{Allocated, Storage};
+use super::allocated::Allocated;
 use super::types::{Dimension, Opaque, Scalar};
-use super::{Gpu, Result, Texture};
 
 /// A texel format, by the layout qualifier that an image declares it with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TexelFormat {
     pub name: &'static str,
-    gl: u32,
+    pub(super) gl: u32,
     pub bytes: u32,
 }
 
@@ -67,7 +66,7 @@ impl SuppliedDesc {
 
 /// A shared handle; the texture is deleted with the last one.
 #[derive(Clone)]
-pub struct Supplied(Rc<Allocated<SuppliedDesc>>);
+pub struct Supplied(pub(super) Rc<Allocated<SuppliedDesc>>);
 
 impl fmt::Debug for Supplied {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -120,7 +119,7 @@ impl Supplied {
         }
     }
 
-    fn set_filter(&self, repeats: bool) {
+    pub(super) fn set_filter(&self, repeats: bool) {
         let Allocated { gl, raw, desc, .. } = &*self.0;
         if matches!(desc.kind.dimension, Dimension::Buffer | Dimension::Multisample) {
             return;
@@ -138,61 +137,5 @@ impl Supplied {
             // SAFETY: the context is current, and the texture is alive.
             unsafe { gl.texture_parameter_i32(*raw, name, value as i32) };
         }
-    }
-}
-
-impl Gpu {
-    /// With one level and undefined contents. A buffer is cut down to the driver's limit.
-    pub fn supply(&self, mut desc: SuppliedDesc) -> Result<Supplied> {
-        let (gl, (target, _), format) = (&self.gl, desc.kind.target(), desc.format.gl);
-        let mut buffer = None;
-        if desc.kind.dimension == Dimension::Buffer {
-            // SAFETY: the context is current, and the name has one value.
-            let most = unsafe { gl.get_parameter_i32(glow::MAX_TEXTURE_BUFFER_SIZE) };
-            desc.size[0] = desc.size[0].min(most as u32);
-            buffer = Some(self.storage(desc.bytes() as usize)?);
-        }
-        let SuppliedDesc { size, samples, .. } = desc;
-        let storage = Storage { target, format, size, levels: 1, samples, buffer };
-        let supplied = Supplied(Rc::new(self.allocate(storage, desc)?));
-        supplied.set_filter(false);
-        self.check().map(|()| supplied)
-    }
-
-    /// With `from` in each slice. The two must agree in width, samples and bytes a texel.
-    pub fn supply_copy(
-        &self,
-        desc: SuppliedDesc,
-        from: &Texture,
-        repeats: bool,
-    ) -> Result<Supplied> {
-        let supplied = self.supply(desc)?;
-        supplied.set_filter(repeats && desc.kind.dimension != Dimension::Rectangle);
-        let source = if desc.samples > 1 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
-        let ([width, height, depth], (target, _)) =
-            (desc.size.map(|n| n as i32), desc.kind.target());
-        for slice in 0..depth {
-            // SAFETY: the context is current, both textures are alive, and GL checks the regions.
-            unsafe {
-                self.gl.copy_image_sub_data(
-                    from.raw(),
-                    source,
-                    0,
-                    0,
-                    0,
-                    0,
-                    supplied.0.raw,
-                    target,
-                    0,
-                    0,
-                    0,
-                    slice,
-                    width,
-                    height,
-                    1,
-                );
-            }
-        }
-        self.check().map(|()| supplied)
     }
 }

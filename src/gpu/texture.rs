@@ -1,11 +1,11 @@
-//! Owned textures, and the pool that reuses them from frame to frame.
+//! Owned textures.
 
 use std::rc::Rc;
 
 use glow::HasContext;
 
 use super::context::Gl;
-use super::{Gpu, Result};
+use super::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -282,6 +282,11 @@ impl Texture {
         Ok(texture)
     }
 
+    /// Whether no other handle exists, so that it can be reused.
+    pub(super) fn is_unshared(&self) -> bool {
+        Rc::strong_count(&self.0) == 1
+    }
+
     pub fn desc(&self) -> TextureDesc {
         self.0.desc
     }
@@ -330,75 +335,5 @@ impl Texture {
         unsafe {
             (self.0.gl.extra.clear_texture)(self.raw().0.get(), 0, format, kind, std::ptr::null())
         }
-    }
-}
-
-/// Render targets, each with the number of frames since it was last in use.
-#[derive(Default)]
-pub struct Pool(Vec<(Texture, u32)>);
-
-fn is_free(texture: &Texture) -> bool {
-    Rc::strong_count(&texture.0) == 1
-}
-
-impl Gpu {
-    /// Only for a driver that has anisotropic filtering.
-    pub fn most_anisotropy(&self) -> u32 {
-        // SAFETY: the context is current, and the name has one value.
-        unsafe { self.gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY) as u32 }
-    }
-
-    /// A texture of its own, with undefined contents.
-    pub fn texture(&self, desc: TextureDesc) -> Result<Texture> {
-        Texture::allocate(&self.gl, desc)
-    }
-
-    /// A plain texture of an eight-bit format. The first row of `bytes` is at v = 0.
-    pub fn upload(&self, desc: TextureDesc, bytes: &[u8]) -> Result<Texture> {
-        let (layout, kind) = match desc.format {
-            Format::R8 => (glow::RED, glow::UNSIGNED_BYTE),
-            Format::Rgba8 | Format::Srgba8 => (glow::RGBA, glow::UNSIGNED_BYTE),
-            other => unreachable!("nothing is uploaded as {}", other.name()),
-        };
-        assert_eq!(bytes.len() as u64, desc.bytes());
-        let texture = self.texture(desc)?;
-        let [width, height] = desc.size.map(|n| n as i32);
-        let (raw, data) = (texture.raw(), glow::PixelUnpackData::Slice(Some(bytes)));
-        // SAFETY: the context is current, and `bytes` was checked to fill the unpadded level.
-        unsafe {
-            self.gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            self.gl.texture_sub_image_2d(raw, 0, 0, 0, width, height, layout, kind, data);
-        }
-        if desc.filter == Filter::Mipmaps {
-            texture.generate_mipmaps();
-        }
-        Ok(texture)
-    }
-
-    /// A render target with undefined contents, which returns to the pool with its last handle.
-    pub fn target(&self, desc: TextureDesc) -> Result<Texture> {
-        let pool = &mut self.pool.borrow_mut().0;
-        if let Some((texture, idle)) = pool.iter_mut().find(|(t, _)| is_free(t) && t.desc() == desc)
-        {
-            *idle = 0;
-            return Ok(texture.clone());
-        }
-        // Targets of another size are unlikely to be wanted again, and may be in the way.
-        pool.retain(|(texture, _)| !is_free(texture) || texture.desc().size == desc.size);
-        let texture = self.texture(desc).or_else(|_| {
-            pool.retain(|(texture, _)| !is_free(texture));
-            self.texture(desc)
-        })?;
-        pool.push((texture.clone(), 0));
-        Ok(texture)
-    }
-
-    /// Frees the targets that no recent frame has used.
-    pub fn age_targets(&self) {
-        const PATIENCE: u32 = 4;
-        self.pool.borrow_mut().0.retain_mut(|(texture, idle)| {
-            *idle = if is_free(texture) { *idle + 1 } else { 0 };
-            *idle <= PATIENCE
-        });
     }
 }

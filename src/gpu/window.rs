@@ -14,7 +14,8 @@ use winit::window::{Window, WindowAttributes};
 
 use super::advice::advised;
 use super::context::{self, Gl, no_context};
-use super::{Gpu, GpuError, Result};
+use super::device::Gpu;
+use super::error::{GpuError, Result};
 
 /// Fields drop in order: the window outlives what draws to it.
 pub struct GlWindow {

@@ -196,7 +196,7 @@ fn blended_fragments_take_no_sample_from_each_other() {
     let renderer = scene.with_cover(0.9, WHITE).renderer();
     let mut settings = settings(SMALL, 4, "view=shader shader.blend=add shader.depth_test=off");
     settings.shader.source = Some("out vec4 o; void main() { o = vec4(0.25); }".into());
-    settings.set("shader.geometry", "scene").unwrap();
+    settings.set_named("shader.geometry", "scene").unwrap();
     let history = pixel(&renderer.render(&settings, Detail::Samples).unwrap(), PIXEL).unwrap();
     let fates: Vec<_> =
         history.fragments.iter().map(|f| (f.blended, f.owned_mask, losses(f))).collect();

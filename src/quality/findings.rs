@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::diagnose::{self, Kind};
 use crate::job::Reporter;
 use crate::render::{Renderer, Result, Truth};
-use crate::settings::{Choice, Settings, Technique};
+use crate::settings::{Change, Choice, Settings, Technique};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
     pub text: String,
-    /// Its cure, as `--set` takes it.
-    pub set: Vec<String>,
+    /// Its cure.
+    pub set: Vec<Change>,
 }
 
 impl Finding {

@@ -6,8 +6,8 @@ use super::findings::Finding;
 use crate::diagnose::Kind;
 use crate::render::{self, Effect, Renderer};
 use crate::settings::{
-    AlphaRule, Choice, CutoutMipmaps, Minification, PostFilter, ResolveFilter, Settings, Shading,
-    ShadingRate, Technique, Weighting, scored,
+    AlphaRule, Change, Choice, CutoutMipmaps, Key, Minification, PostFilter, ResolveFilter,
+    Settings, Shading, ShadingRate, Technique, Weighting, key, scored,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,8 +30,8 @@ pub struct Method {
     pub about: String,
     pub family: Family,
     pub samples: u32,
-    /// What it changes, each as `--set` takes it.
-    pub set: Vec<String>,
+    /// What it changes.
+    pub set: Vec<Change>,
     #[serde(skip)]
     pub settings: Settings,
 }
@@ -48,12 +48,15 @@ impl Method {
         let entries = |of: &Settings| Settings { model: None, ..of.clone() }.entries();
         let (before, after) = (entries(given).unwrap_or_default(), entries(&settings));
         let changed = after.into_iter().flatten().filter(|entry| !before.contains(entry));
-        let spelt = |(key, value): (String, toml::Value)| match value {
-            toml::Value::String(word) => format!("{key}={word}"),
-            other => format!("{key}={other}"),
-        };
         let (name, about, samples) = (name.into(), about.into(), settings.samples);
-        Self { name, about, family, samples, set: changed.map(spelt).collect(), settings }
+        Self {
+            name,
+            about,
+            family,
+            samples,
+            set: changed.map(|(key, value)| Change::to(key, &value)).collect(),
+            settings,
+        }
     }
 }
 
@@ -62,7 +65,7 @@ impl Method {
 pub struct Remedy {
     pub name: &'static str,
     about: &'static str,
-    pub key: &'static str,
+    pub key: Key,
     pub apply: fn(&mut Settings),
 }
 
@@ -71,7 +74,7 @@ macro_rules! remedies {
         [$(Remedy {
             name: $name,
             about: $about,
-            key: concat!(stringify!($table), ".", stringify!($key)),
+            key: key!($table.$key),
             apply: |settings| settings.$table.$key = $value,
         },)*]
     };
@@ -114,7 +117,7 @@ const TAGGED: &[Remedy] = &remedies! {
 };
 
 /// Whether this key matters to the picture that these settings have scored.
-pub fn matters(key: &str, settings: &Settings, renderer: &Renderer) -> bool {
+pub fn matters(key: Key, settings: &Settings, renderer: &Renderer) -> bool {
     let lit = scored(settings);
     render::reads(&lit, renderer.gpu().caps(), renderer.scene()).effect(key) == Effect::Picture
 }
@@ -133,11 +136,11 @@ pub fn shade(settings: &mut Settings, rate: ShadingRate, renderer: &Renderer) {
 
 /// As a good engine does, so that no error of the resolve hides what more samples gain.
 fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
-    if matters("resolve.filter", settings, renderer) {
+    if matters(key!(resolve.filter), settings, renderer) {
         settings.resolve.filter = ResolveFilter::Box;
     }
     let is_ours = renderer.scene().capture.is_none();
-    if is_ours && settings.samples > 1 && matters("resolve.weighting", settings, renderer) {
+    if is_ours && settings.samples > 1 && matters(key!(resolve.weighting), settings, renderer) {
         settings.resolve.weighting = Weighting::ToneMapFirst;
     }
 }
@@ -193,8 +196,8 @@ pub fn remedied(given: &Settings, renderer: &Renderer) -> Vec<Method> {
     let mut methods: Vec<_> = remedies(renderer).chain(TAGGED).filter_map(alone).collect();
     // Mipmaps blur what the truth shows, and no count of samples brings that back. A captured frame's
     // truth keeps its own.
-    let has_mipmaps =
-        renderer.scene().capture.is_none() && matters("materials.minification", given, renderer);
+    let has_mipmaps = renderer.scene().capture.is_none()
+        && matters(key!(materials.minification), given, renderer);
     if given.samples > 1 && has_mipmaps {
         let what = ("supersampled", "supersampling as the truth does", Family::Remedy);
         methods.push(Method::new(what, given, |settings| {

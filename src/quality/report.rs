@@ -7,6 +7,7 @@ use super::methods::{Family, Method};
 use super::recipes::Goal;
 use crate::gpu::Driver;
 use crate::render::{Blame, Judged};
+use crate::settings::Change;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
@@ -54,8 +55,7 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn set_line(&self) -> String {
-        Vec::from_iter(self.score.method.set.iter().map(|change| format!("--set {change}")))
-            .join(" ")
+        Vec::from_iter(self.score.method.set.iter().map(Change::as_flag)).join(" ")
     }
 }
 

@@ -24,6 +24,10 @@ fn row<'a>(report: &'a Assessment, name: &str) -> &'a Score {
     report.results.iter().find(|score| score.method.name == name).expect(name)
 }
 
+fn spelt(score: &Score) -> Vec<&str> {
+    score.method.set.iter().map(|change| change.as_str()).collect()
+}
+
 fn names(report: &Assessment) -> Vec<&str> {
     report.results.iter().map(|score| score.method.name.as_str()).collect()
 }
@@ -32,7 +36,7 @@ fn names(report: &Assessment) -> Vec<&str> {
 fn invented(cost: Cost, rows: &[(&str, Family, u32, f64, f64, f64)]) -> Assessment {
     let mut report = Assessment::new(crate::gpu::for_test().caps().driver.clone(), [1, 1], cost);
     for &(name, family, samples, flip, flicker, ms) in rows {
-        let set = Vec::from_iter((family != Family::Current).then(|| format!("{name}=on")));
+        let set = Vec::from_iter((family != Family::Current).then(|| format!("{name}=on").into()));
         let (name, about, settings) = (name.into(), name.into(), Default::default());
         report.add(Score {
             method: Method { name, about, family, samples, set, settings },
@@ -118,7 +122,7 @@ fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
     assert_eq!(report.recipes.len(), 2);
     for Recipe { score: claimed, .. } in &report.recipes {
         let mut settings =
-            settings([40, 24], 4, &format!("{QUICK} {words} {}", claimed.method.set.join(" ")));
+            settings([40, 24], 4, &format!("{QUICK} {words} {}", spelt(claimed).join(" ")));
         settings.view = crate::settings::View::Quality;
         let judge = renderer.judge();
         let scorer = judge.scorer(&judge.truth(&settings, &|_, _| Ok(())).unwrap()).unwrap();
@@ -132,9 +136,7 @@ fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
 #[test]
 fn more_samples_score_better_however_bright_the_edges() {
     let report = holds_together(&built_in("bright"), "");
-    assert!(
-        report.recipes[0].score.method.set.contains(&"resolve.weighting=tone-map-first".into())
-    );
+    assert!(spelt(&report.recipes[0].score).contains(&"resolve.weighting=tone-map-first"));
     assert!(row(&report, "ssaa-4x").shades > 2 * row(&report, "msaa-4x").shades);
 }
 
@@ -175,7 +177,7 @@ fn remedies_that_help_only_together_are_found() {
     });
     let report = assess(&atlas, "quality.samples=256");
     let best = &report.recipes[0].score;
-    assert_eq!(best.method.set, ["raster.centroid=true", "resolve.weighting=tone-map-first"]);
+    assert_eq!(spelt(best), ["raster.centroid=true", "resolve.weighting=tone-map-first"]);
     assert!(
         best.flip
             < 0.8
@@ -196,7 +198,7 @@ fn a_file_without_mipmaps_is_told_so_and_gets_them() {
         "quality.samples=256",
     );
     let calmest = &report.recipes[1].score;
-    assert!(calmest.method.set.contains(&"materials.minification=trilinear".into()));
+    assert!(spelt(calmest).contains(&"materials.minification=trilinear"));
     assert!(calmest.flicker < 0.5 * row(&report, "current").flicker);
     assert!(report.summary.iter().any(|line| line.contains("mipmaps")), "{:?}", report.summary);
 }
@@ -273,5 +275,5 @@ fn two_sides_that_hide_other_objects_both_keep_their_truths() {
     let sides = ["", "objects.hidden=['#1']"]
         .map(|words| settings([16, 16], 4, &format!("view=quality quality.samples=16 {words}")));
     assert!(sides.iter().all(|side| renderer.render(side, crate::render::Detail::Bare).is_ok()));
-    assert!(sides.iter().all(|side| renderer.judge().is_prepared(side)));
+    assert!(sides.iter().all(|side| renderer.judge().kept().serves(side, renderer.scene())));
 }

@@ -4,11 +4,11 @@ use super::reads::Effect;
 use super::views::reads;
 use crate::gpu::Caps;
 use crate::scene::Scene;
-use crate::settings::{Settings, split_assignment};
+use crate::settings::{Change, Key, Settings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Idle {
-    pub key: String,
+    pub key: Key,
     /// Whether it has no effect on the counts and buffers either.
     pub ignored: bool,
     pub note: String,
@@ -16,21 +16,21 @@ pub struct Idle {
 
 /// Those of `given`, and of side B's keys, that change none of `pictures`: the frames of a sweep,
 /// or just one.
-pub fn idle(pictures: &[Settings], given: &[&str], caps: &Caps, scene: &Scene) -> Vec<Idle> {
+pub fn idle(pictures: &[Settings], given: &[Key], caps: &Caps, scene: &Scene) -> Vec<Idle> {
     let pairs: Vec<_> = pictures.iter().map(|a| (a, a.side_b().ok().flatten())).collect();
     let sides = pairs.iter().flat_map(|(a, b)| [*a].into_iter().chain(b));
     let all: Vec<_> = sides.map(|side| reads(side, caps, scene)).collect();
     let mut found: Vec<Idle> = vec![];
-    let mut add = |key: &str, effect: Option<Effect>, prefix: &str| {
+    let mut add = |key: Key, effect: Option<Effect>, prefix: &str| {
         let note = effect.as_ref().and_then(|effect| effect.note(key));
         if let Some(note) = note.filter(|_| found.iter().all(|idle| idle.key != key)) {
             let ignored = matches!(effect, Some(Effect::Nothing(_)));
-            found.push(Idle { key: key.into(), ignored, note: format!("{prefix}{note}") });
+            found.push(Idle { key, ignored, note: format!("{prefix}{note}") });
         }
     };
     let compared: Vec<_> = pairs.iter().filter_map(|(a, b)| Some((*a, b.as_ref()?))).collect();
     let changes = compared.first().into_iter().flat_map(|(a, _)| &a.compare.b);
-    for (key, text) in changes.flat_map(|change| split_assignment(change)) {
+    for (key, text) in changes.flat_map(Change::parts) {
         let effects = compared.iter().map(|&(a, b)| {
             let mut changed = a.clone();
             match reads(b, caps, scene).effect(key) {
@@ -44,7 +44,7 @@ pub fn idle(pictures: &[Settings], given: &[&str], caps: &Caps, scene: &Scene) -
         });
         add(key, effects.min(), "On side B, ");
     }
-    for key in given {
+    for &key in given {
         add(key, all.iter().map(|reads| reads.effect(key)).min(), "");
     }
     found

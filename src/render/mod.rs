@@ -1,8 +1,9 @@
-//! From settings and a scene to a [`Frame`]. Imports go from `views` to `stages` to `frame` to
+//! From settings and a scene to a [`Frame`]. Imports go from `views` to `filtered` to `stages` to `frame` to
 //! `scene`, and never back.
 
 mod captured;
 mod error;
+mod filtered;
 mod frame;
 mod idle;
 mod plan;
@@ -24,7 +25,7 @@ pub use frame::{
 pub use idle::{Idle, idle};
 pub use plan::{Feature, Plan, count_refusal, snap_position};
 pub use reads::{Effect, Reads};
-pub use scene::cutoff;
+pub use scene::{LoadedScene, cutoff};
 pub use views::quality::{Blame, CAUSES, Culprit, Judge, Judged, Kept, Motion, Scorer, Truth};
 pub use views::{
     Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at,
@@ -50,6 +51,10 @@ pub struct Renderer(Stock);
 
 impl Renderer {
     pub fn new(gpu: Rc<Gpu>, scene: Scene) -> Result<Self> {
+        Self::of(gpu, &scene.into())
+    }
+
+    pub fn of(gpu: Rc<Gpu>, scene: &LoadedScene) -> Result<Self> {
         let scene = Rc::new(GpuScene::upload(&gpu, scene)?);
         Ok(Self(Stock {
             gpu,
@@ -60,10 +65,13 @@ impl Renderer {
         }))
     }
 
-    /// On an error, the old scene stays.
-    pub fn set_scene(&mut self, scene: Scene) -> Result<()> {
-        *self = Self::new(self.gpu().clone(), scene)?;
-        Ok(())
+    pub fn has(&self, loaded: &LoadedScene) -> bool {
+        std::ptr::eq(self.scene(), &*loaded.scene)
+    }
+
+    /// Its scene, for a window that draws with this renderer and no other.
+    pub fn loaded(&self) -> LoadedScene {
+        LoadedScene { scene: self.0.scene.scene.clone(), images: [].into() }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -108,7 +116,7 @@ impl Renderer {
         self.0.scene.at(self.gpu(), settings)?;
         self.gpu().age_targets();
         let mut frame = Recorder::new(&self.0, settings, plan, detail, Vec2::ZERO);
-        let drawn = stages::post::draw(&mut frame);
+        let drawn = filtered::draw(&mut frame);
         // Checked first, so that no error is left over for the next frame to find.
         self.gpu().check()?;
         let frame = stages::present::finish(frame, drawn?)?;

@@ -35,6 +35,8 @@ pub struct Plan {
     /// Whether `positions` are the user's rather than the driver's.
     pub moved_samples: bool,
     pub footprint: Footprint,
+    /// The most that the frame may take, with what grows as it is drawn.
+    pub budget_mib: u32,
     pub post_depth: Support,
     pub stencil_export: Support,
     /// Settings that cannot take effect here, and why.
@@ -96,6 +98,7 @@ impl Plan {
             moved_samples: moved.is_some(),
             positions: moved.unwrap_or_else(|| caps.positions[&samples].clone()),
             footprint,
+            budget_mib: settings.memory_budget_mib,
             post_depth: support(settings.post_depth, &Extension::POST_DEPTH),
             stencil_export: support(settings.stencil_export, &Extension::STENCIL_EXPORT),
             notes,

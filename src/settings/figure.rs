@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
 
-use super::{Settings, SettingsError, choice, section};
+use super::{Change, Key, Settings, SettingsError, choice, key, keys, section};
 
 choice! {
     CompareMode {
@@ -20,7 +20,7 @@ section! {
     Comparison {
         mode: CompareMode = CompareMode::Off,
         /// What side B changes, each as `KEY=VALUE`, as `--set` takes it.
-        b: Vec<String> = vec!["post_depth=off".into()],
+        b: Vec<Change> = vec![Change::new(key!(post_depth), "off")],
         /// Without a label, a side is named by the values that differ.
         label_a: Option<String> = None,
         /// As `label_a`, for side B. An empty label shows none.
@@ -152,7 +152,7 @@ section! {
         /// The left, top, width and height of the part of the frame that is kept.
         crop: Option<[u32; 4]> = None,
         /// `KEY=V,V,...` for the columns, and again for the rows: a picture for each value or pair.
-        grid: Vec<String> = vec![],
+        grid: Vec<Change> = vec![],
         /// Arrows, boxes and labels.
         annotations: Vec<Annotation> = vec![],
         /// A figure's pixels across for each pixel of the frame.
@@ -199,16 +199,19 @@ impl Figure {
     }
 }
 
-/// The keys and tables that both sides of a comparison have in common.
-const SHARED: [&str; 8] =
-    ["scene", "model", "import", "size", "camera", "compare", "picture", "figure"];
-
-impl Settings {
-    /// Whether the two sides of a comparison can differ in this dotted key.
-    pub fn can_compare(key: &str) -> bool {
-        !SHARED.contains(&key.split_once('.').map_or(key, |(table, _)| table))
+impl Key {
+    /// Whether the two sides of a comparison can differ in it.
+    pub fn can_compare(self) -> bool {
+        !self.is_among(keys![scene, model, import, size, camera, compare, picture, figure])
     }
 
+    /// Whether its value is the text of a shader, or of its includes.
+    pub fn is_shader_text(self) -> bool {
+        self.is_among(keys![shader.source, shader.vertex_source, shader.includes])
+    }
+}
+
+impl Settings {
     /// The settings of a comparison's second frame, if there is a comparison.
     pub fn side_b(&self) -> Result<Option<Self>, SettingsError> {
         if self.compare.mode == CompareMode::Off {
@@ -217,14 +220,16 @@ impl Settings {
         let mut b = self.clone();
         for change in &self.compare.b {
             let refused = |why| SettingsError(format!("side B cannot have `{change}`: {why}"));
-            let (key, text) = split_assignment(change).map_err(|error| refused(error.0))?;
-            if !Self::can_compare(key) {
+            let (key, text) = change.parts().map_err(|error| refused(error.0))?;
+            if !key.can_compare() {
                 return Err(refused("both sides share the scene, the size and the camera".into()));
             }
-            let text_key = key.strip_suffix("file").filter(|_| key.starts_with("shader."));
-            if let Some(text_key) = text_key.map(|start| format!("{start}source"))
-                && !self.compare.b.iter().any(|other| other.starts_with(&text_key))
-            {
+            let stages = [
+                keys![shader.file, shader.source],
+                keys![shader.vertex_file, shader.vertex_source],
+            ];
+            let is_given = |text: Key| self.compare.b.iter().any(|other| other.key() == Some(text));
+            if stages.iter().any(|stage| key == stage[0] && !is_given(stage[1])) {
                 return Err(refused("that file was not found, or has not been read".into()));
             }
             b.set(key, text).map_err(|error| refused(error.0))?;
@@ -269,21 +274,4 @@ impl Settings {
         unaimed.forget_places();
         self.picture.pinned.is_some() || self.picture.center != [0.5; 2] || unaimed != self.figure
     }
-}
-
-/// The two halves of `KEY=VALUE`.
-pub fn split_assignment(text: &str) -> Result<(&str, &str), SettingsError> {
-    let halves = text.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-    halves.ok_or_else(|| SettingsError("expected KEY=VALUE, such as coverage.show=mask".into()))
-}
-
-/// At each comma that is outside brackets and quotes.
-pub fn split_list(text: &str) -> Vec<String> {
-    let (mut depth, mut quoted) = (0, false);
-    let values = text.split(|letter| {
-        quoted ^= letter == '"';
-        depth += i32::from("[{".contains(letter)) - i32::from("]}".contains(letter));
-        letter == ',' && depth == 0 && !quoted
-    });
-    values.map(|value| value.trim().to_owned()).collect()
 }

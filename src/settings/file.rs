@@ -1,9 +1,9 @@
-//! Settings as TOML: whole files, and single values by their dotted keys.
+//! Settings as TOML: whole files, and single values by their keys.
 
 use toml::{Table, Value};
 
-use super::Settings;
 use super::migration::{VERSION, migrate};
+use super::{Key, Settings};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]
@@ -45,7 +45,7 @@ impl Settings {
 
     /// Sets one key from text as a user types it: a TOML value, a bare word, `on` or `off`, or
     /// nothing at all for the default. On an error, nothing changes.
-    pub fn set(&mut self, key: &str, text: &str) -> Result<(), SettingsError> {
+    pub fn set(&mut self, key: Key, text: &str) -> Result<(), SettingsError> {
         let typed = match text {
             "" => return self.set_value(key, None),
             "on" => Some(Value::Boolean(true)),
@@ -61,39 +61,40 @@ impl Settings {
         }
     }
 
+    #[cfg(test)]
+    pub fn set_named(&mut self, name: &str, text: &str) -> Result<(), SettingsError> {
+        self.set(Key::named(name)?, text)
+    }
+
     /// Sets one key, or with `None` restores its default. On an error, nothing changes.
-    pub fn set_value(&mut self, key: &str, value: Option<Value>) -> Result<(), SettingsError> {
+    pub fn set_value(&mut self, key: Key, value: Option<Value>) -> Result<(), SettingsError> {
         let mut root = self.to_table()?;
-        let (table, last) = match key.split_once('.') {
-            None => (&mut root, key),
-            Some((section, last)) => {
-                match root.entry(section).or_insert_with(|| Table::new().into()) {
-                    Value::Table(table) => (table, last),
-                    _ => return Err(SettingsError(format!("`{section}` has no keys inside it"))),
-                }
-            }
+        let table = match key.table() {
+            Some(table) => root[table.name()].as_table_mut().expect("it has keys inside it"),
+            None => &mut root,
         };
         match value {
-            Some(value) => drop(table.insert(last.to_owned(), value)),
-            None => drop(table.remove(last)),
+            Some(value) => drop(table.insert(key.short_name().into(), value)),
+            None => drop(table.remove(key.short_name())),
         }
         *self = Self::from_table(root)?;
         Ok(())
     }
 
-    /// Every key that has a value, dotted, in the file's order.
-    pub fn entries(&self) -> Result<Vec<(String, Value)>, SettingsError> {
+    /// Every key that has a value, in the file's order.
+    pub fn entries(&self) -> Result<Vec<(Key, Value)>, SettingsError> {
         let flatten = |(key, value): (String, Value)| match value {
             Value::Table(table) => {
                 table.into_iter().map(|(k, v)| (format!("{key}.{k}"), v)).collect()
             }
             value => vec![(key, value)],
         };
-        Ok(self.to_table()?.into_iter().flat_map(flatten).collect())
+        let entries = self.to_table()?.into_iter().flat_map(flatten);
+        entries.map(|(name, value)| Ok((Key::named(&name)?, value))).collect()
     }
 
     /// The entries that do not have their default value.
-    pub fn changes(&self) -> Result<Vec<(String, Value)>, SettingsError> {
+    pub fn changes(&self) -> Result<Vec<(Key, Value)>, SettingsError> {
         let defaults = Self::default().entries()?;
         Ok(self.entries()?.into_iter().filter(|entry| !defaults.contains(entry)).collect())
     }

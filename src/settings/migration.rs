@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{split_assignment, split_list};
+use super::key::{split_assignment, split_list};
 
 /// The newest format that this build reads, and the one that it writes.
 pub const VERSION: i64 = 3;
@@ -145,9 +145,9 @@ fn supply(table: &mut Table, key: &str, value: Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::Settings;
+    use crate::settings::{Key, Settings};
 
-    fn changed(text: &str) -> Vec<(String, Value)> {
+    fn changed(text: &str) -> Vec<(Key, Value)> {
         Settings::from_toml(text).unwrap().changes().unwrap()
     }
 
@@ -156,7 +156,7 @@ mod tests {
         let changes = changed("version = 1\nmodel = 'a.glb'");
         let kept = [KEEPS_VERSION_1, KEEPS_VERSION_1_MODEL, KEEPS_VERSION_2_MODEL].concat();
         for (key, value) in &kept {
-            assert!(changes.contains(&(key.to_string(), value.parse().unwrap())), "{key}");
+            assert!(changes.contains(&(Key::named(key).unwrap(), value.parse().unwrap())), "{key}");
         }
         assert_eq!(changes.len(), 1 + kept.len());
         assert_eq!(changed("version = 1").len(), KEEPS_VERSION_1.len());
@@ -208,8 +208,7 @@ mod tests {
             let mut settings = Settings::from_toml(&text).unwrap();
             let a = settings.coverage.sample_mask;
             for change in settings.compare.b.clone() {
-                let (key, value) = split_assignment(&change).unwrap();
-                settings.set(key, value).unwrap();
+                change.apply(&mut settings).unwrap();
             }
             [a, settings.coverage.sample_mask]
         };

@@ -6,6 +6,7 @@ mod compare;
 mod coverage;
 mod figure;
 mod file;
+mod key;
 mod lighting;
 mod materials;
 mod migration;
@@ -30,9 +31,10 @@ pub use coverage::{
 };
 pub use figure::{
     Annotation, AnnotationKind, CompareMode, Comparison, Digits, Dots, Figure, Ground, Inset, Pen,
-    Picture, Style, split_assignment, split_list,
+    Picture, Style,
 };
 pub use file::{SettingsError, parse};
+pub use key::{Change, Key, split_list};
 pub use lighting::{
     Deferred, DeferredShow, EdgeTest, Lighting, Oit, Resolve, ResolveFilter, Transparency,
     TransparencyShow, Visibility, VisibilityShow, Weighting,
@@ -41,7 +43,7 @@ pub use materials::{Animation, CutoutMipmaps, Framing, Import, Materials, Minifi
 pub use objects::Objects;
 pub use quality::{Post, PostFilter, Quality, QualityReport, QualityShow, Technique};
 pub use raster::{Raster, ShadingRate};
-pub use section::{Checked, OutOfRange};
+pub use section::{Checked, OutOfRange, dotted};
 pub use shader::{
     Blending, Content, Culling, Encoding, Feed, Geometry, Included, Quantity, ShaderShow,
     UserShader,
@@ -54,6 +56,7 @@ pub use views::View;
 use std::path::PathBuf;
 
 pub(crate) use choice::choice;
+pub(crate) use key::{change, key, keys};
 pub(crate) use section::section;
 pub(crate) use views::views;
 

@@ -16,6 +16,11 @@ pub trait Checked {
         Ok(())
     }
 
+    /// The dotted keys inside it, if it is a table.
+    fn keys() -> Vec<String> {
+        vec![]
+    }
+
     /// The names that the setting at this dotted key can have, if it is a choice.
     fn choices_of(_key: &str) -> Vec<&'static str> {
         vec![]
@@ -27,7 +32,19 @@ pub trait Checked {
     }
 }
 
+/// A field's name, and its type's [`Checked::keys`].
+type Field = (&'static str, fn() -> Vec<String>);
+
+/// Each field's name, and then the keys inside it.
+pub fn dotted(fields: &[Field]) -> Vec<String> {
+    let of_field = |&(name, inner): &Field| {
+        [name.into()].into_iter().chain(inner().into_iter().map(move |key| format!("{name}.{key}")))
+    };
+    fields.iter().flat_map(of_field).collect()
+}
+
 impl Checked for bool {}
+impl Checked for super::Change {}
 impl Checked for String {}
 impl Checked for PathBuf {}
 
@@ -99,6 +116,12 @@ macro_rules! section {
                     })?;
                 )*
                 Ok(())
+            }
+
+            fn keys() -> Vec<String> {
+                $crate::settings::dotted(&[
+                    $((stringify!($key), <$type as $crate::settings::Checked>::keys)),*
+                ])
             }
 
             fn choices_of(key: &str) -> Vec<&'static str> {

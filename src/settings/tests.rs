@@ -23,7 +23,7 @@ fn a_file_gives_back_the_settings_that_it_was_written_from() {
 fn an_unknown_key_or_value_suggests_the_nearest() {
     assert!(refusal("smaples = 4").ends_with("Did you mean `samples`?"));
     assert!(refusal("[deferred]\nlighting = 'pakced'").ends_with("Did you mean `packed`?"));
-    let error = Settings::default().set("coverage.centriod", "on").unwrap_err();
+    let error = Settings::default().set_named("coverage.centriod", "on").unwrap_err();
     assert!(error.0.ends_with("Did you mean `centroid`?"), "{error}");
 }
 
@@ -49,7 +49,7 @@ fn set_takes_values_as_people_type_them() {
         ("size", "[8, 4]"),
         ("size", ""),
     ] {
-        settings.set(key, text).unwrap();
+        settings.set_named(key, text).unwrap();
     }
     assert!(!settings.post_depth);
     assert_eq!((settings.coverage.keep, settings.coverage.show), (Some(5), Heatmap::Mask));

@@ -14,12 +14,13 @@ use winit::window::{Icon, Window, WindowAttributes, WindowId};
 use super::action::Action;
 use super::app::remember::{self, Opening};
 use super::app::{self, App};
+use super::easel::Easel;
+use super::lab::Studio;
 use super::store::Store;
 use super::theme;
 use crate::files::FileError;
 use crate::gpu::{GlWindow, Gpu, GpuError, SameGpu, exit_at_once};
-use crate::job::Jobs;
-use crate::render::{RenderError, Renderer};
+use crate::render::{LoadedScene, RenderError, Renderer};
 use crate::scene::{Scene, builtin};
 use crate::settings::Settings;
 
@@ -34,7 +35,7 @@ pub struct Start {
     /// A count that was typed is an error if the driver lacks it; a saved one becomes the nearest.
     pub samples_typed: bool,
     /// The keys that the command line set.
-    pub given: Vec<String>,
+    pub given: Vec<crate::settings::Key>,
     pub opening: Opening,
     pub files: app::locate::GivenFiles,
 }
@@ -174,7 +175,7 @@ impl ApplicationHandler<Wake> for Handler {
             WindowEvent::RedrawRequested => match open.draw() {
                 Ok(()) if open.app.quit => events.exit(),
                 Ok(()) => {}
-                Err(_) if open.gpu.was_reset() => self.start_again(events),
+                Err(_) if open.was_reset() => self.start_again(events),
                 Err(error) => self.stop(events, error.into()),
             },
             event => {
@@ -205,8 +206,8 @@ impl ApplicationHandler<Wake> for Handler {
         if let Some(mut open) = self.open.take() {
             remember::close(&mut open.app);
             open.app.launcher.end();
-            // A job cannot be stopped within a pass, and one pass can take minutes.
-            if open.app.lab.jobs.busy() && self.outcome.is_ok() {
+            // Work cannot be stopped within a pass, and one pass can take minutes.
+            if (open.app.lab.jobs.busy() || open.app.lab.easel.is_busy()) && self.outcome.is_ok() {
                 exit_at_once(0);
             }
             open.painter.destroy();
@@ -230,11 +231,16 @@ impl Open {
             .with_min_inner_size(LEAST_SIZE);
         let (window, gpu) = GlWindow::open(events, attributes)?;
         let gpu = Rc::new(gpu);
-        let renderer = Rc::new(Renderer::new(gpu.clone(), start.scene)?);
-        let mut app =
-            App::new(renderer, start.settings, start.samples_typed, crate::ui::screenshot)?;
+        let (same, scene) = (SameGpu::new(&gpu, Some(&window)), LoadedScene::from(start.scene));
+        let easel = match Easel::apart(same.clone(), scene.clone()) {
+            Err(RenderError::Gpu(GpuError::NoContext(_))) => {
+                Easel::here(Rc::new(Renderer::of(gpu.clone(), &scene)?))
+            }
+            other => other?,
+        };
+        let studio = Studio { easel, gpu: same, caps: gpu.caps().clone(), scene };
+        let mut app = App::new(studio, start.settings, start.samples_typed, crate::ui::screenshot)?;
         app.readouts.given = Some((app.lab.settings.view, start.given));
-        app.lab.jobs = Jobs::new(SameGpu::new(&gpu, Some(&window)));
         let painter = egui_glow::Painter::new(gpu.glow(), "", None, false)
             .map_err(|error| GpuError::Driver(error.to_string()))?;
 
@@ -255,9 +261,13 @@ impl Open {
         Ok(Self { app, painter, input, next_frame, title: String::new(), gpu, window })
     }
 
+    fn was_reset(&self) -> bool {
+        self.gpu.was_reset() || self.app.lab.easel.was_reset()
+    }
+
     fn draw(&mut self) -> Result<(), GpuError> {
         self.next_frame = None;
-        let (window, began) = (&self.window.window, Instant::now());
+        let window = &self.window.window;
         let size: [u32; 2] = window.inner_size().into();
         if size.contains(&0) {
             return Ok(());
@@ -275,7 +285,7 @@ impl Open {
             ctx.run_ui(self.input.take_egui_input(window), |ui| app::show(&mut self.app, ui));
         self.input.handle_platform_output(window, output.platform_output);
         // The painter would panic at the first texture that a lost context refuses it.
-        if self.gpu.was_reset() {
+        if self.was_reset() {
             output.textures_delta.clear();
             return Err(GpuError::Reset);
         }
@@ -286,11 +296,10 @@ impl Open {
         self.painter.paint_and_update_textures(size, scale, &meshes, &mut output.textures_delta);
         cleared?;
         self.window.swap()?;
-        self.app.presented(began);
 
         // Set after the swap, so that a title with a view in it means that the view is on screen.
         let title = self.app.title();
-        if title != self.title && !self.app.announcing {
+        if title != self.title && !self.app.lab.is_drawing() {
             window.set_title(&title);
             self.title = title;
         }

@@ -1,31 +1,69 @@
 //! From the user's settings to a picture: drawn only when they change, and never lost to a failure.
 
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
+use super::easel::{Answer, Drawer, Easel};
 use super::frame::outline::{self, Outline};
 use super::gate::{Code, Gate};
 use super::loading::{Arrival, Loading};
 use super::names::scene_name;
 use super::notices::Notices;
+use super::picture::{Order, Picture};
 use super::shader_files::deleted;
 use super::watch::{Change, Watch};
-use crate::figure::{self, Shot, Side};
+use crate::figure::{self, Print, Side};
 use crate::files::same_scene;
-use crate::gpu::{Caps, SameGpu, trim_heaps};
+use crate::gpu::{Caps, SameGpu};
 use crate::job::{Jobs, Reporter, Running};
-use crate::render::{self, Detail, RenderError, Renderer};
+use crate::render::{self, Detail, Kept, LoadedScene, RenderError, Renderer};
 use crate::scene::Scene;
-use crate::settings::{Quality, QualityShow, Settings, UserShader, View};
+use crate::settings::{Key, Quality, QualityShow, Settings, UserShader, View, change, key};
 use crate::{files, inspect};
+
+/// A frame that takes longer is not waited for, and the last picture is marked as busy meanwhile.
+const SLOW_FRAME: Duration = Duration::from_millis(100);
+
+/// Where the window draws, and what.
+pub struct Studio {
+    pub easel: Easel,
+    /// For jobs.
+    pub gpu: SameGpu,
+    pub caps: Caps,
+    pub scene: LoadedScene,
+}
+
+impl Studio {
+    /// One that draws on this thread, with a renderer of `scene`.
+    pub fn here(renderer: Rc<Renderer>, scene: LoadedScene) -> Self {
+        let (gpu, caps) = (SameGpu::new(renderer.gpu(), None), renderer.gpu().caps().clone());
+        Self { easel: Easel::here(renderer), gpu, caps, scene }
+    }
+}
+
+/// A picture that the easel is drawing.
+struct Drawing {
+    answer: Answer<render::Result<Picture>>,
+    /// What the panels had when it was asked for.
+    settings: Settings,
+    edition: u64,
+    shader: UserShader,
+    began: Instant,
+}
 
 pub struct Lab {
     /// What the panels edit.
     pub settings: Settings,
-    pub renderer: Rc<Renderer>,
+    pub easel: Easel,
+    pub caps: Caps,
+    pub loaded: LoadedScene,
+    /// What jobs have worked out for the quality view.
+    pub truths: Kept,
     /// If the scene is a captured frame.
     pub outline: Option<Rc<Outline>>,
     /// The last picture that could be drawn.
-    pub shot: Option<Shot>,
+    pub picture: Option<Picture>,
+    drawing: Option<Drawing>,
     /// Counts the pictures, so that what was read from one can tell when it is out of date.
     pub serial: u64,
     /// Counts the scenes likewise.
@@ -40,9 +78,10 @@ pub struct Lab {
     pub auto_size: [u32; 2],
     /// The frame that the settings' marks were placed in, if it is not that of the last picture.
     pub placed_in: Option<[u32; 2]>,
-    detail: Detail,
     /// Whether the scene has changed since the picture was drawn.
     stale: bool,
+    /// Counts such changes, so that a picture that was begun before one does not pass for new.
+    edition: u64,
     /// What to fall back to. It always names the scene that is loaded.
     working: Settings,
     /// A user's shader that does not compile, and the compiler's message.
@@ -55,11 +94,11 @@ pub struct Lab {
 }
 
 impl Lab {
-    pub fn new(renderer: Rc<Renderer>, settings: Settings) -> Self {
+    pub fn new(Studio { easel, gpu, caps, scene: loaded }: Studio, settings: Settings) -> Self {
         let Settings { scene, model, import, disabled_extensions, .. } = settings.clone();
         let mut gate = Gate::default();
         gate.admit(&settings.shader);
-        let samples = nearest_count(renderer.gpu().caps(), settings.samples);
+        let samples = nearest_count(&caps, settings.samples);
         Self {
             working: Settings {
                 scene,
@@ -74,17 +113,21 @@ impl Lab {
             own_shaders: Default::default(),
             fixed: None,
             model_watch: None,
-            jobs: Jobs::new(SameGpu::new(renderer.gpu(), None)),
-            outline: Outline::of(renderer.scene()),
-            renderer,
-            shot: None,
+            jobs: Jobs::new(gpu),
+            outline: Outline::of(&loaded.scene),
+            easel,
+            caps,
+            loaded,
+            truths: Kept::default(),
+            picture: None,
+            drawing: None,
             serial: 0,
             scenes: 0,
             loading: None,
             auto_size: crate::settings::DEFAULT_SIZE,
             placed_in: None,
-            detail: Detail::Bare,
             stale: false,
+            edition: 0,
             broken: None,
             good: UserShader::default(),
             hopeless: None,
@@ -92,7 +135,24 @@ impl Lab {
     }
 
     pub fn caps(&self) -> &Caps {
-        self.renderer.gpu().caps()
+        &self.caps
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.loaded.scene
+    }
+
+    pub fn print(&self) -> Option<&Print> {
+        self.picture.as_ref().map(|picture| &picture.print)
+    }
+
+    /// Puts a question about the picture on screen, unless the easel has gone on to another.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        ctx: &egui::Context,
+        question: impl FnOnce(&mut Drawer) -> T + Send + 'static,
+    ) -> Option<Answer<T>> {
+        self.drawing.is_none().then(|| self.easel.ask(ctx, question))
     }
 
     /// Starts a job on the scene as it is now. The window wakes whenever the job has news.
@@ -101,11 +161,9 @@ impl Lab {
         ctx: &egui::Context,
         job: impl FnOnce(&Rc<Renderer>, &Reporter<P>) -> Result<T, E> + Send + 'static,
     ) -> Running<T, P> {
-        const SOON: std::time::Duration = std::time::Duration::from_millis(250);
-        let (ctx, loaded) = (ctx.clone(), self.working.clone());
-        // Read again, since a renderer gives up its scene's images once they are on the GPU.
-        let scene = move || files::load_scene(&loaded, &|_| {}).map_err(|error| error.0);
-        self.jobs.start(scene, move || ctx.request_repaint_after(SOON), job)
+        const SOON: Duration = Duration::from_millis(250);
+        let ctx = ctx.clone();
+        self.jobs.start(self.loaded.clone(), move || ctx.request_repaint_after(SOON), job)
     }
 
     /// The settings of the picture on screen: with its size, and a shader that compiles.
@@ -125,14 +183,14 @@ impl Lab {
         shown
     }
 
-    /// A side of the picture whose truth would take too long to find on this thread.
+    /// A side of the picture whose truth would take too long to find on the easel.
     pub fn unprepared(&self) -> Option<Settings> {
         self.first_unprepared(&self.shown())
     }
 
     fn first_unprepared(&self, a: &Settings) -> Option<Settings> {
         let b = a.side_b().ok().flatten();
-        [a.clone()].into_iter().chain(b).find(|side| !self.renderer.judge().is_prepared(side))
+        [a.clone()].into_iter().chain(b).find(|side| !self.truths.serves(side, self.scene()))
     }
 
     /// What is [`Self::shown`], with a rough truth until a job has brought the full one. Even that
@@ -144,19 +202,33 @@ impl Lab {
         }
         if self.first_unprepared(&shown).is_some() {
             shown.quality.show = QualityShow::Picture;
-            shown.compare.b.retain(|change| !change.starts_with("quality."));
+            shown
+                .compare
+                .b
+                .retain(|change| change.key().and_then(Key::table) != Some(key!(quality)));
         }
         shown
     }
 
-    /// Whether the picture on screen only stands in for one that a job is making.
+    /// Whether the picture on screen only stands in for one that is still being made.
     pub fn is_busy(&self) -> bool {
-        self.loading.is_some() || self.unprepared().is_some()
+        let is_late = self.drawing.as_ref().is_some_and(|it| it.began.elapsed() >= SLOW_FRAME);
+        self.loading.is_some() || self.unprepared().is_some() || is_late && self.is_out_of_date()
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// Whether the user's code has been handed to the GPU, and has yet to finish a frame.
+    pub fn is_trying_code(&self) -> bool {
+        let shown = self.print().map(|print| Code::of(&print.side(Side::A).settings.shader));
+        self.drawing.as_ref().is_some_and(|it| shown != Some(Code::of(&it.shader)))
     }
 
     /// Whether there is a picture of the scene that is there, and no other is on its way.
     pub fn is_drawn(&self) -> bool {
-        self.shot.is_some() && !self.stale && self.loading.is_none()
+        self.picture.is_some() && !self.stale && self.loading.is_none() && !self.is_drawing()
     }
 
     /// Why the shader in the settings does not run.
@@ -170,75 +242,109 @@ impl Lab {
     /// For when a file has changed that the settings only name.
     pub fn redraw(&mut self) {
         (self.stale, self.hopeless) = (true, None);
+        self.edition += 1;
     }
 
     /// What was found out about the shader in the picture.
     pub fn shader_report(&self) -> Option<Rc<render::ShaderReport>> {
-        self.shot.as_ref()?.frame(Side::A).findings.get()
+        self.print()?.side(Side::A).shader.clone().map(Rc::new)
     }
 
     /// Whether the picture has its counters and each sample's colour.
     pub fn is_detailed(&self) -> bool {
-        self.detail == Detail::Samples
+        self.picture.as_ref().is_some_and(|picture| picture.counts.is_some())
     }
 
-    pub fn is_out_of_date(&self) -> bool {
-        self.stale || !self.shot.as_ref().is_some_and(|shot| shot.is_current(&self.drawable()))
+    fn is_out_of_date(&self) -> bool {
+        self.stale || !self.print().is_some_and(|it| it.is_current(&self.drawable()))
     }
 
-    /// Draws if the picture is out of date or short of `detail`, and says whether it did.
+    /// Has the picture drawn if it is out of date or short of `detail`, and says whether a new one
+    /// has come.
     pub fn update(&mut self, ctx: &egui::Context, detail: Detail, notices: &mut Notices) -> bool {
-        let shown = self.drawable();
-        let enough = !self.stale && (self.is_detailed() || detail != Detail::Samples);
-        if enough && self.shot.as_ref().is_some_and(|shot| shot.is_current(&shown)) {
-            self.move_marks(None);
-            self.note_working();
-            return false;
+        if self.drawing.is_none() {
+            if !self.is_out_of_date() && (self.is_detailed() || detail != Detail::Samples) {
+                self.move_marks(None);
+                self.note_working(self.settings.clone());
+                return false;
+            }
+            // The first picture waits for its scene, and the easel may have the next one already.
+            if self.hopeless == Some(self.attempt()) && self.working == self.settings
+                || self
+                    .loading
+                    .as_ref()
+                    .is_some_and(|it| self.picture.is_none() || it.is_uploading())
+            {
+                return false;
+            }
+            self.drawing = Some(self.order(ctx, self.drawable(), detail));
         }
-        // The first picture waits for its scene.
-        if self.hopeless == Some(self.attempt()) && self.working == self.settings
-            || self.shot.is_none() && self.loading.is_some()
-        {
+        let outcome = self.drawing.as_ref().and_then(|drawing| drawing.answer.poll());
+        let Some((outcome, drawing)) = outcome.and_then(|it| Some(it).zip(self.drawing.take()))
+        else {
+            if !self.is_busy() {
+                ctx.request_repaint_after(SLOW_FRAME);
+            }
             return false;
-        }
-        match self.draw(ctx, &shown, detail) {
-            Ok(()) => true,
+        };
+        match outcome {
+            Ok(picture) => {
+                self.take(picture, drawing);
+                return true;
+            }
             Err(RenderError::Shader(message)) if self.shader_error().is_none() => {
-                self.broken = Some((shown.shader, message));
-                self.update(ctx, detail, notices)
+                self.broken = Some((drawing.shader, message));
+                return self.update(ctx, detail, notices);
             }
-            Err(error) => {
-                self.fall_back(&error, notices);
-                ctx.request_repaint();
-                false
-            }
+            // What failed is no longer wanted.
+            Err(_) if drawing.settings != self.settings || drawing.edition != self.edition => {}
+            Err(error) => self.fall_back(&error, notices),
         }
+        ctx.request_repaint();
+        false
     }
 
-    /// Draws `shown`, or changes nothing.
-    pub fn draw(
-        &mut self,
-        ctx: &egui::Context,
-        shown: &Settings,
-        detail: Detail,
-    ) -> render::Result<()> {
-        self.renderer.gpu().age_programs();
-        let shot = Shot::take(ctx, &self.renderer, shown, detail)?;
-        let same_pin = self.settings.picture == self.working.picture && !self.stale;
-        let old = self.frame_size().filter(|_| same_pin);
-        self.shot = Some(shot);
-        self.move_marks(old);
-        if shown.view == View::Shader || self.outline.is_some() {
-            self.good.clone_from(&shown.shader);
-        }
-        (self.detail, self.stale) = (detail, false);
-        self.note_working();
-        self.serial += 1;
+    fn order(&self, ctx: &egui::Context, settings: Settings, detail: Detail) -> Drawing {
+        let (shader, own) = (settings.shader.clone(), ctx.clone());
+        let order =
+            Order { scene: self.loaded.clone(), truths: self.truths.clone(), settings, detail };
+        let answer = self.easel.ask(ctx, move |drawer| order.draw(&own, drawer));
+        let is_slow = self.picture.as_ref().is_some_and(|last| last.time > SLOW_FRAME);
+        let answer = if is_slow { answer.unawaited() } else { answer };
+        let (settings, began) = (self.settings.clone(), Instant::now());
+        Drawing { answer, settings, edition: self.edition, shader, began }
+    }
+
+    /// Waits for what is [`Self::shown`], with any truth that it needs. On an error, nothing changes.
+    pub fn draw_now(&mut self, ctx: &egui::Context) -> render::Result<()> {
+        let drawing = self.order(ctx, self.shown(), Detail::Samples);
+        let picture = drawing.answer.wait()?;
+        self.truths.add(self.easel.ask(ctx, |drawer| drawer.renderer.judge().kept()).wait());
+        self.take(picture, drawing);
         Ok(())
     }
 
-    fn note_working(&mut self) {
-        let loaded = std::mem::replace(&mut self.working, self.settings.clone());
+    fn take(&mut self, picture: Picture, Drawing { mut settings, edition, shader, .. }: Drawing) {
+        let same_pin = self.settings.picture == self.working.picture && !self.stale;
+        let old = self.frame_size().filter(|_| same_pin);
+        if picture.print.side(Side::A).settings.view == View::Shader || self.outline.is_some() {
+            self.good = shader;
+        }
+        self.picture = Some(picture);
+        self.serial += 1;
+        if edition == self.edition {
+            let is_latest = settings == self.settings;
+            self.move_marks(old);
+            if is_latest {
+                settings.clone_from(&self.settings);
+            }
+            self.note_working(settings);
+            self.stale = false;
+        }
+    }
+
+    fn note_working(&mut self, settings: Settings) {
+        let loaded = std::mem::replace(&mut self.working, settings);
         name_scene(&mut self.working, &loaded);
     }
 
@@ -248,14 +354,22 @@ impl Lab {
     }
 
     /// The pinned pixel's history, as a drawing.
-    pub fn pixel_as_svg(&self, side: Side) -> Result<String, Box<dyn std::error::Error>> {
+    pub fn pixel_as_svg(
+        &self,
+        ctx: &egui::Context,
+        side: Side,
+    ) -> Result<String, Box<dyn std::error::Error>> {
         let pixel = self.shown().picture.pinned.ok_or("click a pixel to pin it first")?;
-        let frame = self.shot.as_ref().ok_or("there is no picture yet")?.frame(side);
-        Ok(figure::svg(frame, &inspect::pixel(frame, pixel)?, &self.settings.figure))
+        let dress = self.settings.figure.clone();
+        let answer = self.ask(ctx, move |drawer| -> render::Result<_> {
+            let frame = drawer.frame(side)?;
+            Ok(figure::svg(frame, &inspect::pixel(frame, pixel)?, &dress))
+        });
+        Ok(answer.ok_or("the picture is still being drawn")?.wait()?)
     }
 
     pub fn frame_size(&self) -> Option<[u32; 2]> {
-        self.shot.as_ref().map(|shot| shot.frame(Side::A).plan.size)
+        self.print().map(|print| print.side(Side::A).size)
     }
 
     /// Keeps the pin and a figure's marks on their part of the scene as an automatic size changes.
@@ -264,7 +378,7 @@ impl Lab {
         if let (Some(old), Some(new), None) = (old, self.frame_size(), self.settings.size)
             && old != new
         {
-            let aspect = self.renderer.scene().aspect_of(self.settings.camera.index);
+            let aspect = self.scene().aspect_of(self.settings.camera.index);
             self.settings.follow(old, new, aspect);
         }
     }
@@ -317,11 +431,14 @@ impl Lab {
             self.model_watch = self.working.model.clone().map(|path| Watch::new(ctx, path));
         }
         let Some(loading) = &mut self.loading else { return self.reload_if_changed(ctx, notices) };
-        let Some(outcome) = loading.poll() else { return };
+        let Some(outcome) = loading.poll(ctx, &self.easel) else { return };
         let Some(Loading { settings, arrival, .. }) = self.loading.take() else { return };
-        if let Err(why) = outcome.map_err(|error| error.0).and_then(|scene| self.set_scene(scene)) {
-            self.cancel_load();
-            return notices.fail(why);
+        match outcome {
+            Ok(scene) => (self.loaded, self.truths) = (scene, Kept::default()),
+            Err(why) => {
+                self.cancel_load();
+                return notices.fail(why);
+            }
         }
         if arrival == Arrival::Reload && same_scene(&settings, &self.working) {
             notices.done(format!("Reloaded {}", scene_name(&settings)));
@@ -336,41 +453,31 @@ impl Lab {
             // If the import settings have changed again meanwhile, another reload follows.
             Arrival::Reload => {}
         }
-        let before = std::mem::replace(&mut self.outline, Outline::of(self.renderer.scene()));
+        let before = std::mem::replace(&mut self.outline, Outline::of(&self.loaded.scene));
         if arrival != Arrival::Reload && (before.is_some() || self.outline.is_some()) {
             outline::start_over(&mut self.working, self.outline.as_deref());
             self.working.samples = nearest_count(self.caps(), self.working.samples);
             self.good = UserShader::default();
             if arrival == Arrival::Scene {
                 outline::start_over(&mut self.settings, self.outline.as_deref());
-                let caps = self.renderer.gpu().caps();
                 match self.outline {
-                    Some(_) => adapt(&mut self.settings, caps, notices),
+                    Some(_) => adapt(&mut self.settings, &self.caps, notices),
                     None => self.settings.samples = self.working.samples,
                 }
             }
         }
-        trim_heaps();
-        (self.stale, self.hopeless) = (true, None);
+        self.redraw();
         self.scenes += 1;
     }
 
     fn reload_if_changed(&mut self, ctx: &egui::Context, notices: &mut Notices) {
         let change = self.model_watch.as_ref().and_then(Watch::change);
         if let (Some(Change::Deleted), Some(path)) = (change, &self.working.model) {
-            notices.warn(deleted(
-                path,
-                "The scene stays, though exports and measurements need the file",
-            ));
+            notices.warn(deleted(path, "The scene stays"));
         }
         if change == Some(Change::Saved) || !same_scene(&self.settings, &self.working) {
             self.load(ctx, self.settings.clone(), Arrival::Reload);
         }
-    }
-
-    fn set_scene(&mut self, scene: Scene) -> Result<(), String> {
-        let renderer = Rc::get_mut(&mut self.renderer).expect("it is shared only during an export");
-        renderer.set_scene(scene).map_err(|error| error.to_string())
     }
 }
 
@@ -408,10 +515,11 @@ pub fn adapt(settings: &mut Settings, caps: &Caps, notices: &mut Notices) {
         settings.coverage.sample_positions.clear();
     }
     for change in &mut settings.compare.b {
-        if let Ok(("samples", wanted)) = crate::settings::split_assignment(change)
+        if let Ok((key, wanted)) = change.parts()
+            && key == key!(samples)
             && let Ok(wanted) = wanted.parse()
         {
-            *change = format!("samples={}", nearest(wanted));
+            *change = change!(samples = nearest(wanted));
         }
     }
 }

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Rect, Ui};
 
+use super::easel::{Answer, Easel};
 use super::names::scene_name;
 use super::theme;
 use crate::files::{self, FileError};
+use crate::render::{self, LoadedScene};
 use crate::scene::Progress;
-use crate::scene::Scene;
 use crate::settings::Settings;
 
 /// A load that is quicker than this shows no card.
@@ -28,7 +29,7 @@ pub enum Arrival {
 
 enum LoadNews {
     Progress(Progress),
-    Done(Box<Result<Scene, FileError>>),
+    Done(Box<Result<LoadedScene, FileError>>),
 }
 
 /// Dropping it abandons the load.
@@ -38,6 +39,8 @@ pub struct Loading {
     began: Instant,
     progress: Progress,
     reports: Receiver<LoadNews>,
+    /// Once it has been read.
+    uploading: Option<Answer<render::Result<LoadedScene>>>,
 }
 
 impl Loading {
@@ -46,14 +49,38 @@ impl Loading {
         std::thread::spawn(move || {
             let scene =
                 files::load_scene(&wanted, &|now| drop(sender.send(LoadNews::Progress(now))));
-            sender.send(LoadNews::Done(Box::new(scene))).map(|()| ctx.request_repaint()).is_ok()
+            sender
+                .send(LoadNews::Done(Box::new(scene.map(LoadedScene::from))))
+                .map(|()| ctx.request_repaint())
+                .is_ok()
         });
         let progress = Progress { stage: "starting", fraction: 0.0 };
-        Self { settings, arrival, began: Instant::now(), progress, reports }
+        Self { settings, arrival, began: Instant::now(), progress, reports, uploading: None }
     }
 
-    /// The outcome, if there is one by now.
-    pub fn poll(&mut self) -> Option<Result<Scene, FileError>> {
+    /// The scene once it is on the easel, or why it cannot be.
+    pub fn poll(
+        &mut self,
+        ctx: &egui::Context,
+        easel: &Easel,
+    ) -> Option<Result<LoadedScene, String>> {
+        if self.uploading.is_none() {
+            let scene = match self.read()? {
+                Ok(scene) => scene,
+                Err(error) => return Some(Err(error.0)),
+            };
+            self.progress = Progress { stage: "uploading", fraction: 1.0 };
+            self.uploading =
+                Some(easel.ask(ctx, |drawer| drawer.use_scene(&scene).map(|()| scene)));
+        }
+        Some(self.uploading.as_ref()?.poll()?.map_err(|error| error.to_string()))
+    }
+
+    pub fn is_uploading(&self) -> bool {
+        self.uploading.is_some()
+    }
+
+    fn read(&mut self) -> Option<Result<LoadedScene, FileError>> {
         loop {
             match self.reports.try_recv() {
                 Ok(LoadNews::Progress(progress)) => self.progress = progress,

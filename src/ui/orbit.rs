@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 use crate::render::{Frame, RenderError};
 use crate::scene::camera::Orbit;
 use crate::scene::{Bounds, Lens, Scene, Viewpoint};
-use crate::settings::{CameraSettings, Settings};
+use crate::settings::{CameraSettings, Picture, Settings};
 
 const DEGREES_PER_POINT: f32 = 0.3;
 /// Of the distance to the pivot, in a second.
@@ -53,6 +53,9 @@ fn move_pivot(camera: &mut CameraSettings, by: Vec3) {
     camera.pan =
         (Vec3::from(camera.pan) + by).to_array().map(|value| tidy(value, 1e6).clamp(-1e6, 1e6));
 }
+
+/// Where the camera and the picture are to go, or why there is nowhere to.
+pub type Aim = Result<Result<(CameraSettings, Picture), &'static str>, RenderError>;
 
 /// The nearest surface that a pixel shows, in the scene's space.
 pub fn point_at(frame: &Frame, pixel: [u32; 2]) -> Result<Option<Vec3>, RenderError> {

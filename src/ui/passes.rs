@@ -2,9 +2,11 @@
 
 use egui::{Panel, ScrollArea, Ui};
 
+use super::easel::{Answer, received};
+use super::lab::Lab;
 use super::{editor, form, theme};
 use crate::gpu::PassListing;
-use crate::render::{self, Detail, Frame, Renderer, Replay, Stage, Step};
+use crate::render::{self, Detail, Renderer, Replay, Stage, Step};
 use crate::settings::Settings;
 
 #[derive(Default)]
@@ -14,6 +16,7 @@ pub struct Passes {
     /// A stage's name, or that of the calls.
     tab: String,
     listed: Option<(Settings, render::Result<Listed>)>,
+    awaited: Option<Answer<(Settings, render::Result<Listed>)>>,
 }
 
 struct Listed {
@@ -40,14 +43,20 @@ fn list(renderer: &Renderer, settings: &Settings) -> render::Result<Listed> {
 }
 
 impl Passes {
-    pub fn show(&mut self, ui: &mut Ui, renderer: &Renderer, frame: &Frame) {
+    pub fn show(&mut self, ui: &mut Ui, lab: &Lab, drawn: &Settings) {
         // Not while the camera is dragged, which it would slow to half.
         let settled = !ui.input(|input| input.pointer.any_down());
-        self.listed.take_if(|(of, _)| settled && *of != frame.settings);
-        let fresh = || (frame.settings.clone(), list(renderer, &frame.settings));
-        let Listed { listing, main } = match &self.listed.get_or_insert_with(fresh).1 {
-            Ok(listed) => listed,
-            Err(error) => return form::caution(ui, &error.to_string()),
+        let is_due = self.listed.as_ref().is_none_or(|(of, _)| settled && of != drawn);
+        if is_due && self.awaited.is_none() {
+            let settings = drawn.clone();
+            self.awaited = lab
+                .ask(ui.ctx(), move |drawer| (settings.clone(), list(&drawer.renderer, &settings)));
+        }
+        self.listed = received(&mut self.awaited).or(self.listed.take());
+        let Listed { listing, main } = match &self.listed {
+            Some((_, Ok(listed))) => listed,
+            Some((_, Err(error))) => return form::caution(ui, &error.to_string()),
+            None => return form::sentence(ui, "Drawing the frame…"),
         };
         let runs: Vec<_> = listing.passes.chunk_by(|a, b| a.label == b.label).collect();
         let mut labels = vec![WHOLE_FRAME];

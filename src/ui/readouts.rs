@@ -1,15 +1,16 @@
 //! What is read back from a picture to be shown beside it: its counts, its legend and its notes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Context, Ui};
 
 use super::form;
 use super::lab::Lab;
 use super::pace::Pace;
-use crate::figure::{self, Side, grouped};
-use crate::render::{self, Feature, Frame, Legend, RenderError};
-use crate::settings::{Choice, CompareMode, Settings, View};
+use super::picture::Counts;
+use crate::figure::{self, grouped};
+use crate::render::{self, Feature, Legend};
+use crate::settings::{Choice, Key, Settings, View, key, keys};
 
 /// A moving picture is read for one part in this many of the time, within the two intervals.
 const SHARE: u32 = 25;
@@ -19,7 +20,7 @@ const SLOWEST: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Readouts {
     /// The keys that the command line set, and the view that it set them for.
-    pub given: Option<(View, Vec<String>)>,
+    pub given: Option<(View, Vec<Key>)>,
     /// The picture that these were read from.
     serial: u64,
     /// For each side, its figures by name.
@@ -34,32 +35,29 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 
-fn figures_of(frame: &Frame) -> Result<Vec<(String, String)>, RenderError> {
-    let stats = frame.stats()?;
+fn figures_of(Counts { stats, bytes, .. }: &Counts) -> Vec<(String, String)> {
     let own = stats.figures.iter().map(|f| (form::capitalised(f.label), grouped(f.value)));
     let common = [
         ("Draw calls".to_owned(), grouped(stats.draw_calls.into())),
-        ("Target memory".to_owned(), mebibytes(frame.bytes())),
+        ("Target memory".to_owned(), mebibytes(*bytes)),
     ];
-    Ok(own.chain(common).collect())
+    own.chain(common).collect()
 }
 
 /// A note for each setting that is off its default, has a control in this view, and does nothing.
 /// What was set in another view's panel is left in peace.
-fn idle_notes(lab: &Lab, given: &[String]) -> Vec<String> {
-    let (caps, scene) = (lab.caps(), lab.renderer.scene());
+fn idle_notes(lab: &Lab, given: &[Key]) -> Vec<String> {
+    let (caps, scene) = (lab.caps(), lab.scene());
     let reads = render::reads(&lab.settings, caps, scene);
     // Many strokes take long to write out, and never get a note.
     let mut plain = lab.settings.clone();
     plain.stencil.strokes.clear();
     let changes = plain.changes().unwrap_or_default();
-    let has_control =
-        |key: &str| reads.offers(key) || ["post_depth", "stencil_export"].contains(&key);
-    let keys = changes.iter().map(|(key, _)| key.as_str());
+    let has_control = |key| reads.offers(key) || key.is_among(keys![post_depth, stencil_export]);
     // The report is for exports, whose style is chosen when they are made.
-    let keys = keys
-        .filter(|&key| Settings::can_compare(key) && has_control(key) && key != "quality.report");
-    let keys: Vec<_> = keys.chain(given.iter().map(String::as_str)).collect();
+    let is_told = |&key: &Key| key.can_compare() && has_control(key) && key != key!(quality.report);
+    let keys = changes.iter().map(|&(key, _)| key).filter(is_told);
+    let keys: Vec<_> = keys.chain(given.iter().copied()).collect();
     let idle = render::idle(std::slice::from_ref(&plain), &keys, caps, scene);
     idle.into_iter().map(|idle| idle.note).collect()
 }
@@ -72,26 +70,20 @@ impl Readouts {
 
     /// Reads the picture if it is new, and says whether it was.
     pub fn read(&mut self, lab: &Lab) -> bool {
-        let unread = lab.is_detailed() && self.serial != lab.serial;
-        let Some(shot) = lab.shot.as_ref().filter(|_| unread) else { return false };
-        let began = Instant::now();
-        let sides = if lab.settings.compare.mode == CompareMode::Off { 1 } else { 2 };
-        let frames = [Side::A, Side::B].map(|side| shot.frame(side));
-        let frames = &frames[..sides];
+        let Some(picture) = lab.picture.as_ref().filter(|_| self.serial != lab.serial) else {
+            return false;
+        };
+        let Some(counts) = &picture.counts else { return false };
+        let frames = counts.as_deref().unwrap_or_default();
         self.notes = distinct(frames.iter().flat_map(|frame| frame.notes.iter().cloned()));
         self.given.take_if(|(view, _)| *view != lab.settings.view);
         self.notes.extend(idle_notes(lab, self.given.as_ref().map_or(&[], |(_, keys)| keys)));
         self.emulated = distinct(frames.iter().flat_map(|frame| frame.emulated.iter().copied()));
-        self.legends = shot.legends().to_vec();
-        self.figures =
-            frames.iter().map(|frame| figures_of(frame)).collect::<Result<_, _>>().unwrap_or_else(
-                |error| {
-                    self.notes.push(error.to_string());
-                    vec![]
-                },
-            );
+        self.legends = picture.print.legends().to_vec();
+        self.figures = frames.iter().map(figures_of).collect();
+        self.notes.extend(counts.as_ref().err().map(ToString::to_string));
         self.serial = lab.serial;
-        self.pace.rest((SHARE * began.elapsed()).clamp(QUICKEST, SLOWEST));
+        self.pace.rest((SHARE * picture.reading_time).clamp(QUICKEST, SLOWEST));
         true
     }
 

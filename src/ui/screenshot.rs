@@ -25,13 +25,13 @@ pub fn screenshot(renderer: &Rc<Renderer>, settings: &Settings) -> Result<Bitmap
     let ctx = egui::Context::default();
     theme::apply(&ctx);
     let mut app = App::new(
-        renderer.clone(),
+        super::lab::Studio::here(renderer.clone(), renderer.loaded()),
         Settings { size: Some(size), ..settings.clone() },
         true,
         screenshot,
     )?;
     // Drawn first, so that a failure is an error rather than a message in the picture.
-    app.prepare(&ctx)?;
+    app.prepare(&ctx, renderer)?;
     app.lab.fixed = Some(app.lab.shown());
     app.lab.settings = crate::files::for_show(&app.lab.settings)?;
     app.lab.gate.admit(&app.lab.settings.shader);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use egui::{Context, Event, InputState};
 
-use crate::settings::Settings;
+use crate::settings::{Change, Settings};
 
 const MOST_STEPS: usize = 500;
 const MOST_BYTES: usize = 32 << 20;
@@ -42,8 +42,9 @@ fn bytes(UndoStep { settings, .. }: &UndoStep) -> usize {
         strokes.map(|stroke| size_of_val(stroke) + size_of_val(&stroke.points[..])).sum();
     let Settings { shader, compare, .. } = settings;
     let includes = shader.includes.iter().map(|included| &included.text);
-    let texts = shader.source.iter().chain(&shader.vertex_source).chain(includes).chain(&compare.b);
-    size_of::<Settings>() + strokes + texts.map(String::len).sum::<usize>()
+    let texts = shader.source.iter().chain(&shader.vertex_source).chain(includes);
+    let texts = texts.map(String::as_str).chain(compare.b.iter().map(Change::as_str));
+    size_of::<Settings>() + strokes + texts.map(str::len).sum::<usize>()
 }
 
 fn is_burst(event: &Event, typing: bool) -> bool {
@@ -128,8 +129,9 @@ impl Undo {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::{Key, key};
 
-    fn steps_kept(key: &str, value: impl Into<toml::Value>) -> usize {
+    fn steps_kept(key: Key, value: impl Into<toml::Value>) -> usize {
         let mut settings = Settings::default();
         settings.set_value(key, Some(value.into())).unwrap();
         let mut undo = Undo::new(&settings);
@@ -142,11 +144,14 @@ mod tests {
 
     #[test]
     fn the_oldest_steps_go_when_there_are_too_many_or_they_take_too_much() {
-        assert_eq!(steps_kept("shader.source", ""), MOST_STEPS - 1);
+        assert_eq!(steps_kept(key!(shader.source), ""), MOST_STEPS - 1);
         let text = " ".repeat(1 << 20);
-        assert_eq!(steps_kept("shader.source", &*text), 30);
-        assert_eq!(steps_kept("shader.vertex_source", &*text), 30);
+        assert_eq!(steps_kept(key!(shader.source), &*text), 30);
+        assert_eq!(steps_kept(key!(shader.vertex_source), &*text), 30);
         let included = crate::settings::Included { file: "a".into(), names: vec![], text };
-        assert_eq!(steps_kept("shader.includes", toml::Value::try_from([included]).unwrap()), 30);
+        assert_eq!(
+            steps_kept(key!(shader.includes), toml::Value::try_from([included]).unwrap()),
+            30
+        );
     }
 }

@@ -7,9 +7,11 @@ use egui::{
 
 use super::action::{Action, Zoom};
 use super::brush::Brush;
+use super::lab::Lab;
 use super::orbit::{self, Rig};
+use super::slides::Awaited;
 use super::{room, theme};
-use crate::figure::{Pane, Shot, Side, shows_samples};
+use crate::figure::{Pane, Print, Side, shows_samples};
 use crate::scene::Scene;
 use crate::settings::{CompareMode, DEFAULT_SIZE, Picture, Settings, Stroke};
 
@@ -32,6 +34,11 @@ pub struct Viewport {
     pub flying: bool,
     /// The clock's reading when keys last moved it.
     flown_at: Option<f64>,
+    /// The zoom and the centre that were last painted.
+    painted: (f32, Vec2),
+    /// Those that the picture is gliding from, and the clock's reading when it set off.
+    gliding: Option<((f32, Vec2), Option<f64>)>,
+    slides: Awaited,
 }
 
 /// The zoom at which the picture rests. With `fill`, it leaves no part of `area` empty. Otherwise
@@ -64,7 +71,7 @@ impl Viewport {
         ui: &Ui,
         area: Rect,
         settings: &mut Settings,
-        shot: &Shot,
+        print: &Print,
         scene: &Scene,
         brush: &Brush,
     ) -> Option<Action> {
@@ -90,7 +97,7 @@ impl Viewport {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             let picture = &mut settings.picture;
             if has_camera {
-                drag(ui, &response, &pane, settings, shot, self.flying.then_some(scene));
+                drag(ui, &response, &pane, settings, print, self.flying.then_some(scene));
             } else if picture.zoom > 1.0 && response.drag_delta() != Vec2::ZERO {
                 centre_on(picture, &pane, middle_of(&pane, picture) - response.drag_delta());
             }
@@ -116,7 +123,7 @@ impl Viewport {
     }
 
     /// Moves the camera by the keys that are held, and says whether any are.
-    pub fn fly(&mut self, ctx: &egui::Context, settings: &mut Settings, shot: &Shot) -> bool {
+    pub fn fly(&mut self, ctx: &egui::Context, settings: &mut Settings, print: &Print) -> bool {
         /// In seconds. The first stands for a press that no earlier pass has seen.
         const STEPS: [f64; 2] = [0.03, 0.25];
         let free = self.flying && !ctx.text_edit_focused();
@@ -129,17 +136,19 @@ impl Viewport {
         let before = std::mem::replace(&mut self.flown_at, way.map(|_| now));
         let Some(way) = way else { return false };
         let seconds = before.map_or(STEPS[0], |before| (now - before).min(STEPS[1])) as f32;
-        let view = shot.frame(Side::A).camera.view;
+        let view = print.side(Side::A).camera.view;
         orbit::fly(&mut settings.camera, view, way * seconds * if fast { 4.0 } else { 1.0 });
         ctx.request_repaint();
         true
     }
 
-    pub fn paint(&mut self, ui: &Ui, area: Rect, shot: &Shot, shown: &Settings, brush: &Brush) {
+    pub fn paint(&mut self, ui: &Ui, area: Rect, lab: &Lab, shown: &Settings, brush: &Brush) {
+        let Some(print) = lab.print() else { return };
         let painter = ui.painter_at(area);
         let mut evened = shown.clone();
         evened.picture.zoom *= resting_zoom(area, ui.pixels_per_point(), shown, self.fills);
-        self.panes = shot.paint(&painter, area, &evened);
+        self.glide(ui, &mut evened.picture, lab.is_drawing());
+        self.panes = print.paint(&painter, area, &evened, &self.slides.source(ui.ctx(), lab));
         for Pane { area, placement, .. } in &self.panes {
             // Among samples and edges, the pin's usual thin box is lost.
             if let Some(pin) = shown.picture.pinned.filter(|_| shows_samples(placement)) {
@@ -164,6 +173,30 @@ impl Viewport {
             let outline = (1.0, Color32::from_white_alpha(200));
             painter.rect_stroke(placement.cell(pixel), 0, outline, StrokeKind::Inside);
         }
+    }
+
+    /// Has the picture glide to wherever the settings put it next, instead of jumping there.
+    pub fn start_glide(&mut self) {
+        self.gliding = (self.painted.0 > 0.0).then_some((self.painted, None));
+    }
+
+    /// Moves `picture` back to where the glide has got to. It sets off once its frame is drawn.
+    fn glide(&mut self, ui: &Ui, picture: &mut Picture, is_drawing: bool) {
+        if let Some(((zoom, center), began)) = &mut self.gliding {
+            let (now, length) = (ui.input(|input| input.time), 6.0 * ui.style().animation_time);
+            *began = began.or((!is_drawing).then_some(now));
+            let passed = began.map_or(0.0, |began| (now - began) as f32);
+            if passed < length {
+                let share = egui::emath::easing::cubic_in_out(passed / length);
+                // The frame's width in sight changes evenly, so the target keeps its place on screen.
+                picture.zoom = egui::lerp(zoom.recip()..=picture.zoom.recip(), share).recip();
+                picture.center = egui::lerp(*center..=picture.center.into(), share).into();
+                ui.ctx().request_repaint();
+            } else {
+                self.gliding = None;
+            }
+        }
+        self.painted = (picture.zoom, picture.center.into());
     }
 
     /// Says that the picture is not yet the one that was asked for, away from the pin.
@@ -252,7 +285,7 @@ fn drag(
     response: &Response,
     pane: &Pane,
     settings: &mut Settings,
-    shot: &Shot,
+    print: &Print,
     flying_in: Option<&Scene>,
 ) {
     let rig = flying_in.map(|scene| Rig::new(scene, settings));
@@ -263,7 +296,7 @@ fn drag(
     } else if !primary && !held.shift && picture.zoom > 1.0 {
         centre_on(picture, pane, middle_of(pane, picture) - delta);
     } else if !primary || held.shift {
-        let matrices = shot.frame(pane.side).camera;
+        let matrices = print.side(pane.side).camera;
         let share = delta / pane.placement.rect().height();
         orbit::pan(camera, matrices.view, matrices.projection, share);
     } else if held.command {

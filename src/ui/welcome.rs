@@ -5,13 +5,13 @@ use egui::{Button, RichText, Ui};
 use super::action::{Action, Switch};
 use super::dialogs::Dialog;
 use super::theme;
-use crate::settings::{CompareMode, Comparison, Settings, View};
+use crate::settings::{CompareMode, Comparison, Settings, View, change};
 
 pub fn set_up(settings: &mut Settings) {
     settings.view = View::Shaded;
     settings.compare = Comparison {
         mode: CompareMode::Wipe,
-        b: vec!["view=coverage".into()],
+        b: vec![change!(view = View::Coverage)],
         label_a: Some("The picture".into()),
         label_b: Some("Its partly covered pixels".into()),
         ..Comparison::default()

@@ -79,9 +79,15 @@ fn the_microscope_puts_each_owners_colour_where_the_driver_has_the_sample() {
         let mut settings = settings(SMALL, samples, "picture.zoom=16");
         settings.picture.center = PIXEL.map(|at| (at as f32 + 0.5) / 16.0);
         let ctx = egui::Context::default();
-        let shot = Shot::take(&ctx, &renderer, &settings, Detail::Samples).unwrap();
+        let shot = crate::figure::shot::Shot::new(
+            &ctx,
+            Frames::render(&renderer, &settings, Detail::Samples).unwrap(),
+        )
+        .unwrap();
         let mut canvas = Canvas::new(renderer.gpu(), ctx).unwrap();
-        let show = |ui: &mut egui::Ui| drop(shot.paint(ui.painter(), ui.max_rect(), &settings));
+        let show = |ui: &mut egui::Ui| {
+            drop(shot.print.paint(ui.painter(), ui.max_rect(), &settings, &shot.slides()))
+        };
         let bitmap = canvas.paint([320; 2], 1.0, show).unwrap();
 
         let history = inspect::pixel(shot.frame(Side::A), PIXEL).unwrap();

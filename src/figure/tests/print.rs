@@ -67,8 +67,9 @@ fn no_dot_covers_a_digit_and_two_masks_fit_where_an_inset_counts_on_it() {
 #[test]
 fn each_cell_of_a_cropped_grid_and_each_inset_is_its_own_frame_exactly() {
     let mut all = settings(SIZE, 4, "figure.scale=3 figure.crop=[8,4,40,30]");
-    all.figure.grid = vec!["samples=1,4".into(), "view=shaded,coverage".into()];
-    all.set("figure.insets", "[{at=[2,2],rows=12},{at=[57,38],rows=14}]").unwrap();
+    all.figure.grid =
+        ["samples=1,4", "view=shaded,coverage"].map(|axis| axis.to_owned().into()).into();
+    all.set_named("figure.insets", "[{at=[2,2],rows=12},{at=[57,38],rows=14}]").unwrap();
     let (still, renderer) = (figure("solids", &all), built_in("solids"));
     assert_eq!(still.tiles.len(), 4 * 3);
     for tile in &still.tiles {
@@ -96,15 +97,19 @@ fn each_cell_of_a_cropped_grid_and_each_inset_is_its_own_frame_exactly() {
 fn a_grid_has_one_legend_unless_a_colour_means_two_things() {
     let (renderer, ctx) = (built_in("solids"), egui::Context::default());
     let shot = |samples, words| {
-        Shot::take(&ctx, &renderer, &settings(SIZE, samples, words), Detail::Counted).unwrap()
+        crate::figure::shot::Shot::new(
+            &ctx,
+            Frames::render(&renderer, &settings(SIZE, samples, words), Detail::Counted).unwrap(),
+        )
+        .unwrap()
     };
     let shots = [shot(4, ""), shot(4, "post_depth=off"), shot(4, "view=shaded"), shot(1, "")];
     let legends = keys::shared(&shots);
     assert_eq!(legends[0].cells[..2], [0, 1]);
     for (cell, shot) in shots.iter().enumerate() {
         let own: Vec<_> = legends.iter().filter(|it| it.cells.contains(&cell)).collect();
-        assert_eq!(own.len(), shot.legends().len());
-        for entry in shot.legends().iter().flat_map(|legend| &legend.entries) {
+        assert_eq!(own.len(), shot.print.legends().len());
+        for entry in shot.print.legends().iter().flat_map(|legend| &legend.entries) {
             assert!(
                 own[0]
                     .legend

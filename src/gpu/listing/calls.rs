@@ -1,11 +1,12 @@
 //! Each part of a pass, as lines of C.
 
 use super::objects::{Bound, Names, Use, object_of};
-use crate::capture::state::GlEnum;
+use crate::capture::state::{Faces, GlEnum};
+use crate::gpu::pass::{Clear, DrawCommand, Input, Pass, Work};
 use crate::gpu::program::Slot;
-use crate::gpu::{
-    Clear, DrawCommand, Faces, Format, Holds, Input, Pass, ShaderStage, Shape, Texture, Type, Work,
-};
+use crate::gpu::shader::ShaderStage;
+use crate::gpu::texture::{Format, Holds, Shape, Texture};
+use crate::gpu::types::Type;
 
 pub fn targets(pass: &Pass, names: &Names) -> Vec<String> {
     let targets = &pass.targets;

@@ -6,8 +6,10 @@ mod objects;
 
 use std::fmt::Write;
 
-use super::pass::input_named;
-use super::{Gpu, Pass, Result, ShaderStage};
+use super::device::Gpu;
+use super::error::Result;
+use super::pass::{Pass, input_named};
+use super::shader::ShaderStage;
 use calls::{barrier, binding, clearing, targets, work};
 use objects::{Bound, Names, Object, uses_of};
 

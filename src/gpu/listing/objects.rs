@@ -1,7 +1,9 @@
 //! The textures and buffers of some passes: their names, and what each pass does with them.
 
+use crate::gpu::buffer::Buffer;
+use crate::gpu::pass::{Clear, Input, Pass, Work};
 use crate::gpu::program::Slot;
-use crate::gpu::{Buffer, Clear, Input, Pass, Texture, Work};
+use crate::gpu::texture::Texture;
 
 #[derive(Clone, PartialEq)]
 pub enum Object {

@@ -147,8 +147,9 @@ impl Changes {
         }
         listed.into_iter().flatten().for_each(|draw| changes.chosen[draw as usize] = true);
         // `objects.only` isolates a draw within its scene, and leaves the later passes their work.
-        let shown = settings.objects.shown(&loaded.names);
-        let named = crate::settings::objects::among(&settings.objects.hidden, &loaded.names);
+        let shown = settings.objects.shown(&loaded.scene.objects);
+        let named =
+            crate::settings::objects::among(&settings.objects.hidden, &loaded.scene.objects);
         for (pass, &is_of_scene) in changes.same_scene.iter().enumerate() {
             for draw in flow.draws_of(pass).map(|draw| draw as usize) {
                 changes.hidden[draw] = if is_of_scene { !shown[draw] } else { named[draw] };

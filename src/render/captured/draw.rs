@@ -235,7 +235,7 @@ impl Subject for PlacedCapture {
         let own = self.loaded.draw(index);
         Origin {
             object: index,
-            object_name: self.loaded.names[index as usize].clone(),
+            object_name: self.loaded.scene.objects[index as usize].clone(),
             material: own.shader.unwrap_or(0),
             material_name: self.loaded.frame().shader_name(own),
             draw: Some(index),

@@ -20,6 +20,7 @@ use crate::gpu::{
 };
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::Stock;
+use crate::scene::Scene;
 
 pub struct Cache<K, V>(RefCell<HashMap<K, V>>);
 
@@ -63,7 +64,8 @@ pub struct Kept {
 
 pub struct Loaded {
     pub capture: Arc<Capture>,
-    pub names: Vec<String>,
+    /// Its objects are the draws, by name.
+    pub scene: Arc<Scene>,
     pub loops: RefCell<Loops>,
     pub kept: Kept,
     /// By shader.
@@ -78,11 +80,11 @@ impl Loaded {
         let not_one = || RenderError::Refused("the input is not a captured frame".into());
         let capture = stock.scene.scene.capture.clone().ok_or_else(not_one)?;
         Ok(stock.lasting.get().unwrap_or_else(|| {
+            crate::gpu::explain_crashes();
             let (loops, kept, owner) = Default::default();
-            let names = capture.frame.draw_names();
             let layouts = capture.frame.shaders.iter().map(Layout::of).collect();
-            let gpu = stock.gpu.clone();
-            stock.lasting.put(Self { capture, names, loops, kept, layouts, gpu, owner })
+            let (gpu, scene) = (stock.gpu.clone(), stock.scene.scene.clone());
+            stock.lasting.put(Self { capture, scene, loops, kept, layouts, gpu, owner })
         }))
     }
 

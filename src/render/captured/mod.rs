@@ -35,41 +35,45 @@ use super::reads::Reads;
 use super::stages::heatmaps;
 use crate::capture::frame::Carried;
 use crate::gpu::{Format, Holds, Rect, Samples, Texture};
-use crate::settings::{AlphaRule, PostFilter, ShadingRate, Tests, Weighting, draw_list};
+use crate::settings::{AlphaRule, PostFilter, ShadingRate, Tests, Weighting, draw_list, keys};
 
 /// What any view of a captured frame reads.
 pub fn reads(reads: &mut Reads) {
     let raster = &reads.settings.raster;
-    reads.always(&["capture", "raster.centroid", "raster.shading", "raster.alpha"]);
-    reads.always(&["materials.minification", "materials.anisotropy", "shader.output"]);
-    reads.always(&[
-        "shader.source",
-        "shader.file",
-        "shader.defines",
-        "shader.includes",
-        "shader.include_dirs",
+    reads.always(keys![capture, raster.centroid, raster.shading, raster.alpha]);
+    reads.always(keys![materials.minification, materials.anisotropy, shader.output]);
+    reads.always(keys![
+        shader.source,
+        shader.file,
+        shader.defines,
+        shader.includes,
+        shader.include_dirs
     ]);
-    reads.multisampled_only(&["raster.centroid", "raster.shading", "raster.alpha"]);
-    reads.multisampled_only(&["capture.multisample", "capture.per_pixel"]);
+    reads.multisampled_only(keys![raster.centroid, raster.shading, raster.alpha]);
+    reads.multisampled_only(keys![capture.multisample, capture.per_pixel]);
     reads.only_if(
         raster.shading != ShadingRate::Tagged,
-        &["raster.shading"],
+        keys![raster.shading],
         "a capture has no tags; `--draws` chooses",
     );
     let is_known =
         matches!(raster.alpha, AlphaRule::Test | AlphaRule::ToCoverage | AlphaRule::Sharpened);
-    reads.only_if(is_known, &["raster.alpha"], "a captured shader can take only alpha-to-coverage");
-    reads.only_if(false, &["objects.raised"], "a captured draw takes `capture.depth_offset`");
-    reads.only_if(raster.centroid, &["capture.centroid_inputs"], "`raster.centroid` is off");
+    reads.only_if(
+        is_known,
+        keys![raster.alpha],
+        "a captured shader can take only alpha-to-coverage",
+    );
+    reads.only_if(false, keys![objects.raised], "a captured draw takes `capture.depth_offset`");
+    reads.only_if(raster.centroid, keys![capture.centroid_inputs], "`raster.centroid` is off");
     let is_usable = reads.settings.resolve.weighting != Weighting::ToneMapFirst;
     reads.only_if(
         is_usable,
-        &["resolve.weighting"],
+        keys![resolve.weighting],
         "the program's tone map is its own; try `inverse-luminance`",
     );
     reads.only_if(
         false,
-        &["camera", "time", "import"],
+        keys![camera, time, import],
         "a captured frame stays as its program drew it",
     );
 }
@@ -112,7 +116,11 @@ pub fn draw_stencil(frame: &mut Recorder) -> Result<Drawn> {
         frame.note("No draw of this pass tests or writes the stencil buffer.");
     }
     let show = match surfaces.depth_stencil.desc().format.has_stencil() {
-        true => Show::Heat(heatmaps::stencil(frame, &surfaces.depth_stencil, |id| id.to_string())),
+        true => {
+            Show::Heat(heatmaps::stencil(&frame.settings.stencil, &surfaces.depth_stencil, |id| {
+                id.to_string()
+            }))
+        }
         false => Show::Lit,
     };
     Ok(Drawn { surfaces, colors, show })

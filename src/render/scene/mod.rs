@@ -12,6 +12,7 @@ pub use textures::{Sampling, has_anisotropy};
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -20,7 +21,7 @@ use super::error::Result;
 use crate::gpu::{Attribute, AttributeKind, Buffer, Gpu, Stream};
 use crate::scene::animation::Moment;
 use crate::scene::camera::{Camera, Orbit};
-use crate::scene::{Alpha, Bounds, Instance, Material, Scene, Topology};
+use crate::scene::{Alpha, Bounds, Image, Instance, Material, Scene, Topology};
 use crate::settings::objects::among;
 use crate::settings::{Objects, Settings};
 use textures::Textures;
@@ -46,8 +47,28 @@ const UVEC4: Attribute = attribute(AttributeKind::Uint, 4);
 const VERTEX: [Attribute; 4] = [VEC3, VEC3, VEC4, attribute(AttributeKind::Unorm16, 4)];
 const INSTANCE: [Attribute; 8] = [VEC4, VEC4, VEC4, VEC4, VEC4, VEC4, UVEC4, UVEC4];
 
+/// A scene that is ready for any number of contexts to upload.
+#[derive(Clone)]
+pub struct LoadedScene {
+    /// Without its images, which a pose must not copy, nor a command keep once they are uploaded.
+    pub scene: Arc<Scene>,
+    pub(super) images: Arc<[Image]>,
+}
+
+impl From<Scene> for LoadedScene {
+    fn from(mut scene: Scene) -> Self {
+        // So that no frame has to work it out.
+        scene.overview = Some(scene.viewpoint(u32::MAX));
+        let mapped = scene.materials.iter().any(|material| material.normal_texture.is_some());
+        if mapped || !scene.tangents.is_empty() {
+            scene.tangents.resize(scene.vertices.len(), [0.0; 4]);
+        }
+        Self { images: std::mem::take(&mut scene.images).into(), scene: Arc::new(scene) }
+    }
+}
+
 pub struct GpuScene {
-    pub scene: Scene,
+    pub scene: Arc<Scene>,
     pub moment: Moment,
     /// Around both this pose and the one at rest.
     pub bounds: Bounds,
@@ -94,19 +115,13 @@ pub fn cutoff(material: &Material) -> Option<f32> {
 }
 
 impl GpuScene {
-    pub fn upload(gpu: &Gpu, mut scene: Scene) -> Result<Self> {
-        let textures = Rc::new(Textures::upload(gpu, &scene)?);
-        scene.images = vec![];
+    pub fn upload(gpu: &Gpu, loaded: &LoadedScene) -> Result<Self> {
+        let scene = loaded.scene.clone();
+        let textures = Rc::new(Textures::upload(gpu, &scene, &loaded.images)?);
         let counts = scene.instances.iter().map(|instance| scene.mesh_of(instance).triangles);
         let triangles =
             counts.scan(0, |next, n| Some(std::mem::replace(next, *next + n))).collect();
         let bounds = scene.bounds();
-        // So that no frame has to work it out.
-        scene.overview = Some(scene.viewpoint(u32::MAX));
-        let mapped = scene.materials.iter().any(|material| material.normal_texture.is_some());
-        if mapped || !scene.tangents.is_empty() {
-            scene.tangents.resize(scene.vertices.len(), [0.0; 4]);
-        }
         let (vertices, tangents) = vertex_buffers(gpu, &scene)?;
         let (indices, starts) = index_buffer(gpu, &scene)?;
         Ok(Self {

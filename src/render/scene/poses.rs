@@ -56,7 +56,7 @@ impl GpuScene {
             }
             .into(),
             poses: RefCell::default(),
-            scene,
+            scene: scene.into(),
             moment,
             vertices,
             tangents,

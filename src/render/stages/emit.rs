@@ -4,6 +4,7 @@ use super::{glass, resolve};
 use crate::gpu::{Format, Pass, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Detail, Recorder, Stage, Surfaces};
+use crate::settings::{Raster, Resolve};
 
 /// Where a pass that includes `common/emit.glsl` puts its colours.
 pub struct Emitter {
@@ -38,23 +39,23 @@ pub fn emitted(frame: &mut Recorder, Emitter { resolved, layers }: Emitter) -> R
 }
 
 /// Runs `light` for a view that lights after its geometry pass. The box resolve is fused into
-/// that lighting, unless there is glass to blend over it, or `custom` asks for the user's.
+/// that lighting, unless there is glass to blend over it, or a `custom` resolve.
 pub fn light_then_resolve(
     frame: &mut Recorder,
     surfaces: &Surfaces,
-    custom: bool,
+    raster: &Raster,
+    custom: Option<&Resolve>,
     light: impl FnOnce(&mut Recorder, &Emitter) -> Result<()>,
 ) -> Result<Colors> {
-    let apart = custom || frame.scene.has_glass();
+    let apart = custom.is_some() || frame.scene.has_glass();
     let emitter = emitter(frame, apart)?;
     light(frame, &emitter)?;
     match emitted(frame, emitter)? {
         Colors { samples: Some(samples), .. } if apart => {
-            glass::blend_sorted(frame, &samples, surfaces)?;
-            if custom {
-                resolve::chosen(frame, &samples, surfaces.mask.as_ref())
-            } else {
-                resolve::plain(frame, &samples)
+            glass::blend_sorted(frame, raster, &samples, surfaces)?;
+            match custom {
+                Some(custom) => resolve::chosen(frame, custom, &samples, surfaces.mask.as_ref()),
+                None => resolve::plain(frame, &samples),
             }
         }
         fused => Ok(fused),

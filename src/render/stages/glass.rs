@@ -9,7 +9,7 @@ use crate::render::frame::{
     GeometryPass, RasterRules, Recorder, Replay, SHADES, Stage, Surfaces, Tally,
 };
 use crate::render::scene::Draws;
-use crate::settings::Tests;
+use crate::settings::{Raster, Tests};
 
 pub const LAYERS: Tally =
     Tally { uniform: "uLayers", key: "glass_fragments", label: "Transparent fragments" };
@@ -30,7 +30,12 @@ pub fn pass(
 }
 
 /// Blends the glass as most engines do: object by object, from the back.
-pub fn blend_sorted(frame: &mut Recorder, color: &Texture, surfaces: &Surfaces) -> Result<()> {
+pub fn blend_sorted(
+    frame: &mut Recorder,
+    raster: &Raster,
+    color: &Texture,
+    surfaces: &Surfaces,
+) -> Result<()> {
     let scene = frame.scene.clone();
     let mut items =
         scene.nearest_first(scene.items().filter(|item| scene.is_glass(item)), &frame.camera);
@@ -38,7 +43,13 @@ pub fn blend_sorted(frame: &mut Recorder, color: &Texture, surfaces: &Surfaces) 
         return Ok(());
     }
     items.reverse();
-    blend(frame, &scene.draws(frame.gpu, items)?, solids::rules(frame), color, surfaces)
+    blend(
+        frame,
+        &scene.draws(frame.gpu, items)?,
+        solids::rules(raster, frame.plan.samples),
+        color,
+        surfaces,
+    )
 }
 
 pub fn blend(

@@ -31,8 +31,8 @@ pub fn of_difference(title: &str, values: &Texture) -> Heat {
 }
 
 /// The stencil buffer. 0 lets the picture through, and so does every ID but an isolated one.
-pub fn stencil(frame: &Recorder, depth_stencil: &Texture, name: impl Fn(u8) -> String) -> Heat {
-    let Stencil { isolate, mark_mixed, .. } = frame.settings.stencil;
+pub fn stencil(own: &Stencil, depth_stencil: &Texture, name: impl Fn(u8) -> String) -> Heat {
+    let Stencil { isolate, mark_mixed, .. } = *own;
     let shown = |id: u8| isolate.map_or(id != 0, |only| only == id);
     let swatches =
         (0..=255).map(|id| swatch(id.into(), shown(id).then(|| distinct(id.into())), name(id)));

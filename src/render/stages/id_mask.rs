@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 use crate::gpu::{Format, Texture, TextureDesc};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::Recorder;
-use crate::settings::Stroke;
+use crate::settings::{Stencil, Stroke};
 
 #[derive(Clone)]
 struct Ids {
@@ -143,8 +143,7 @@ impl Bare {
 }
 
 /// Makes `uMaskTexture` available to every later pass. It is `GL_R8`, never filtered.
-pub fn offer(frame: &mut Recorder) -> Result<()> {
-    let own = &frame.settings.stencil;
+pub fn offer(frame: &mut Recorder, own: &Stencil) -> Result<()> {
     let kept = frame.stock.memory.of::<RefCell<Option<IdMask>>>();
     let mut kept = kept.borrow_mut();
     let mask = match kept.take().filter(|mask| mask.file == own.mask_file) {

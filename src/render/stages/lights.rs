@@ -10,7 +10,20 @@ use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Recorder};
 use crate::scene::animation::Moment;
 use crate::scene::{Bounds, lights};
-use crate::settings::MAX_LIGHTS;
+use crate::settings::{MAX_LIGHTS, Settings};
+
+/// The point lights, which circle with time.
+#[derive(Clone, Copy)]
+pub struct Lamps {
+    count: u32,
+    time: f32,
+}
+
+impl From<&Settings> for Lamps {
+    fn from(settings: &Settings) -> Self {
+        Self { count: settings.lights, time: settings.time }
+    }
+}
 
 /// The sun stands still, so this is drawn once for a pose, not for each frame.
 struct Shadow {
@@ -20,13 +33,13 @@ struct Shadow {
 }
 
 /// Makes the shadow map and the lights available to every later pass.
-pub fn switch_on(frame: &mut Recorder) -> Result<()> {
+pub fn switch_on(frame: &mut Recorder, lamps: Lamps) -> Result<()> {
     let (scene, memory) = (&frame.scene, &frame.stock.memory);
     let shadow = match memory.get::<Shadow>().filter(|kept| kept.moment == scene.moment) {
         Some(kept) => kept,
         None => memory.put(cast_shadow(frame)?),
     };
-    let lights = lights::point_lights(frame.settings.lights, scene.focus, frame.settings.time);
+    let lights = lights::point_lights(lamps.count, scene.focus, lamps.time);
     let block = |field: fn(&lights::PointLight) -> Vec4| {
         let mut values: Vec<_> = lights.iter().map(field).collect();
         values.resize(MAX_LIGHTS as usize, Vec4::ZERO);

@@ -1,4 +1,4 @@
-//! FXAA, SMAA and temporal AA, on the resolved picture of whichever view the settings name.
+//! FXAA, SMAA and temporal AA, on a resolved picture.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -8,14 +8,8 @@ use glam::{Mat4, UVec2, Vec2};
 use super::motion;
 use crate::gpu::{Format, Pass, Targets, Texture, TextureDesc};
 use crate::render::error::Result;
-use crate::render::frame::{Colors, Detail, Display, Drawn, Recorder, Show, Stage};
-use crate::render::reads::Reads;
+use crate::render::frame::{Colors, Display, Drawn, Recorder, Stage};
 use crate::render::scene::{GpuScene, get_or_make};
-use crate::settings::{
-    DeferredShow, PostFilter, Settings, ShaderShow, TransparencyShow, View, VisibilityShow,
-};
-
-const FRAMES_A_SECOND: f32 = 60.0;
 
 /// What temporal AA hands to the next frame.
 pub struct TaaHistory {
@@ -24,101 +18,6 @@ pub struct TaaHistory {
     world_to_clip: Mat4,
     pose: Rc<GpuScene>,
     frames: u32,
-}
-
-/// Whether a view that can show a lit picture does.
-fn shows_light(settings: &Settings) -> Option<bool> {
-    match settings.view {
-        View::Shaded => Some(true),
-        View::Deferred => Some(settings.deferred.show == DeferredShow::Lit),
-        View::Visibility => Some(settings.visibility.show == VisibilityShow::Lit),
-        View::Transparency => Some(settings.transparency.show == TransparencyShow::Lit),
-        View::Shader => Some(matches!(settings.shader.show, ShaderShow::Auto | ShaderShow::Color)),
-        _ => None,
-    }
-}
-
-fn filter(settings: &Settings) -> PostFilter {
-    if shows_light(settings) == Some(true) { settings.post.filter } else { PostFilter::Off }
-}
-
-pub fn has_filter(settings: &Settings) -> bool {
-    filter(settings) != PostFilter::Off
-}
-
-/// Whether the picture depends on earlier times.
-pub fn has_history(settings: &Settings) -> bool {
-    filter(settings) == PostFilter::Taa
-}
-
-/// What the filter adds to a view's footprint.
-pub fn bytes_per_pixel(settings: &Settings) -> u32 {
-    if has_filter(settings) { 3 * Format::Rgba16F.bytes() } else { 0 }
-}
-
-pub fn reads(reads: &mut Reads) {
-    let Some(lit) = shows_light(reads.settings) else { return };
-    let own = reads.settings.post.filter;
-    reads.only_if(lit, &["post"], "the picture is not the lit one");
-    reads.only_for(own, &[PostFilter::Fxaa], "post.filter", &["post.subpixel"]);
-    reads.only_for(own, &[PostFilter::Taa], "post.filter", &["post.frames", "post.blend"]);
-}
-
-/// Draws the view, and filters it. Temporal AA first draws it at earlier times.
-pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
-    let mut history = None;
-    if has_history(frame.settings) {
-        for back in (1..frame.settings.post.frames).rev() {
-            let earlier = earlier(frame.settings, back);
-            (_, history) = follow(frame, &earlier, Vec2::ZERO, -(back as i32), history.as_ref())?;
-        }
-    }
-    Ok(filtered(frame, Vec2::ZERO, history.as_ref())?.0)
-}
-
-/// The same settings, this many frames ago.
-pub fn earlier(settings: &Settings, frames: u32) -> Settings {
-    Settings { time: settings.time - frames as f32 / FRAMES_A_SECOND, ..settings.clone() }
-}
-
-/// The colour of the frame `number` after `frame`, moved by `shift` pixels.
-pub fn follow(
-    frame: &Recorder,
-    settings: &Settings,
-    shift: Vec2,
-    number: i32,
-    history: Option<&TaaHistory>,
-) -> Result<(Colors, Option<TaaHistory>)> {
-    let jitter = if has_history(settings) { jitter(number) } else { Vec2::ZERO };
-    let plan = frame.plan.clone();
-    let mut next = Recorder::new(frame.stock, settings, plan, Detail::Bare, shift + jitter);
-    let (drawn, history) = filtered(&mut next, jitter, history)?;
-    Ok((drawn.colors, history))
-}
-
-/// Roberts's R2 sequence, which is even over any run of frames. Frame 0 is not moved, so the
-/// inspector sees the same samples with and without the filter.
-fn jitter(number: i32) -> Vec2 {
-    (0.5 + number as f32 * Vec2::new(0.754_877_7, 0.569_840_3)).fract_gl() - 0.5
-}
-
-fn filtered(
-    frame: &mut Recorder,
-    jitter: Vec2,
-    history: Option<&TaaHistory>,
-) -> Result<(Drawn, Option<TaaHistory>)> {
-    let drawn = (frame.stock.draw_view)(frame)?;
-    let (resolved, history) = match filter(frame.settings) {
-        PostFilter::Off => return Ok((drawn, None)),
-        PostFilter::Fxaa => (fxaa(frame, &drawn.colors)?, None),
-        PostFilter::Smaa => (smaa(frame, &drawn.colors)?, None),
-        PostFilter::Taa => taa(frame, &drawn, jitter, history).map(|(c, h)| (c, Some(h)))?,
-    };
-    let show = match drawn.show {
-        Show::Plain(_, None) => Show::Lit,
-        other => other,
-    };
-    Ok((Drawn { colors: Colors { resolved, ..drawn.colors }, show, ..drawn }, history))
 }
 
 /// A pass whose shader reads `uColor` through `post/display.glsl`.
@@ -143,12 +42,12 @@ pub fn encoded(frame: &mut Recorder, stage: Stage, colors: &Colors) -> Result<Te
     Ok(picture)
 }
 
-fn fxaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
+pub fn fxaa(frame: &mut Recorder, colors: &Colors, subpixel: f32) -> Result<Texture> {
     let (picture, result) =
         (encoded(frame, Stage::Resolve, colors)?, frame.per_pixel(Format::Rgba16F)?);
     let pass = (pass_over(frame, "FXAA", "post/fxaa.frag", colors, Targets::color(&result)))
         .input("uPicture", &picture)
-        .input("uSubpixel", frame.settings.post.subpixel);
+        .input("uSubpixel", subpixel);
     frame.run(Stage::Resolve, pass)?;
     Ok(result)
 }
@@ -156,7 +55,7 @@ fn fxaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
 /// SMAA's areas for every shape of edge, which are worked out once.
 struct SmaaTable(Texture);
 
-fn smaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
+pub fn smaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
     /// Four times `SMAA_BLOCK`.
     const TABLE_SIZE: [u32; 2] = [132; 2];
     let step = |frame: &Recorder, step: &str, target: &Texture| {
@@ -183,10 +82,12 @@ fn smaa(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
     Ok(result)
 }
 
-fn taa(
+/// `blend` is the least share that this frame has in the mean.
+pub fn taa(
     frame: &mut Recorder,
     drawn: &Drawn,
     jitter: Vec2,
+    blend: f32,
     history: Option<&TaaHistory>,
 ) -> Result<(Texture, TaaHistory)> {
     let [result, mean] = [frame.per_pixel(Format::Rgba16F)?, frame.per_pixel(Format::Rgba16F)?];
@@ -204,7 +105,7 @@ fn taa(
         .input("uDepth", depth)
         .input("uHistory", history.map_or(color, |history| &history.mean))
         .input("uToPrevious", (previous.as_dmat4() * world_to_clip.as_dmat4().inverse()).as_mat4())
-        .input("uShare", frame.settings.post.blend.max(1.0 / frames as f32));
+        .input("uShare", blend.max(1.0 / frames as f32));
     frame.run(Stage::Resolve, pass)?;
     Ok((result, TaaHistory { mean, world_to_clip, pose, frames }))
 }

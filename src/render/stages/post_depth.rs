@@ -98,7 +98,7 @@ fn allocate(frame: &Recorder, nodes: u32) -> Result<Buffer> {
     let pixels = plan.size.map(u64::from).iter().product::<u64>();
     // Rounded up, so that the next frame is likely to find its buffer in the pool.
     let bytes = (4 * (1 + pixels) + NODE_BYTES * u64::from(nodes)).next_multiple_of(pixels * 4);
-    let budget = u64::from(frame.settings.memory_budget_mib) << 20;
+    let budget = u64::from(plan.budget_mib) << 20;
     let left = budget.saturating_sub(plan.footprint.bytes(plan.size, plan.samples));
     let most = left.min(plan.caps.limits.storage_block_bytes);
     if bytes > most {

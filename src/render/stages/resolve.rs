@@ -5,7 +5,7 @@ use crate::render::error::Result;
 use crate::render::frame::{Colors, Recorder, Stage, Tally};
 use crate::render::plan::Support;
 use crate::render::reads::Reads;
-use crate::settings::{Resolve, ResolveFilter, Weighting};
+use crate::settings::{Resolve, ResolveFilter, Weighting, keys};
 
 const FETCHES: Tally =
     Tally { uniform: "uFetches", key: "resolve_fetches", label: "Colours fetched to resolve" };
@@ -13,19 +13,24 @@ const FETCHES: Tally =
 pub fn reads(reads: &mut Reads) {
     use ResolveFilter::{Box, Hardware, MaskedBox};
     let filter = reads.settings.resolve.filter;
-    reads.always(&["resolve.filter"]);
+    reads.always(keys![resolve.filter]);
     let has_width = !matches!(filter, Hardware | Box | MaskedBox);
-    reads.only_if(has_width, &["resolve.width"], "this filter is a box, one pixel wide");
+    reads.only_if(has_width, keys![resolve.width], "this filter is a box, one pixel wide");
     reads.only_if(
         filter != Hardware,
-        &["resolve.weighting"],
+        keys![resolve.weighting],
         "the hardware's resolve takes no weights",
     );
 }
 
 /// By the user's choice of resolve.
-pub fn chosen(frame: &mut Recorder, samples: &Texture, mask: Option<&Texture>) -> Result<Colors> {
-    let mut resolve = frame.settings.resolve.clone();
+pub fn chosen(
+    frame: &mut Recorder,
+    wanted: &Resolve,
+    samples: &Texture,
+    mask: Option<&Texture>,
+) -> Result<Colors> {
+    let mut resolve = wanted.clone();
     if resolve.filter == ResolveFilter::MaskedBox && frame.scene.has_glass() {
         frame.note("The masks do not describe blended glass, so every sample is fetched.");
         resolve.filter = ResolveFilter::Box;

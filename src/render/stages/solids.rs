@@ -9,7 +9,7 @@ use crate::render::frame::{
 use crate::render::reads::Reads;
 use crate::render::scene::{Item, cutoff};
 use crate::scene::Material;
-use crate::settings::{Raster, ShadingRate, Tests};
+use crate::settings::{Raster, ShadingRate, Tests, key, keys};
 
 /// The stencil bit of the samples that are each shaded. The others are the technique's own.
 pub const TAG: u8 = 0x80;
@@ -17,25 +17,30 @@ pub const TAG: u8 = 0x80;
 pub fn reads(reads: &mut Reads) {
     materials::reads(reads);
     let raster = &reads.settings.raster;
-    reads.multisampled_only(&["raster.centroid", "raster.shading", "raster.tagged"]);
+    reads.multisampled_only(keys![raster.centroid, raster.shading, raster.tagged]);
     let cutouts = reads.has(|material| matches!(material.alpha, crate::scene::Alpha::Mask(_)));
-    reads.only_if(cutouts, &["raster.alpha"], "nothing in the scene is cut out");
+    reads.only_if(cutouts, keys![raster.alpha], "nothing in the scene is cut out");
     let per_sample = raster.shading == ShadingRate::PerSample;
-    reads.only_if(!per_sample, &["raster.centroid"], "the inputs are taken at each sample");
+    reads.only_if(!per_sample, keys![raster.centroid], "the inputs are taken at each sample");
     let all_tagged = raster.shading == ShadingRate::Tagged && raster.tagged.is_empty();
     if raster.alpha.uses_coverage() {
-        reads.multisampled_only(&["raster.alpha"]);
+        reads.multisampled_only(keys![raster.alpha]);
         let why_not = "each sample's own alpha is tested";
-        reads.only_if(!per_sample && !all_tagged, &["raster.alpha"], why_not);
+        reads.only_if(!per_sample && !all_tagged, keys![raster.alpha], why_not);
     }
-    reads.only_for(raster.shading, &[ShadingRate::Tagged], "raster.shading", &["raster.tagged"]);
+    reads.only_for(
+        raster.shading,
+        &[ShadingRate::Tagged],
+        key!(raster.shading),
+        keys![raster.tagged],
+    );
 }
 
 /// For glass too, which is never tagged.
-pub fn rules(frame: &Recorder) -> RasterRules {
-    let Raster { centroid, shading, .. } = frame.settings.raster;
+pub fn rules(raster: &Raster, samples: u32) -> RasterRules {
+    let Raster { centroid, shading, .. } = *raster;
     let rate = if shading == ShadingRate::PerSample { Rate::Sample } else { Rate::Pixel };
-    match frame.plan.samples {
+    match samples {
         1 => RasterRules::default(),
         _ => RasterRules { centroid, shape_at_centre: centroid, rate, ..RasterRules::default() },
     }
@@ -44,6 +49,7 @@ pub fn rules(frame: &Recorder) -> RasterRules {
 /// It has early tests. Give it to [`draw`].
 pub fn pass(
     frame: &Recorder,
+    wanted: &Raster,
     label: &str,
     fragment: &'static str,
     surfaces: &Surfaces,
@@ -51,10 +57,9 @@ pub fn pass(
     let draws = frame.scene.solid(frame.gpu)?;
     // GL applies alpha-to-coverage only to a multisampled target, and where each sample is shaded,
     // a plain test of its own alpha is exact.
-    let raster = rules(frame);
+    let raster = rules(wanted, frame.plan.samples);
     let can_cover = frame.plan.samples > 1 && draws.has_cutouts() && raster.rate == Rate::Pixel;
-    let wanted = frame.settings.raster.alpha;
-    let alpha = if can_cover { wanted } else { wanted.for_one_sample() };
+    let alpha = if can_cover { wanted.alpha } else { wanted.alpha.for_one_sample() };
     Ok(GeometryPass {
         raster,
         tests: frame.plan.tests_or(Tests::Early),
@@ -66,8 +71,8 @@ pub fn pass(
 }
 
 /// With the tagged materials, if there are any, shaded per sample.
-pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
-    let Some([others, tagged]) = by_need(frame, &pass.draws.items) else {
+pub fn draw(frame: &mut Recorder, raster: &Raster, pass: GeometryPass) -> Result<()> {
+    let Some([others, tagged]) = by_need(frame, raster, &pass.draws.items) else {
         return surfaces::draw(frame, pass);
     };
     let mut passes = vec![];
@@ -106,9 +111,8 @@ fn shimmers(material: &Material) -> bool {
 }
 
 /// The items that are shaded per pixel, and those that are tagged, if any are.
-pub fn by_need(frame: &mut Recorder, items: &[Item]) -> Option<[Vec<Item>; 2]> {
-    let (Raster { shading, tagged: names, .. }, scene) =
-        (&frame.settings.raster, &frame.scene.clone().scene);
+pub fn by_need(frame: &mut Recorder, raster: &Raster, items: &[Item]) -> Option<[Vec<Item>; 2]> {
+    let (Raster { shading, tagged: names, .. }, scene) = (raster, &frame.scene.clone().scene);
     if *shading != ShadingRate::Tagged || frame.plan.samples == 1 {
         return None;
     }

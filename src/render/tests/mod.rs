@@ -64,7 +64,7 @@ pub fn settings(size: [u32; 2], samples: u32, words: &str) -> Settings {
             ("without", "post-depth") => Extension::POST_DEPTH,
             ("without", "export") => Extension::STENCIL_EXPORT,
             _ => {
-                settings.set(key, value).unwrap();
+                settings.set_named(key, value).unwrap();
                 continue;
             }
         };

@@ -3,6 +3,7 @@
 use super::variants::{every_choice, mixed_scene};
 use super::*;
 use crate::render::{Effect, idle, reads};
+use crate::settings::Key;
 
 /// Another value for keys of every table.
 const CHANGES: &str = "post_depth=off stencil_export=off lights=9 exposure=1 camera.turn=90 \
@@ -26,8 +27,8 @@ fn settings_said_to_leave_the_picture_alone_do() {
         let before = settings([40, 24], 4, &words);
         let mut after = before.clone();
         for (key, value) in CHANGES.split(' ').map(|change| change.split_once('=').unwrap()) {
-            if reads(&after, caps, scene).effect(key) != Effect::Picture {
-                after.set(key, value).unwrap();
+            if reads(&after, caps, scene).effect(Key::named(key).unwrap()) != Effect::Picture {
+                after.set_named(key, value).unwrap();
             }
         }
         assert!(after != before);
@@ -39,10 +40,11 @@ fn settings_said_to_leave_the_picture_alone_do() {
 #[test]
 fn a_key_is_idle_only_if_it_changes_no_side_and_no_frame() {
     let (gpu, scene) = (gpu::for_test(), builtin::build("foliage").unwrap());
-    let ignored = |frames: &[&str], given: &[&str]| -> Vec<String> {
+    let ignored = |frames: &[&str], given: &[&str]| -> Vec<&str> {
+        let given: Vec<_> = given.iter().map(|name| Key::named(name).unwrap()).collect();
         let frames: Vec<_> = frames.iter().map(|words| settings(SMALL, 4, words)).collect();
-        let found = idle(&frames, given, gpu.caps(), &scene);
-        found.into_iter().filter(|idle| idle.ignored).map(|idle| idle.key).collect()
+        let found = idle(&frames, &given, gpu.caps(), &scene);
+        found.into_iter().filter(|idle| idle.ignored).map(|idle| idle.key.name()).collect()
     };
     assert_eq!(ignored(&["view=shaded"], &["coverage.alpha", "lights"]), ["coverage.alpha"]);
     assert_eq!(ignored(&[""], &["coverage.alpha", "coverage.rate"]), ["coverage.rate"]);

@@ -11,9 +11,7 @@ fn five_hundred_switches_leak_no_gl_object() {
     let mut renderer = built_in("triangles");
     let mut switch = |round: usize| {
         if round.is_multiple_of(5) {
-            renderer
-                .set_scene(builtin::build(["triangles", "centroid", "glass"][round % 3]).unwrap())
-                .unwrap();
+            renderer = built_in(["triangles", "centroid", "glass"][round % 3]);
         }
         let words = format!("view={}", View::ALL[round % 7].name());
         let frame = render(

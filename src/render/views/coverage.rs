@@ -15,7 +15,8 @@ use crate::render::reads::Reads;
 use crate::render::scene::{Draws, cutoff};
 use crate::render::stages::{heatmaps, lights, materials, measure, resolve, sky, surfaces};
 use crate::settings::{
-    Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel, Tests,
+    Backdrop, Coverage, Heatmap, Order, Settings, Shading, StencilPattern, SubPixel, Tests, key,
+    keys,
 };
 
 const EVALUATIONS: Tally =
@@ -27,40 +28,45 @@ pub fn footprint(_: &Settings) -> Footprint {
 
 pub fn reads(reads: &mut Reads) {
     let (settings, rules) = (reads.settings, &reads.settings.coverage);
-    reads.always(&["coverage", "post_depth"]);
-    reads.only_if(is_lit(rules), &["lights"], "the backdrop is not `shaded`");
+    reads.always(keys![coverage, post_depth]);
+    reads.only_if(is_lit(rules), keys![lights], "the backdrop is not `shaded`");
     materials::reads(reads);
     materials::reads_if_lit(reads, is_lit(rules));
     let colored = rules.show == Heatmap::Color;
     let backed = colored || rules.backdrop != Backdrop::Flat;
-    reads.only_if(backed, &["exposure"], "the backdrop is flat");
-    reads.shown_if(backed, &["lights", "coverage.sub_pixel"], "the backdrop is flat");
-    reads.only_if(!colored, &["coverage.backdrop"], "the picture is the colour buffer itself");
-    reads.only_for(rules.show, &[Heatmap::Bit], "coverage.show", &["coverage.bit"]);
-    reads.only_for(rules.shading, &[Shading::MinRate], "coverage.shading", &["coverage.rate"]);
+    reads.only_if(backed, keys![exposure], "the backdrop is flat");
+    reads.shown_if(backed, keys![lights, coverage.sub_pixel], "the backdrop is flat");
+    reads.only_if(!colored, keys![coverage.backdrop], "the picture is the colour buffer itself");
+    reads.only_for(rules.show, &[Heatmap::Bit], key!(coverage.show), keys![coverage.bit]);
+    reads.only_for(
+        rules.shading,
+        &[Shading::MinRate],
+        key!(coverage.shading),
+        keys![coverage.rate],
+    );
     let per_sample = rules.shading == Shading::PerSample;
-    reads.only_if(!per_sample, &["coverage.centroid"], "the inputs are taken at each sample");
+    reads.only_if(!per_sample, keys![coverage.centroid], "the inputs are taken at each sample");
     reads.only_if(
         !settings.post_depth,
-        &["coverage.early_tests"],
+        keys![coverage.early_tests],
         "post-depth coverage implies it",
     );
     let cutouts = reads.has(|material| cutoff(material).is_some());
     reads.only_if(
         cutouts,
-        &["coverage.alpha", "coverage.cutout_prepass"],
+        keys![coverage.alpha, coverage.cutout_prepass],
         "nothing in the scene is cut out",
     );
-    reads.shown_if(backed || cutouts, &["coverage.centroid"], "the backdrop is flat");
+    reads.shown_if(backed || cutouts, keys![coverage.centroid], "the backdrop is flat");
     let early = settings.post_depth || rules.early_tests;
-    reads.only_if(early, &["coverage.cutout_prepass"], "the tests are late");
-    reads.only_if(!rules.prepass, &["coverage.cutout_prepass"], "everything has a pre-pass");
-    reads.multisampled_only(&["coverage.sample_mask", "coverage.keep", "coverage.centroid"]);
-    reads.multisampled_only(&["coverage.sample_coverage", "coverage.invert_coverage"]);
-    reads.multisampled_only(&["coverage.shading", "coverage.rate"]);
+    reads.only_if(early, keys![coverage.cutout_prepass], "the tests are late");
+    reads.only_if(!rules.prepass, keys![coverage.cutout_prepass], "everything has a pre-pass");
+    reads.multisampled_only(keys![coverage.sample_mask, coverage.keep, coverage.centroid]);
+    reads.multisampled_only(keys![coverage.sample_coverage, coverage.invert_coverage]);
+    reads.multisampled_only(keys![coverage.shading, coverage.rate]);
     if let Err(why) = moved_positions(settings, &reads.caps.without(&settings.disabled_extensions))
     {
-        reads.only_if(false, &["coverage.sample_positions"], &why);
+        reads.only_if(false, keys![coverage.sample_positions], &why);
     }
 }
 
@@ -71,7 +77,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     }
     explain(frame);
     if is_lit(rules) {
-        lights::switch_on(frame)?;
+        lights::switch_on(frame, frame.settings.into())?;
     }
     let draws = in_order(frame, rules.order)?;
     let tests = frame.plan.tests_or(if rules.early_tests { Tests::Early } else { Tests::Late });
@@ -99,11 +105,11 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
 /// A captured frame has its own rules, but for when its tests run.
 pub fn reads_captured(reads: &mut Reads) {
     let (settings, rules) = (reads.settings, &reads.settings.coverage);
-    reads.always(&["coverage.show", "coverage.backdrop", "post_depth"]);
-    reads.only_for(rules.show, &[Heatmap::Bit], "coverage.show", &["coverage.bit"]);
+    reads.always(keys![coverage.show, coverage.backdrop, post_depth]);
+    reads.only_for(rules.show, &[Heatmap::Bit], key!(coverage.show), keys![coverage.bit]);
     reads.only_if(
         !settings.post_depth,
-        &["coverage.early_tests"],
+        keys![coverage.early_tests],
         "post-depth coverage implies it",
     );
 }

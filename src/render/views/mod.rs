@@ -19,13 +19,13 @@ pub use transparency::{Node, nodes_at};
 
 use super::captured;
 use super::error::{RenderError, Result};
+use super::filtered;
 use super::frame::{Drawn, Recorder};
 use super::plan::Footprint;
 use super::reads::Reads;
-use super::stages::post;
 use crate::gpu::Caps;
 use crate::scene::Scene;
-use crate::settings::{Choice, Settings, View, scored, views};
+use crate::settings::{Choice, Settings, View, keys, scored, views};
 
 pub struct Definition {
     footprint: fn(&Settings) -> Footprint,
@@ -51,7 +51,7 @@ views!(define);
 /// How a view shows a captured frame, unless it needs the lab's materials.
 fn of_capture(view: View) -> Option<Definition> {
     let own = of(view);
-    let stencil: fn(&mut Reads) = |reads| reads.always(&["stencil.isolate", "stencil.mark_mixed"]);
+    let stencil: fn(&mut Reads) = |reads| reads.always(keys![stencil.isolate, stencil.mark_mixed]);
     Some(match view {
         View::Shaded | View::Shader => Definition { draw: captured::draw, reads: |_| {}, ..own },
         View::Stencil => Definition { draw: captured::draw_stencil, reads: stencil, ..own },
@@ -93,7 +93,7 @@ pub fn footprint(settings: &Settings) -> Footprint {
         own.per_sample += lit.per_sample;
         own.per_pixel += lit.per_pixel;
     }
-    Footprint { per_pixel: own.per_pixel + post::bytes_per_pixel(settings), ..own }
+    Footprint { per_pixel: own.per_pixel + filtered::bytes_per_pixel(settings), ..own }
 }
 
 /// What each setting does to the picture that these give.
@@ -103,14 +103,11 @@ pub fn reads<'a>(settings: &'a Settings, caps: &'a Caps, scene: &'a Scene) -> Re
     if scene.capture.is_some() {
         captured::reads(&mut reads);
     } else if settings.view != View::Shader {
-        reads.only_if(false, &["capture"], "the input is not a captured frame");
+        reads.only_if(false, keys![capture], "the input is not a captured frame");
     }
-    post::reads(&mut reads);
+    filtered::reads(&mut reads);
     if settings.view == View::Quality {
-        reads.include(
-            self::reads(&scored(settings), caps, scene),
-            &["compare", "picture", "figure"],
-        );
+        reads.include(self::reads(&scored(settings), caps, scene), keys![compare, picture, figure]);
     }
     reads
 }

@@ -4,25 +4,27 @@ use crate::render::error::Result;
 use crate::render::frame::{Detail, Drawn, Recorder, Show};
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
-use crate::render::stages::{forward, glass, resolve, solids};
-use crate::settings::{ResolveFilter, Settings};
+use crate::render::stages::{forward, glass, lights, resolve, solids};
+use crate::settings::{ResolveFilter, Settings, keys};
 
 pub fn footprint(_: &Settings) -> Footprint {
     Footprint { per_sample: 28, per_pixel: 40 }
 }
 
 pub fn reads(reads: &mut Reads) {
-    reads.always(&["lights", "exposure"]);
+    reads.always(keys![lights, exposure]);
     solids::reads(reads);
     resolve::reads(reads);
     let masked = reads.settings.resolve.filter == ResolveFilter::MaskedBox;
-    reads.shown_if(masked, &["post_depth"], "only the `masked-box` resolve reads the masks");
+    reads.shown_if(masked, keys![post_depth], "only the `masked-box` resolve reads the masks");
 }
 
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let needs_masks = frame.settings.resolve.filter == ResolveFilter::MaskedBox;
-    let (surfaces, color) = forward::opaque(frame, needs_masks || frame.detail > Detail::Bare)?;
-    glass::blend_sorted(frame, &color, &surfaces)?;
-    let colors = resolve::chosen(frame, &color, surfaces.mask.as_ref())?;
+    lights::switch_on(frame, frame.settings.into())?;
+    let (surfaces, color) =
+        forward::opaque(frame, &frame.settings.raster, needs_masks || frame.detail > Detail::Bare)?;
+    glass::blend_sorted(frame, &frame.settings.raster, &color, &surfaces)?;
+    let colors = resolve::chosen(frame, &frame.settings.resolve, &color, surfaces.mask.as_ref())?;
     Ok(Drawn { surfaces, colors, show: Show::Lit })
 }

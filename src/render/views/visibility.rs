@@ -15,7 +15,7 @@ use crate::render::plan::{Footprint, Support};
 use crate::render::reads::Reads;
 use crate::render::stages::{emit, heatmaps, lights, materials, solids, surfaces};
 use crate::scene::{Bounds, Topology};
-use crate::settings::{Settings, ShadingRate, VisibilityShow};
+use crate::settings::{Settings, ShadingRate, VisibilityShow, key, keys};
 
 const SHADE: &str = "visibility/shade.frag";
 
@@ -26,25 +26,31 @@ pub fn footprint(_: &Settings) -> Footprint {
 pub fn reads(reads: &mut Reads) {
     use VisibilityShow::{Fragments, Lit};
     let show = reads.settings.visibility.show;
-    reads.always(&["visibility"]);
+    reads.always(keys![visibility]);
     solids::reads(reads);
     materials::reads_if_lit(reads, matches!(show, Lit | Fragments));
-    reads.shown_if(matches!(show, Lit | Fragments), &["lights"], "the picture is not lit");
-    reads.only_for(show, &[Lit, Fragments], "visibility.show", &["exposure"]);
+    reads.shown_if(matches!(show, Lit | Fragments), keys![lights], "the picture is not lit");
+    reads.only_for(show, &[Lit, Fragments], key!(visibility.show), keys![exposure]);
     // The halves of a clipped triangle have masks, and so centroids, of their own.
     reads.shown_if(
         reads.settings.raster.centroid,
-        &["post_depth"],
+        keys![post_depth],
         "without masks, fragments are told apart by their triangles",
     );
 }
 
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     refuse_large_meshes(frame)?;
-    lights::switch_on(frame)?;
+    lights::switch_on(frame, frame.settings.into())?;
     let surfaces = surfaces::cleared(frame, None, Keep { mask: true, owner: true }, None)?;
-    let pass = solids::pass(frame, "visibility buffer", "visibility/store.frag", &surfaces)?;
-    solids::draw(frame, pass)?;
+    let pass = solids::pass(
+        frame,
+        &frame.settings.raster,
+        "visibility buffer",
+        "visibility/store.frag",
+        &surfaces,
+    )?;
+    solids::draw(frame, &frame.settings.raster, pass)?;
     let bytes = Format::Rg32Ui.bytes() + Format::for_mask(frame.plan.samples).bytes();
     frame.counts.add(
         "visibility_bytes_per_sample",
@@ -52,16 +58,22 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         Count::Known(bytes.into()),
     );
 
-    let colors = emit::light_then_resolve(frame, &surfaces, false, |frame, emitter| {
-        let pass = emitter.attach(shading_pass(
-            frame,
-            "shade each fragment",
-            &surfaces,
-            &emitter.resolved,
-        )?);
-        let pass = frame.counting(by_set(frame, pass)?, &[SHADES])?;
-        frame.run(Stage::Lighting, pass)
-    })?;
+    let colors = emit::light_then_resolve(
+        frame,
+        &surfaces,
+        &frame.settings.raster,
+        None,
+        |frame, emitter| {
+            let pass = emitter.attach(shading_pass(
+                frame,
+                "shade each fragment",
+                &surfaces,
+                &emitter.resolved,
+            )?);
+            let pass = frame.counting(by_set(frame, pass)?, &[SHADES])?;
+            frame.run(Stage::Lighting, pass)
+        },
+    )?;
     let show = show(frame, &surfaces)?;
     Ok(Drawn { surfaces, colors, show })
 }
@@ -87,7 +99,7 @@ fn shading_pass(
     target: &Texture,
 ) -> Result<Pass> {
     let masks = surfaces.mask.as_ref().filter(|_| frame.plan.post_depth != Support::Off);
-    let rules = solids::rules(frame);
+    let rules = solids::rules(&frame.settings.raster, frame.plan.samples);
     let mut pass = frame.screen_pass(label, SHADE, Targets::color(target));
     if frame.settings.raster.shading == ShadingRate::Tagged && frame.plan.samples > 1 {
         let tags = Input::Stencil(surfaces.depth_stencil.clone());

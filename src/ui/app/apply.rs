@@ -10,14 +10,15 @@ use crate::figure::Side;
 use crate::files;
 use crate::glsl::UserStage;
 use crate::scene::Bounds;
-use crate::settings::{Comparison, Settings, View};
+use crate::settings::{Comparison, DEFAULT_SIZE, Settings, View};
 use crate::ui::action::{Action, Switch};
 use crate::ui::dialogs::{SHADER_ENDINGS, VERTEX_ENDINGS};
+use crate::ui::easel::{Drawer, received};
 use crate::ui::frame::edit;
 use crate::ui::gate::Code;
 use crate::ui::loading::Arrival;
 use crate::ui::names::ends_in;
-use crate::ui::orbit::{self, Rig};
+use crate::ui::orbit::{self, Aim, Rig};
 use crate::ui::panels::compare;
 use crate::ui::tour::{self, Tour};
 use crate::ui::undo::UndoStep;
@@ -26,6 +27,12 @@ use crate::ui::{tool_bar, welcome};
 pub fn all(app: &mut App, ctx: &Context) {
     for action in std::mem::take(&mut app.actions) {
         apply(app, ctx, action);
+    }
+    match received(&mut app.aiming) {
+        Some(Ok(Ok(aim))) => (app.lab.settings.camera, app.lab.settings.picture) = aim,
+        Some(Ok(Err(why_not))) => app.notices.done(why_not),
+        Some(Err(error)) => app.notices.fail(error),
+        None => {}
     }
 }
 
@@ -55,8 +62,7 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             let wanted = Settings { scene: name.into(), ..Settings::default() };
             app.lab.load(ctx, wanted, Arrival::Scene);
         }
-        Action::ShowView(view) => match crate::render::view_refusal(view, app.lab.renderer.scene())
-        {
+        Action::ShowView(view) => match crate::render::view_refusal(view, &app.lab.loaded.scene) {
             Some(why) => app.notices.done(why),
             None => settings.view = view,
         },
@@ -75,8 +81,12 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
         Action::Zoom(zoom) => app.viewport.zoom(&mut settings.picture, zoom),
         Action::StepPin(step) => app.viewport.step_pin(&mut settings.picture, step),
         Action::ResetCamera => orbit::reset(&mut settings.camera),
-        Action::Pivot(side, pixel) => pivot(app, side, pixel),
-        Action::FrameObject(object) => frame_object(app, object),
+        Action::Pivot(side, pixel) => {
+            aim(app, ctx, move |drawer, settings| pivot(drawer, settings, side, pixel))
+        }
+        Action::FrameObject(object) => {
+            aim(app, ctx, move |drawer, settings| frame_object(drawer, settings, object))
+        }
         Action::Captured(path) => {
             open(app, ctx, &path);
             app.notices.done(format!("Saved the frame as {}", path.display()));
@@ -136,7 +146,7 @@ fn leaves_the_welcome(action: &Action) -> bool {
 fn toggle(app: &mut App, ctx: &Context, switch: Switch) {
     let settings = &mut app.lab.settings;
     let flag = match switch {
-        Switch::Compare => return compare::toggle(settings, &app.caps.1, app.lab.renderer.scene()),
+        Switch::Compare => return compare::toggle(settings, &app.caps.1, &app.lab.loaded.scene),
         Switch::Tour if app.tour.at.is_some() => return touring::leave(app, ctx),
         Switch::Tour => return touring::visit(app, ctx, 0),
         Switch::PostDepth => &mut settings.post_depth,
@@ -195,36 +205,41 @@ fn open_shader(app: &mut App, path: &Path, role: UserStage) {
     }
 }
 
-fn pivot(app: &mut App, side: Side, pixel: [u32; 2]) {
-    let Some(frame) = app.lab.shot.as_ref().map(|shot| shot.frame(side)) else { return };
-    match orbit::point_at(frame, pixel) {
-        Ok(Some(point)) => {
-            let posed = app.lab.renderer.posed(&app.lab.settings);
-            let settings = &mut app.lab.settings;
-            Rig::new(&posed.scene, settings).pivot_on(&mut settings.camera, point);
-            let middle = frame.plan.size.map(|side| side / 2);
-            (settings.picture.center, settings.picture.pinned) = ([0.5; 2], Some(middle));
-        }
-        Ok(None) => app.notices.done("There is no surface there to orbit around."),
-        Err(error) => app.notices.fail(error),
-    }
+fn aim(app: &mut App, ctx: &Context, how: impl FnOnce(&Drawer, Settings) -> Aim + Send + 'static) {
+    let mut settings = app.lab.settings.clone();
+    settings.size.get_or_insert(app.lab.auto_size);
+    app.aiming = Some(app.lab.easel.ask(ctx, |drawer| how(drawer, settings)));
 }
 
-fn frame_object(app: &mut App, object: usize) {
-    let posed = app.lab.renderer.posed(&app.lab.settings);
-    let (scene, settings) = (&posed.scene, &mut app.lab.settings);
+fn pivot(drawer: &Drawer, settings: Settings, side: Side, pixel: [u32; 2]) -> Aim {
+    let (frame, posed) = (drawer.frame(side)?, drawer.renderer.posed(&settings));
+    let Some(point) = orbit::point_at(frame, pixel)? else {
+        return Ok(Err("There is no surface there to orbit around."));
+    };
+    let rig = Rig::new(&posed.scene, &settings);
+    let Settings { mut camera, mut picture, .. } = settings;
+    rig.pivot_on(&mut camera, point);
+    (picture.center, picture.pinned) = ([0.5; 2], Some(frame.plan.size.map(|side| side / 2)));
+    Ok(Ok((camera, picture)))
+}
+
+fn frame_object(drawer: &Drawer, settings: Settings, object: usize) -> Aim {
+    let scene = &drawer.renderer.posed(&settings).scene;
     let parts = scene
         .instances
         .iter()
         .filter(|part| part.object as usize == object && scene.mesh_of(part).triangles > 0);
     let bounds = Bounds::around(parts.flat_map(|part| scene.bounds_of(part).corners()));
     if bounds.is_empty() {
-        return app.notices.done("That object has no triangles.");
+        return Ok(Err("That object has no triangles."));
     }
-    let [width, height] = settings.size.unwrap_or(app.lab.auto_size);
-    Rig::new(scene, settings).frame(&mut settings.camera, bounds, width as f32 / height as f32);
-    settings.picture.fit();
-    settings.picture.pinned = None;
+    let (rig, [width, height]) =
+        (Rig::new(scene, &settings), settings.size.unwrap_or(DEFAULT_SIZE));
+    let Settings { mut camera, mut picture, .. } = settings;
+    rig.frame(&mut camera, bounds, width as f32 / height as f32);
+    picture.fit();
+    picture.pinned = None;
+    Ok(Ok((camera, picture)))
 }
 
 fn step(app: &mut App, ctx: &Context, by: isize, at_the_end: &str) {

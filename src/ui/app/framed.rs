@@ -47,6 +47,7 @@ pub fn show_finding(app: &mut App, place: usize) {
     if let Some(finding) = app.findings.visit(place, &mut app.lab) {
         app.draw_list.follow(Some(finding.at), finding.draws.first().copied());
         app.playing = false;
+        app.viewport.start_glide();
     }
 }
 
@@ -60,10 +61,10 @@ pub fn findings(app: &mut App, ui: &mut Ui) {
 
 /// The middle of the left panel.
 pub fn panel(app: &mut App, ui: &mut Ui, outline: &Outline) {
-    let renderer = app.lab.renderer.clone();
-    let (names, caps) = (&renderer.scene().objects, renderer.gpu().caps());
+    let (scene, caps) = (app.lab.loaded.scene.clone(), app.lab.caps.clone());
+    let names = &scene.objects;
     ui.scope(|ui| {
-        app.thumbnails.show(ui, &renderer, outline, &mut app.lab.settings, &mut app.actions)
+        app.thumbnails.show(ui, &app.lab.easel, outline, &mut app.lab.settings, &mut app.actions)
     });
     ui.separator();
     findings(app, ui);
@@ -76,12 +77,7 @@ pub fn panel(app: &mut App, ui: &mut Ui, outline: &Outline) {
     });
     form::folded(ui, "What if", false, |ui| {
         let before = Settings::clone(settings);
-        what_if::show(
-            ui,
-            outline,
-            settings,
-            &render::reads(&before, &app.caps.1, renderer.scene()),
-        );
+        what_if::show(ui, outline, settings, &render::reads(&before, &app.caps.1, &scene));
     });
-    what_if::reminder(ui, outline, settings, |count| lab::nearest_count(caps, count));
+    what_if::reminder(ui, outline, settings, |count| lab::nearest_count(&caps, count));
 }

@@ -72,7 +72,7 @@ fn tools(app: &mut App, ui: &mut Ui) {
     let magnified = app.viewport.shows_samples();
     let tools = Tools {
         caps: &app.caps.1,
-        scene: app.lab.renderer.scene(),
+        scene: &app.lab.loaded.scene,
         exporting: app.exporting,
         magnified,
     };
@@ -84,7 +84,7 @@ fn status(app: &mut App, ui: &mut Ui) {
     let status = Status {
         driver: &app.lab.caps().driver,
         size: app.lab.frame_size().unwrap_or(app.lab.auto_size),
-        frame_time: app.frame_time,
+        frame_time: app.lab.picture.as_ref().map(|picture| picture.time),
         cursor: app.viewport.hovered.map(|at| app.inspector.cursor_text(at)),
         flying: app.is_on(Switch::Fly),
         hint: if app.exporting {
@@ -120,8 +120,8 @@ fn floating(app: &mut App, ctx: &Context, over: Rect, bounds: Rect) {
     };
     let Windows { passes, driver, keys, manual, capture } = &mut app.windows;
     let height = (bounds.height() - 70.0).clamp(200.0, 640.0);
-    if let Some(shot) = &app.lab.shot {
-        let show = |ui: &mut Ui| app.passes.show(ui, &app.lab.renderer, shot.frame(Side::A));
+    if let Some(print) = app.lab.print() {
+        let show = |ui: &mut Ui| app.passes.show(ui, &app.lab, &print.side(Side::A).settings);
         window("Shaders and GL calls").open(passes).default_size([860.0, height]).show(ctx, show);
     }
     let disabled = &app.lab.settings.disabled_extensions;

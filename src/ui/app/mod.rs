@@ -24,9 +24,7 @@ pub fn show(app: &mut App, ui: &mut egui::Ui) {
     apply::all(app, &ctx);
     centre::show(app, ui, area);
     input::note_missed_click(app, &ctx);
-    if !app.announcing {
-        remember::keep_up(app, &ctx);
-    }
+    remember::keep_up(app, &ctx);
     // What was asked for over the picture waits for the next pass.
     if !app.actions.is_empty() {
         ctx.request_repaint();

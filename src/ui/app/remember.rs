@@ -136,7 +136,7 @@ fn offer_edits(app: &mut App, view: &Settings) {
 
 /// To be called after each pass has drawn.
 pub fn keep_up(app: &mut App, ctx: &Context) {
-    if !is_keeping(app) || app.lab.loading.is_some() {
+    if !is_keeping(app) || app.lab.loading.is_some() || app.lab.is_drawing() {
         return;
     }
     if std::mem::take(&mut app.keeper.state.resuming) {
@@ -171,7 +171,7 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
 
 /// After a reset of the GPU, the view at hand is the one that brought it about.
 fn is_keeping(app: &App) -> bool {
-    app.keeper.store.is_some() && !app.lab.renderer.gpu().was_reset()
+    app.keeper.store.is_some() && !app.lab.easel.was_reset()
 }
 
 fn note_switches(app: &mut App) {
@@ -179,7 +179,7 @@ fn note_switches(app: &mut App) {
     (state.panels_hidden, state.run_on_request) = (app.panels_hidden, gate.on_request);
     state.code_typed = gate.is_typed(shader) || app.shader_files.has_edits(shader);
     state.own_shaders.clone_from(&app.lab.own_shaders);
-    state.code_unproven = gate.is_waiting(shader);
+    state.code_unproven = gate.is_waiting(shader) || app.lab.is_trying_code();
 }
 
 /// Writes the state as it stands, unless the saved view is still on its way back.

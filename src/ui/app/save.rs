@@ -84,7 +84,7 @@ fn with_ending(app: &App, document: Document, path: PathBuf) -> Outcome<PathBuf>
 
 fn refuse_an_input(app: &App, path: &Path) -> Outcome<()> {
     let named = files::named_by(&app.lab.settings);
-    let mut inputs = named.iter().chain(&app.lab.renderer.scene().files);
+    let mut inputs = named.iter().chain(&app.lab.scene().files);
     match inputs.any(|input| identity(input) == identity(path)) {
         true => {
             Err(format!("{} was not replaced: this view is made from it", file_name(path)).into())
@@ -110,7 +110,7 @@ fn write(app: &mut App, ctx: &Context, what: Document, to: Target) -> Outcome<()
         }
         Document::Pixel => {
             let side = app.viewport.pinned_side.unwrap_or(Side::A);
-            to.write(app.lab.pixel_as_svg(side)?.as_bytes())?
+            to.write(app.lab.pixel_as_svg(ctx, side)?.as_bytes())?
         }
         Document::Shader => shader(app, ctx, to)?,
         Document::Reproducer => {
@@ -137,9 +137,8 @@ fn sharing(app: &mut App, again: Action, holds: Holds) -> Option<Sharing> {
 fn settings(app: &mut App, to: Target, sharing: &Sharing) -> Outcome<PathBuf> {
     let lab = &app.lab;
     let settings = Settings { shader: lab.settings.shader.clone(), ..lab.shown() };
-    let frames = lab.shot.iter().flat_map(|shot| [Side::A, Side::B].map(|side| shot.frame(side)));
-    let frames: Vec<_> = frames.collect();
-    let view = figure::saved_view_of(&frames, lab.renderer.scene(), &settings, sharing)?;
+    let frames = lab.print().map_or(&[][..], |print| &print.facts);
+    let view = figure::saved_view_of(frames, lab.scene(), &settings, sharing)?;
     let path = to.write(view.text.as_bytes())?;
     view.notes.iter().for_each(|note| app.notices.warn(note));
     Ok(path)

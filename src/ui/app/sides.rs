@@ -26,7 +26,7 @@ macro_rules! offer {
     ($app:ident) => {
         Offer {
             caps: &$app.caps.1,
-            scene: $app.lab.renderer.scene(),
+            scene: &$app.lab.loaded.scene,
             auto_size: $app.lab.auto_size,
             recent: &$app.keeper.state.recent,
             shader: $app.lab.shader_report(),

@@ -1,17 +1,15 @@
 //! All that the window holds.
 
-use std::rc::Rc;
-use std::time::{Duration, Instant};
-
 use egui::Context;
 
 use crate::gpu::Caps;
-use crate::render::{Detail, RenderError, Renderer};
+use crate::render::{RenderError, Renderer};
 use crate::settings::{Choice, CompareMode, Settings, View};
 use crate::ui::action::{Action, Switch};
 use crate::ui::brush::Brush;
 use crate::ui::dialogs::Dialogs;
 use crate::ui::driver::DriverPanel;
+use crate::ui::easel::Answer;
 use crate::ui::export::Exporter;
 use crate::ui::frame::draws::DrawList;
 use crate::ui::frame::findings::Findings;
@@ -19,11 +17,12 @@ use crate::ui::frame::launcher::Launcher;
 use crate::ui::frame::passes::Thumbnails;
 use crate::ui::inspector::Inspector;
 use crate::ui::keeper::Keeper;
-use crate::ui::lab::{self, Lab};
+use crate::ui::lab::{self, Lab, Studio};
 use crate::ui::manual::Manual;
 use crate::ui::measure::Measurements;
 use crate::ui::names::scene_name;
 use crate::ui::notices::Notices;
+use crate::ui::orbit::Aim;
 use crate::ui::panels::ObjectList;
 use crate::ui::panels::shader::Editor;
 use crate::ui::passes::Passes;
@@ -59,8 +58,6 @@ pub struct App {
     /// Whether the last click hit no control, so that what is typed next may be meant for a field.
     pub missed_click: bool,
     pub(super) click_closes_menu: bool,
-    /// Whether this pass only says that a slow frame is coming, and leaves it to the next.
-    pub announcing: bool,
     /// Whether it is waiting for an export, to quit after that.
     pub quitting: bool,
     pub quit: bool,
@@ -94,23 +91,20 @@ pub struct App {
     pub(super) shader_files: ShaderFiles,
     /// The clock's reading when the animation last advanced.
     pub(super) played_at: Option<f64>,
-    pub(super) frame_time: Option<Duration>,
-    /// What this pass spent reading numbers back, which is no part of the frame's time.
-    pub(super) reading_time: Duration,
-    /// The picture that `frame_time` is about.
-    timed_serial: u64,
+    /// A move of the camera, which needs the depths or the pose that the easel has.
+    pub(super) aiming: Option<Answer<Aim>>,
 }
 
 impl App {
     /// Refuses settings that this driver cannot draw. It keeps no state on disk until
     /// `remember::resume` gives it a folder.
     pub fn new(
-        renderer: Rc<Renderer>,
+        studio: Studio,
         mut settings: Settings,
         samples_typed: bool,
         screenshot: crate::figure::Screenshot,
     ) -> Result<Self, RenderError> {
-        let (caps, mut notices) = (renderer.gpu().caps().clone(), Notices::default());
+        let (caps, mut notices) = (studio.caps.clone(), Notices::default());
         if !samples_typed {
             lab::adapt(&mut settings, &caps, &mut notices);
         }
@@ -119,7 +113,7 @@ impl App {
             tour: Tour::of(&settings),
             undo: Undo::new(&settings),
             keeper: Keeper::new(&settings),
-            lab: Lab::new(renderer, settings),
+            lab: Lab::new(studio, settings),
             viewport: Viewport::default(),
             windows: Windows::default(),
             welcoming: false,
@@ -128,7 +122,6 @@ impl App {
             exporting: false,
             missed_click: false,
             click_closes_menu: false,
-            announcing: false,
             quitting: false,
             quit: false,
             actions: vec![],
@@ -154,32 +147,23 @@ impl App {
             lost: None,
             shader_files: ShaderFiles::default(),
             played_at: None,
-            frame_time: None,
-            reading_time: Duration::ZERO,
-            timed_serial: 0,
+            aiming: None,
         })
     }
 
     /// Draws the first picture now, and fails where a window would show a message.
-    pub fn prepare(&mut self, ctx: &Context) -> Result<(), RenderError> {
-        self.lab.draw(ctx, &self.lab.shown(), Detail::Samples)?;
+    pub fn prepare(&mut self, ctx: &Context, renderer: &Renderer) -> Result<(), RenderError> {
+        self.lab.draw_now(ctx)?;
         self.readouts.read(&self.lab);
         if self.lab.outline.is_some() && self.tour.at.is_none() {
-            self.findings.complete(&self.lab)?;
+            self.findings.complete(&self.lab, renderer)?;
         }
-        self.study.complete(&self.lab)
+        self.study.complete(&self.lab, renderer)
     }
 
     pub fn title(&self) -> String {
         let settings @ Settings { view, samples, .. } = &self.lab.settings;
         format!("{}, {} at {samples}x - samplescope", scene_name(settings), view.name())
-    }
-
-    /// To be called once a pass that began at `began` is on screen.
-    pub fn presented(&mut self, began: Instant) {
-        if std::mem::replace(&mut self.timed_serial, self.lab.serial) != self.lab.serial {
-            self.frame_time = Some(began.elapsed().saturating_sub(self.reading_time));
-        }
     }
 
     /// Whether the shader's editor is in sight.

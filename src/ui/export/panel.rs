@@ -40,10 +40,10 @@ pub fn show(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, actions: &mut Vec
 
 fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, actions: &mut Vec<Action>) {
     let frame = lab.shown().size.unwrap_or_default();
-    let (settings, caps) = (&mut lab.settings, lab.renderer.gpu().caps());
+    let (settings, caps) = (&mut lab.settings, &lab.caps);
     let style = form::switch(ui, settings.figure.style);
     settings.figure.style = style;
-    panels::frame_size(ui, settings, lab.auto_size, caps, lab.renderer.scene());
+    panels::frame_size(ui, settings, lab.auto_size, caps, &lab.loaded.scene);
     if style != Style::Window {
         parts::crop(ui, &mut settings.figure, frame);
     }

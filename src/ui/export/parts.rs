@@ -4,7 +4,7 @@ use egui::{Button, DragValue, TextEdit, Ui};
 
 use super::tools::Drafting;
 use crate::figure::inset_letter;
-use crate::settings::{Choice, Figure, Inset, Pen, Settings};
+use crate::settings::{Change, Choice, Figure, Inset, Pen, Settings};
 use crate::ui::form;
 
 pub fn width(ui: &mut Ui, width_mm: &mut Option<f32>) {
@@ -134,7 +134,7 @@ pub fn crop(ui: &mut Ui, figure: &mut Figure, [width, height]: [u32; 2]) {
 }
 
 /// `counts` are the sample counts that the driver has.
-pub fn grid(ui: &mut Ui, grid: &mut Vec<String>, counts: &[u32]) {
+pub fn grid(ui: &mut Ui, grid: &mut Vec<Change>, counts: &[u32]) {
     let counts: Vec<_> = counts.iter().map(u32::to_string).collect();
     let samples = format!("samples={}", counts.join(","));
     let ideas = [
@@ -145,7 +145,7 @@ pub fn grid(ui: &mut Ui, grid: &mut Vec<String>, counts: &[u32]) {
         ("Resolve filter", "resolve.filter=box,tent"),
     ];
     for (k, label) in ["Across", "Down"].into_iter().enumerate().take(grid.len() + 1) {
-        let old = grid.get(k).cloned().unwrap_or_default();
+        let old = grid.get(k).map(Change::to_string).unwrap_or_default();
         let new = form::row(ui, label, |ui| {
             let idea = ideas_menu(ui, &ideas);
             form::typed(ui, &old, "KEY=V,V,…").or(idea)
@@ -153,7 +153,7 @@ pub fn grid(ui: &mut Ui, grid: &mut Vec<String>, counts: &[u32]) {
         if let Some(new) = new {
             grid.splice(
                 k.min(grid.len())..grid.len().min(k + 1),
-                Some(new).filter(|it| !it.trim().is_empty()),
+                Some(new).filter(|it| !it.trim().is_empty()).map(Change::from),
             );
         }
     }

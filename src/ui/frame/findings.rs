@@ -5,7 +5,7 @@ use egui::{Button, Context, Label, RichText, Sides, Ui};
 use crate::diagnose::{self, Finding, Report};
 use crate::figure::grouped;
 use crate::job::{Reporter, Running};
-use crate::render::RenderError;
+use crate::render::{RenderError, Renderer};
 use crate::settings::{Choice, CompareMode, Comparison, Picture, Settings, UserShader, View};
 use crate::ui::action::Action;
 use crate::ui::lab::Lab;
@@ -57,9 +57,9 @@ impl Findings {
     }
 
     /// Looks on this thread, for a picture of the window that has no window.
-    pub fn complete(&mut self, lab: &Lab) -> Result<(), RenderError> {
+    pub fn complete(&mut self, lab: &Lab, renderer: &Renderer) -> Result<(), RenderError> {
         let settings = examined(lab);
-        let report = diagnose::run(&lab.renderer, &settings, &Reporter::silent())?;
+        let report = diagnose::run(renderer, &settings, &Reporter::silent())?;
         self.0 = Some(Search { settings, state: State::Done(report), open: 0 });
         Ok(())
     }

@@ -8,19 +8,24 @@ use egui::{
 
 use super::outline::Outline;
 use crate::figure::grouped;
-use crate::render::Renderer;
 use crate::settings::Settings;
 use crate::ui::action::Action;
+use crate::ui::easel::{Answer, Easel, received};
 use crate::ui::{form, theme};
 
 const PICTURE: Vec2 = vec2(80.0, 48.0);
 const CAPTION: f32 = 17.0;
 const GAP: f32 = 4.0;
 
+struct Thumbnail {
+    awaited: Option<Answer<Option<TextureHandle>>>,
+    texture: Option<TextureHandle>,
+}
+
 #[derive(Default)]
 pub struct Thumbnails {
     /// By pass. Each is made when it first comes into sight.
-    made: HashMap<usize, Option<TextureHandle>>,
+    made: HashMap<usize, Thumbnail>,
     /// The pass that was last scrolled to.
     shown: Option<usize>,
 }
@@ -29,7 +34,7 @@ impl Thumbnails {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        renderer: &Renderer,
+        easel: &Easel,
         outline: &Outline,
         settings: &mut Settings,
         actions: &mut Vec<Action>,
@@ -47,7 +52,7 @@ impl Thumbnails {
             let [first, last] = [sight.min.x, sight.max.x].map(|x| (x / stride) as usize);
             for pass in first..count.min(last + 1) {
                 let rect = Rect::from_min_size(all.min + vec2(pass as f32 * stride, 0.0), cell);
-                if self.thumbnail(ui, rect, renderer, outline, pass, pass == chosen) {
+                if self.thumbnail(ui, rect, easel, outline, pass, pass == chosen) {
                     actions.push(Action::ShowPass(pass as u32));
                 }
             }
@@ -70,7 +75,7 @@ impl Thumbnails {
         &mut self,
         ui: &Ui,
         rect: Rect,
-        renderer: &Renderer,
+        easel: &Easel,
         outline: &Outline,
         index: usize,
         is_chosen: bool,
@@ -80,12 +85,16 @@ impl Thumbnails {
         let ([width, height], samples) = (frame.size_of(pass), frame.samples_of(pass));
         let own = vec2(width as f32, height as f32);
         let size = (own * (PICTURE / own).min_elem()).round().max(Vec2::ONE);
-        let texture = self.made.entry(index).or_insert_with(|| {
-            let texels = [size.x, size.y].map(|side| 2 * side as usize);
-            let stored = renderer.stored_picture(index, texels.map(|side| side as u32));
-            let image = ColorImage::from_rgb(texels, &stored.ok()??);
-            Some(ui.ctx().load_texture("pass", image, egui::TextureOptions::LINEAR))
+        let Thumbnail { awaited, texture } = self.made.entry(index).or_insert_with(|| {
+            let (texels, ctx) = ([size.x, size.y].map(|side| 2 * side as usize), ui.ctx().clone());
+            let answer = easel.ask(ui.ctx(), move |drawer| {
+                let stored = drawer.renderer.stored_picture(index, texels.map(|side| side as u32));
+                let image = ColorImage::from_rgb(texels, &stored.ok()??);
+                Some(ctx.load_texture("pass", image, egui::TextureOptions::LINEAR))
+            });
+            Thumbnail { awaited: Some(answer.unawaited()), texture: None }
         });
+        *texture = received(awaited).unwrap_or(texture.take());
 
         let name = format!("{index} {}", pass.name).trim_end().to_owned();
         let response = ui.interact(rect, ui.scope_id().with(index), Sense::click());
@@ -103,7 +112,11 @@ impl Thumbnails {
                 Color32::WHITE,
             ),
             None => {
-                let words = painter.layout_no_wrap("no picture".into(), small.clone(), theme::DIM);
+                let words = painter.layout_no_wrap(
+                    if awaited.is_some() { "…" } else { "no picture" }.into(),
+                    small.clone(),
+                    theme::DIM,
+                );
                 painter.add(egui::Shape::galley(
                     well.center() - words.size() / 2.0,
                     words,

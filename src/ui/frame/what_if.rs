@@ -6,7 +6,7 @@ use super::edit;
 use super::outline::Outline;
 use crate::render::{Effect, Reads};
 use crate::settings::{
-    AlphaRule, CaptureSettings, Minification, Settings, ShadingRate, View, Weighting,
+    AlphaRule, CaptureSettings, Minification, Settings, ShadingRate, View, Weighting, key,
 };
 use crate::ui::form;
 
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, outline: &Outline, settings: &mut Settings, reads: &Rea
         form::sentence(ui, &format!("The pass had {samples}x. The toolbar has the other counts."));
     }
     let Settings { raster, materials, resolve, capture, shader, view, .. } = settings;
-    let why_not = match reads.effect("raster.centroid") {
+    let why_not = match reads.effect(key!(raster.centroid)) {
         Effect::Nothing(why) => Some(form::capitalised(&why) + "."),
         _ => None,
     };

@@ -6,15 +6,16 @@ mod inputs;
 mod masks;
 mod tables;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use egui::{Context, RichText, Sense, Ui, Vec2};
 
+use super::easel::{Answer, received};
 use super::lab::Lab;
 use super::pace::Pace;
 use super::viewport::Viewport;
 use super::{form, theme};
-use crate::figure::{Shot, Side, Tints, pixel_diagram};
+use crate::figure::{Frames, Side, Tints, pixel_diagram};
 use crate::inspect::{self, History};
 use crate::render::{Frame, RenderError};
 
@@ -29,6 +30,8 @@ pub struct Inspector {
     /// The triangle whose card the pointer is on.
     highlighted: Option<u32>,
     pace: Pace,
+    awaited: Option<Answer<Reading>>,
+    awaited_ids: Option<Answer<(u64, Spot, String)>>,
 }
 
 struct Reading {
@@ -38,6 +41,9 @@ struct Reading {
     /// One, or A's and then B's.
     sides: Result<Vec<History>, RenderError>,
     tints: Tints,
+    /// The object that holds the most of the pixel on side A, or the last draw that holds any of it.
+    object: Option<usize>,
+    time: Duration,
 }
 
 /// A part of the inspector, which the tour shows alone.
@@ -50,11 +56,13 @@ pub enum Sheet {
 }
 
 impl Reading {
-    fn of(shot: &Shot, serial: u64, pixel: [u32; 2]) -> Self {
-        let sides = shot.sides().iter().map(|&side| inspect::pixel(shot.frame(side), pixel));
+    fn of(frames: &Frames, serial: u64, pixel: [u32; 2]) -> Self {
+        let (began, a) = (Instant::now(), frames.frame(Side::A));
+        let sides = frames.sides().iter().map(|&side| inspect::pixel(frames.frame(side), pixel));
         let sides: Result<Vec<_>, _> = sides.collect();
-        let tints = Tints::of_histories(shot.frame(Side::A), sides.as_deref().unwrap_or_default());
-        Self { serial, pixel, sides, tints }
+        let tints = Tints::of_histories(a, sides.as_deref().unwrap_or_default());
+        let object = sides.as_ref().ok().and_then(|sides| main_object(a, &sides[0]));
+        Self { serial, pixel, sides, tints, object, time: began.elapsed() }
     }
 
     fn title(&self) -> RichText {
@@ -75,6 +83,17 @@ impl Reading {
     }
 }
 
+fn main_object(frame: &Frame, history: &History) -> Option<usize> {
+    let owners = history.fragments.iter().filter(|own| own.owned_mask != 0);
+    // On an edge, the later draw is the one that was aimed at, and not what lies behind it.
+    if let Some(draw) = owners.clone().filter_map(|own| own.draw).max() {
+        return Some(draw as usize);
+    }
+    let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?;
+    let instance = frame.scene.item_of(owner.triangle).instance;
+    Some(frame.scene.scene.instances.get(instance as usize)?.object as usize)
+}
+
 fn named_ids(frame: &Frame, pixel: [u32; 2]) -> String {
     let name = |(id, name): (u8, String)| format!("  ·  ID {id} {name}");
     frame.stencil_at(pixel).into_iter().flatten().map(name).collect()
@@ -89,45 +108,47 @@ impl Inspector {
         viewport: &Viewport,
         pinned: Option<[u32; 2]>,
     ) -> bool {
-        let Some(shot) = lab.shot.as_ref().filter(|_| lab.is_detailed()) else { return false };
-        let inside = |(side, pixel): &Spot| shot.frame(*side).rect_of(*pixel).is_ok();
+        let Some(print) = lab.print().filter(|_| lab.is_detailed()) else { return false };
+        let inside = |(side, pixel): &Spot| (0..2).all(|k| pixel[k] < print.side(*side).size[k]);
+        let serial = lab.serial;
         let hovered = viewport.hovered.filter(inside);
         let is_new = |spot: &Spot, known: Option<(u64, Spot)>| known != Some((lab.serial, *spot));
 
         let unnamed =
             hovered.filter(|spot| is_new(spot, self.ids.as_ref().map(|ids| (ids.0, ids.1))));
-        if let Some(spot @ (side, pixel)) = unnamed {
-            self.ids = Some((lab.serial, spot, named_ids(shot.frame(side), pixel)));
+        if let Some(spot @ (side, pixel)) = unnamed.filter(|_| self.awaited_ids.is_none()) {
+            self.awaited_ids = lab.ask(ctx, move |drawer| {
+                let ids = drawer.frame(side).map(|frame| named_ids(frame, pixel));
+                (serial, spot, ids.unwrap_or_default())
+            });
         }
+        self.ids = received(&mut self.awaited_ids).or(self.ids.take());
         let last = self.last.as_ref().filter(|last| last.serial == lab.serial).map(|it| it.pixel);
         // The last preview stays, to be scrolled through, for as long as its picture does.
         let wanted = pinned.or(hovered.map(|(_, pixel)| pixel)).or(last);
         let wanted = wanted.filter(|&pixel| inside(&(Side::A, pixel)));
-        match wanted.filter(|_| wanted != last && self.pace.due(ctx)) {
-            Some(pixel) => {
-                let began = Instant::now();
-                self.last = Some(Reading::of(shot, lab.serial, pixel));
-                self.pace.rest(began.elapsed());
+        if let Some(pixel) =
+            wanted.filter(|_| wanted != last && self.awaited.is_none() && self.pace.due(ctx))
+        {
+            self.awaited = lab.ask(ctx, move |drawer| {
+                Reading::of(drawer.frames.as_ref().expect("they are on screen"), serial, pixel)
+            });
+        }
+        match received(&mut self.awaited) {
+            Some(reading) => {
+                self.pace.rest(reading.time);
+                self.last = Some(reading);
                 true
             }
             None => self.last.take_if(|_| wanted.is_none()).is_some(),
         }
     }
 
-    /// The object that holds the most of the pinned pixel, or the last draw that holds any of it.
     pub fn pinned_object(&self, lab: &Lab) -> Option<usize> {
         let is_current = |last: &&Reading| {
             last.serial == lab.serial && Some(last.pixel) == lab.settings.picture.pinned
         };
-        let fragments = &self.last.as_ref().filter(is_current)?.sides.as_ref().ok()?[0].fragments;
-        let owners = fragments.iter().filter(|own| own.owned_mask != 0);
-        // On an edge, the later draw is the one that was aimed at, and not what lies behind it.
-        if let Some(draw) = owners.clone().filter_map(|own| own.draw).max() {
-            return Some(draw as usize);
-        }
-        let owner = owners.max_by_key(|own| own.owned_mask.count_ones())?;
-        let instance = lab.shot.as_ref()?.frame(Side::A).scene.item_of(owner.triangle).instance;
-        Some(lab.renderer.scene().instances.get(instance as usize)?.object as usize)
+        self.last.as_ref().filter(is_current)?.object
     }
 
     /// As `samplescope inspect` prints it, for each side.
@@ -218,7 +239,14 @@ mod tests {
             history.fragments[0].raster_mask = u32::MAX >> (32 - count);
             let tints = Tints::of_histories(&frame, std::slice::from_ref(&history));
             let sides = Ok(vec![history; sides]);
-            let last = Some(Reading { serial: 0, pixel: [32, 24], sides, tints });
+            let last = Some(Reading {
+                serial: 0,
+                pixel: [32, 24],
+                sides,
+                tints,
+                object: None,
+                time: Duration::ZERO,
+            });
             let mut inspector = Inspector { last, ..Inspector::default() };
             let room = crate::ui::room::SIDE - 24.0;
             let show = |ui: &mut Ui| {

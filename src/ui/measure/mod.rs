@@ -147,7 +147,7 @@ fn results(
             );
         }
         ui.weak(format!("{}, {across} × {down}, {}x", scene_name(of), of.samples));
-        if !lab.shot.as_ref().is_some_and(|shot| shot.is_current(of)) {
+        if !lab.print().is_some_and(|print| print.is_current(of)) {
             form::badge(ui, "settings have changed", theme::WARNING);
         }
         again

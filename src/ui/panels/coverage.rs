@@ -5,7 +5,7 @@ use egui::Ui;
 use super::depth_tests;
 use super::offer::Offer;
 use crate::gpu::Extension;
-use crate::settings::{Choice, CompareMode, Comparison, Coverage, Heatmap, Settings, Shading};
+use crate::settings::{CompareMode, Comparison, Coverage, Heatmap, Settings, Shading, change};
 use crate::ui::{dots, form};
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, _: &mut Offer) {
@@ -126,7 +126,7 @@ fn beside(
     rules: &mut Coverage,
     compare: &mut Comparison,
 ) {
-    let change = vec![format!("coverage.show={}", b.name())];
+    let change = vec![change!(coverage.show = b)];
     let on = compare.mode != CompareMode::Off && compare.b == change && rules.show == a;
     if form::wide(ui, egui::Button::new(name).selected(on)).clicked() {
         *compare = Comparison::default();

@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use crate::render::Reads;
-use crate::settings::{Materials, Post, PostFilter, Raster, Settings, ShadingRate, View};
+use crate::settings::{Materials, Post, PostFilter, Raster, Settings, ShadingRate, View, key};
 use crate::ui::form;
 
 pub fn show(ui: &mut Ui, settings: &mut Settings, reads: &Reads) {
-    if reads.offers("raster.alpha") {
+    if reads.offers(key!(raster.alpha)) {
         let in_use = settings.raster != Raster::default() || settings.capture.per_pixel;
         form::folded(ui, "Cut-outs and shading rate", in_use, |ui| {
             raster(ui, &mut settings.raster, reads);
@@ -17,11 +17,11 @@ pub fn show(ui: &mut Ui, settings: &mut Settings, reads: &Reads) {
             }
         });
     }
-    if reads.offers("post.filter") {
+    if reads.offers(key!(post.filter)) {
         let in_use = settings.post != Post::default();
         form::folded(ui, "FXAA and temporal AA", in_use, |ui| post(ui, &mut settings.post));
     }
-    if reads.offers("materials.minification") {
+    if reads.offers(key!(materials.minification)) {
         let in_use = settings.materials != Materials::default();
         form::folded(ui, "Textures and materials", in_use, |ui| {
             materials(ui, &mut settings.materials, reads)
@@ -74,9 +74,9 @@ fn materials(ui: &mut Ui, materials: &mut Materials, reads: &Reads) {
     form::slider(ui, "Anisotropy", &mut materials.anisotropy, 1..=16);
     form::choice(ui, "Cut-out mips", &mut materials.cutout_mipmaps);
     for (key, name, on) in [
-        ("materials.normal_maps", "Normal maps", &mut materials.normal_maps),
-        ("materials.occlusion_maps", "Occlusion maps", &mut materials.occlusion_maps),
-        ("materials.specular_aa", "Specular anti-aliasing", &mut materials.specular_aa),
+        (key!(materials.normal_maps), "Normal maps", &mut materials.normal_maps),
+        (key!(materials.occlusion_maps), "Occlusion maps", &mut materials.occlusion_maps),
+        (key!(materials.specular_aa), "Specular anti-aliasing", &mut materials.specular_aa),
     ] {
         if reads.offers(key) {
             ui.checkbox(on, name);

@@ -8,7 +8,7 @@ use crate::files::{FRAME_EXTENSION, MODEL_EXTENSIONS, built_in_scenes};
 use crate::gpu::Caps;
 use crate::render::Reads;
 use crate::scene::{Scene, Topology};
-use crate::settings::{Animation, Import, MAX_LIGHTS, Settings};
+use crate::settings::{Animation, Import, MAX_LIGHTS, Settings, key};
 use crate::ui::action::Action;
 use crate::ui::dialogs::Dialog;
 use crate::ui::names::{ends_in, file_name, scene_name};
@@ -138,11 +138,11 @@ pub fn import(ui: &mut Ui, import: &mut Import) {
 }
 
 pub fn light_and_frame(ui: &mut Ui, settings: &mut Settings, offer: &Offer, reads: &Reads) {
-    if reads.offers("lights") {
+    if reads.offers(key!(lights)) {
         let lights = Slider::new(&mut settings.lights, 0..=MAX_LIGHTS).logarithmic(true);
         form::slide(ui, "Point lights", lights);
     }
-    if reads.offers("exposure") {
+    if reads.offers(key!(exposure)) {
         form::slide(
             ui,
             "Exposure",

@@ -1,6 +1,6 @@
 //! The quality view's results, and the jobs that refine them.
 //!
-//! When the settings have come to rest, a job measures them, and hands the window's renderer a
+//! When the settings have come to rest, a job measures them, and hands the window a
 //! rough truth and then the full one. Until then the picture stands in: see `Lab::drawable`.
 
 mod results;
@@ -15,7 +15,7 @@ use super::store::Store;
 use super::{form, progress};
 use crate::job::{Reporter, Running};
 use crate::quality::{self, Assessment, Partial, Scope};
-use crate::render::{Kept, RenderError};
+use crate::render::{Kept, RenderError, Renderer};
 use crate::settings::{Settings, View, scored};
 
 /// Seconds without a change before a job starts.
@@ -126,8 +126,8 @@ impl Study {
         self.measurement = Errand { subject, since: 0.0, state: Refinement::Due };
     }
 
-    pub fn update(&mut self, ctx: &Context, lab: &Lab, store: Option<&Store>) {
-        let (shown, judge) = (lab.shown(), lab.renderer.judge());
+    pub fn update(&mut self, ctx: &Context, lab: &mut Lab, store: Option<&Store>) {
+        let shown = lab.shown();
         if shown.view == View::Quality {
             let wanted = subject(lab, &shown);
             let is_new = self.measurement.subject.as_ref() != Some(&wanted);
@@ -135,7 +135,7 @@ impl Study {
                 self.measurement = Errand { subject: Some(wanted.clone()), ..Errand::default() };
                 self.report = Some((wanted, report));
             }
-            let (settings, kept) = (shown.clone(), judge.kept());
+            let (settings, kept) = (shown.clone(), lab.truths.clone());
             let (partial, report) = self.measurement.attend(ctx, subject(lab, &shown), || {
                 lab.start(ctx, move |renderer, reporter| {
                     renderer.judge().keep(kept);
@@ -146,7 +146,7 @@ impl Study {
                 stored::keep(store, lab, report);
             }
             let so_far = partial.map(|Partial { report, kept }| {
-                judge.keep(kept);
+                lab.truths.add(kept);
                 report
             });
             if let Some(report) = report.or(so_far) {
@@ -162,7 +162,7 @@ impl Study {
             self.picture = Errand::default();
             return;
         };
-        let kept = judge.kept();
+        let kept = lab.truths.clone();
         let (_, kept) = self.picture.attend(ctx, subject(lab, &rough), || {
             lab.start(ctx, move |renderer, reporter: &Reporter| -> Result<_, RenderError> {
                 renderer.judge().keep(kept);
@@ -173,18 +173,17 @@ impl Study {
             })
         });
         if let Some(kept) = kept {
-            judge.keep(kept);
+            lab.truths.add(kept);
             self.picture = Errand::default();
         }
     }
 
     /// Measures on this thread, for a picture of the window that has no window.
-    pub fn complete(&mut self, lab: &Lab) -> Result<(), RenderError> {
+    pub fn complete(&mut self, lab: &Lab, renderer: &Renderer) -> Result<(), RenderError> {
         let shown = lab.shown();
         if shown.view == View::Quality {
             let silent = &Reporter::silent();
-            let report =
-                quality::measure(&lab.renderer, &shown, Scope::Everything, silent, &mut drop)?;
+            let report = quality::measure(renderer, &shown, Scope::Everything, silent, &mut drop)?;
             self.measurement.subject = Some(subject(lab, &shown));
             self.report = Some((subject(lab, &shown), report));
         }

@@ -5,7 +5,7 @@ use egui::{Align, Button, Color32, Grid, Layout, Rect, RichText, Sense, Ui, vec2
 use crate::figure::{shades_chart, tradeoff_chart};
 use crate::quality::{self, Assessment, Cost, Score};
 use crate::render::{CAUSES, Culprit};
-use crate::settings::{CompareMode, Comparison, Quality, QualityShow, Settings};
+use crate::settings::{Change, CompareMode, Comparison, Quality, QualityShow, Settings, change};
 use crate::ui::{form, theme};
 
 const MOST_CULPRITS: usize = 6;
@@ -16,9 +16,8 @@ pub fn show(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
             for line in &report.summary {
                 match report.recipes.iter().find(|recipe| recipe.set_line() == *line) {
                     Some(recipe) if ui.button("Apply").on_hover_text(line).clicked() => {
-                        let changes = recipe.score.method.set.iter();
-                        for (key, value) in changes.filter_map(|change| change.split_once('=')) {
-                            settings.set(key, value).expect("the recipe was drawn with it");
+                        for change in &recipe.score.method.set {
+                            change.apply(settings).expect("the recipe was drawn with it");
                         }
                     }
                     Some(_) => {}
@@ -130,8 +129,8 @@ fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
                 table.header.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.text.is_empty());
             let figures: Vec<_> =
                 named.map(|(name, cell)| format!("{name}: {}", cell.text)).collect();
-            let about =
-                [&[form::capitalised(&score.method.about)], &figures[..], &score.method.set];
+            let set: Vec<_> = score.method.set.iter().map(Change::to_string).collect();
+            let about = [&[form::capitalised(&score.method.about)], &figures[..], &set];
             let button = ui.add(Button::selectable(is_compared(score, settings), name));
             if button.on_hover_text(about.concat().join("\n")).clicked() {
                 compare(score, settings);
@@ -147,9 +146,9 @@ fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
 }
 
 /// A method that is the settings as they stand is set against the truth.
-fn side_b(score: &Score) -> (Vec<String>, &str) {
+fn side_b(score: &Score) -> (Vec<Change>, &str) {
     match score.method.set.is_empty() {
-        true => (vec!["quality.show=truth".into()], "truth"),
+        true => (vec![change!(quality.show = QualityShow::Truth)], "truth"),
         false => (score.method.set.clone(), &score.method.name),
     }
 }

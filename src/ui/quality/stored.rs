@@ -15,7 +15,7 @@ fn file(store: &Store, lab: &Lab) -> PathBuf {
     let (settings, mut hasher) = (scored(&lab.shown()), DefaultHasher::new());
     let (driver, text) = (&lab.caps().driver, files::with_bare_names(&settings).to_toml().ok());
     (env!("CARGO_PKG_VERSION"), &driver.renderer, &driver.version, text).hash(&mut hasher);
-    for path in files::named_by(&settings).iter().chain(&lab.renderer.scene().files) {
+    for path in files::named_by(&settings).iter().chain(&lab.scene().files) {
         let stamp = path.metadata().map(|it| (it.len(), it.modified().ok())).ok();
         (crate::inputs::identity(path), stamp).hash(&mut hasher);
     }

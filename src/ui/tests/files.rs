@@ -39,7 +39,7 @@ impl Window {
 fn a_dropped_model_replaces_the_scene_and_a_broken_one_does_not() {
     let mut window = Window::open("view=shaded");
     window.drop_text("one.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    assert_eq!(window.app().lab.renderer.scene().triangles(), 1);
+    assert_eq!(window.app().lab.scene().triangles(), 1);
     let (settings, pixels) = (window.settings().clone(), window.frame().pixels().unwrap());
     assert_eq!(settings.view, View::Shaded);
 

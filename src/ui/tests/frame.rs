@@ -55,7 +55,7 @@ impl Window {
     }
 
     fn color(&self, side: Side, [x, y]: [u32; 2]) -> [u8; 3] {
-        let frame = self.0.state().lab.shot.as_ref().unwrap().frame(side);
+        let frame = self.side(side);
         let at = 4 * (y * frame.plan.size[0] + x) as usize;
         frame.pixels().unwrap()[at..at + 3].try_into().unwrap()
     }
@@ -73,6 +73,7 @@ fn a_frame_arrives_as_captured_and_takes_no_change_in_or_out() {
     assert!(
         !own.raster.centroid && own.shader.source.is_none() && !window.says("not the frame as")
     );
+    drop(frame);
 
     window.click("Pass 2 tone map");
     assert_eq!((window.frame().plan.size, window.frame().plan.samples), ([640, 360], 1));
@@ -89,8 +90,7 @@ fn a_frame_arrives_as_captured_and_takes_no_change_in_or_out() {
 #[test]
 fn a_thumbnail_is_the_picture_that_the_pass_left() {
     let window = Window::of_frame("capture.presented=on");
-    let stored =
-        |pass| window.0.state().lab.renderer.stored_picture(pass, [640, 360]).unwrap().unwrap();
+    let stored = |pass| window.drawer().renderer.stored_picture(pass, [640, 360]).unwrap().unwrap();
     let at = 3 * (LEFT_MOON[1] * 640 + LEFT_MOON[0]) as usize;
     let shown = window.color(Side::A, LEFT_MOON);
     assert!(stored(2)[at..].iter().zip(shown).all(|(&a, b)| a.abs_diff(b) <= 1), "{shown:?}");

@@ -55,9 +55,9 @@ fn imports(of: &Module, code: &str, all: &BTreeMap<Module, String>) -> BTreeSet<
 }
 
 #[test]
-fn no_files_of_the_window_or_of_figures_import_each_other_in_a_circle() {
+fn no_files_of_the_window_of_figures_or_of_gpu_import_each_other_in_a_circle() {
     let (source, mut all) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), BTreeMap::new());
-    for folder in ["ui", "figure"] {
+    for folder in ["ui", "figure", "gpu"] {
         read(&source.join(folder), &vec![folder.into()], &mut all);
     }
     let mut left: BTreeMap<_, _> =

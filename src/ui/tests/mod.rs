@@ -1,5 +1,6 @@
 //! The whole window, on the real renderer, driven through its accessibility tree.
 
+mod easel;
 mod export;
 mod files;
 mod frame;
@@ -12,6 +13,7 @@ mod sharing;
 mod tour;
 mod work;
 
+use std::cell::Ref;
 use std::rc::Rc;
 
 use egui::accesskit::Role;
@@ -20,9 +22,11 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::action::Action;
 use super::app::App;
+use super::easel::{Drawer, Easel};
+use super::lab::Studio;
 use super::theme;
 use crate::figure::Side;
-use crate::render::{Frame, Renderer};
+use crate::render::{Frame, LoadedScene, Renderer};
 use crate::settings::Settings;
 
 /// The window's default size, and that of a small laptop.
@@ -44,15 +48,21 @@ impl Window {
         Self::sized([1280.0, 2000.0], changes)
     }
 
+    /// It draws on the test's thread, so that the test can look into its frames.
     fn sized(size: [f32; 2], changes: &str) -> Self {
+        Self::in_studio(size, changes, |scene| {
+            Studio::here(Rc::new(Renderer::of(crate::gpu::for_test(), &scene).unwrap()), scene)
+        })
+    }
+
+    fn in_studio(size: [f32; 2], changes: &str, studio: fn(LoadedScene) -> Studio) -> Self {
         let mut settings =
             Settings { scene: "triangles".into(), size: Some([64, 48]), ..Settings::default() };
         for (key, value) in changes.split_whitespace().filter_map(|word| word.split_once('=')) {
-            settings.set(key, value).unwrap();
+            settings.set_named(key, value).unwrap();
         }
         let scene = crate::files::load_scene(&settings, &|_| {}).unwrap();
-        let renderer = Rc::new(Renderer::new(crate::gpu::for_test(), scene).unwrap());
-        let app = App::new(renderer, settings, true, crate::ui::screenshot).unwrap();
+        let app = App::new(studio(scene.into()), settings, true, crate::ui::screenshot).unwrap();
         let builder =
             egui_kittest::Harness::builder().with_size(size).with_context_setup(theme::apply);
         let mut window = Self(builder.build_ui_state(without_margins, app));
@@ -85,9 +95,18 @@ impl Window {
         &self.0.state().lab.settings
     }
 
+    fn drawer(&self) -> Ref<'_, Drawer> {
+        let Easel::Here(drawer) = &self.0.state().lab.easel else { panic!("it draws apart") };
+        drawer.borrow()
+    }
+
     /// What was really drawn.
-    fn frame(&self) -> &Frame {
-        self.0.state().lab.shot.as_ref().unwrap().frame(Side::A)
+    fn side(&self, side: Side) -> Ref<'_, Frame> {
+        Ref::map(self.drawer(), |drawer| drawer.frame(side).unwrap())
+    }
+
+    fn frame(&self) -> Ref<'_, Frame> {
+        self.side(Side::A)
     }
 
     fn says(&self, text: &str) -> bool {
@@ -141,7 +160,7 @@ impl Window {
     /// The names of all that can be clicked, dragged or typed into. The legend's entries, which are
     /// as many as the picture has colours, are not among them.
     fn controls(&self) -> Vec<String> {
-        let (window, shot) = (self.0.ctx.content_rect(), self.0.state().lab.shot.as_ref().unwrap());
+        let (window, shot) = (self.0.ctx.content_rect(), self.0.state().lab.print().unwrap());
         let entries = shot.legends().iter().flat_map(|legend| &legend.entries);
         let in_legend = |name: &String| entries.clone().any(|entry| entry.label == *name);
         use Role::*;

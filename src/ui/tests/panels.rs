@@ -95,7 +95,7 @@ fn a_click_in_the_legend_isolates_an_id_and_hovering_names_it() {
     let (id, name) = window.frame().stencil_at([32, 24]).unwrap().remove(0);
     window.0.hover_at(window.picture().center() + vec2(1.0, 1.0));
     window.until(|window| window.says(&format!("ID {id} {name}")));
-    let entries = window.app().lab.shot.as_ref().unwrap().legends()[0].entries.clone();
+    let entries = window.app().lab.print().unwrap().legends()[0].entries.clone();
     let label = &entries.iter().find(|entry| entry.id == Some(id)).unwrap().label;
     window.click(label);
     assert_eq!(window.frame().settings.stencil.isolate, Some(id));
@@ -158,8 +158,8 @@ fn a_comparison_draws_side_b_with_its_changes() {
     entries.max_by_key(|it| it.rect().left() as u32).unwrap().click();
     window.settle();
     window.click("per-pixel");
-    let shot = window.app().lab.shot.as_ref().unwrap();
-    let b = &shot.frame(crate::figure::Side::B).settings;
+    let shot = window.app().lab.print().unwrap();
+    let b = &shot.side(crate::figure::Side::B).settings;
     assert_eq!((b.post_depth, b.deferred.lighting), (false, Lighting::PerPixel));
 }
 
@@ -187,7 +187,7 @@ fn an_object_is_found_hidden_isolated_and_framed() {
     let mut window = Window::open("view=shaded");
     let triangles = |window: &Window| {
         let dump = (0..64).filter_map(|x| {
-            crate::inspect::pixel(window.frame(), [x, 24]).unwrap().samples[0].owner
+            crate::inspect::pixel(&window.frame(), [x, 24]).unwrap().samples[0].owner
         });
         dump.collect::<std::collections::BTreeSet<_>>()
     };
@@ -202,7 +202,7 @@ fn an_object_is_found_hidden_isolated_and_framed() {
     window.click("Isolate orange triangle");
     assert_eq!(triangles(&window), [1].into());
     window.click("Frame orange triangle");
-    let scene = window.0.state().lab.renderer.scene();
+    let scene = window.0.state().lab.scene();
     let (bounds, to_clip) =
         (scene.bounds_of(&scene.instances[1]), window.frame().camera.world_to_clip());
     let reach = bounds

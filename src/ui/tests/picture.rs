@@ -80,10 +80,10 @@ fn after_a_double_click_the_camera_orbits_around_that_point() {
     window.0.hover_at(at);
     window.settle();
     let pixel = window.app().viewport.hovered.unwrap().1;
-    let point = crate::ui::orbit::point_at(window.frame(), pixel).unwrap().unwrap();
+    let point = crate::ui::orbit::point_at(&window.frame(), pixel).unwrap().unwrap();
     let (scene, owner) = (
-        window.0.state().lab.renderer.scene(),
-        crate::inspect::pixel(window.frame(), pixel).unwrap().samples[0].owner.unwrap(),
+        window.0.state().lab.scene(),
+        crate::inspect::pixel(&window.frame(), pixel).unwrap().samples[0].owner.unwrap(),
     );
     let instance = &scene.instances[owner as usize];
     let [a, b, c] =
@@ -133,7 +133,7 @@ fn a_click_pins_arrows_step_and_escape_lets_go() {
     window.press(Key::ArrowLeft);
     window.press(Key::ArrowDown);
     window.until(|window| window.says("Pixel 31, 25"));
-    let history = crate::inspect::pixel(window.frame(), [31, 25]).unwrap();
+    let history = crate::inspect::pixel(&window.frame(), [31, 25]).unwrap();
     let card = |window: &Window, fragment: &Fragment| window.says(&fragment.object);
     let hidden = history.fragments.iter().filter(|fragment| fragment.owned_mask == 0).count();
     assert!(history.fragments.iter().all(|own| card(&window, own) == (own.owned_mask != 0)));
@@ -149,7 +149,7 @@ fn a_click_pins_arrows_step_and_escape_lets_go() {
 #[test]
 fn the_pin_stays_on_its_part_of_the_scene_when_the_frame_is_reshaped() {
     let point_under_pin = |window: &Window| {
-        let (frame, [x, y]) = (window.frame(), window.settings().picture.pinned.unwrap());
+        let (frame, [x, y]) = (&window.frame(), window.settings().picture.pinned.unwrap());
         let share =
             (glam::uvec2(x, y).as_vec2() + 0.5) / glam::UVec2::from(frame.plan.size).as_vec2();
         let ray = frame.camera.projection.inverse().project_point3((2.0 * share - 1.0).extend(0.0));

@@ -27,7 +27,7 @@ fn an_estimate_refines_and_a_click_shows_a_material_or_a_method() {
     window.settle();
     assert_eq!(window.frame().settings.quality.material.as_deref(), Some("green"));
     window.click("fxaa");
-    let settings = &window.frame().settings;
+    let settings = window.frame().settings.clone();
     assert_eq!(
         (settings.compare.mode, settings.quality.show),
         (CompareMode::Wipe, QualityShow::Picture)
@@ -60,7 +60,7 @@ fn finished_scores_survive_a_restart_but_not_a_change() {
     for (key, value) in
         [("size", "[24,16]"), ("quality.samples", "16"), ("quality.show", "picture")]
     {
-        window.app().lab.settings.set(key, value).unwrap();
+        window.app().lab.settings.set_named(key, value).unwrap();
     }
     window.clicks(&["Measure", "Score the anti-aliasing"]);
     wait_for_jobs(&mut window);

@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 use super::{SIZES, Window};
 use crate::figure::Side::{self, A, B};
 use crate::inspect::{self, History, hex};
-use crate::render::{Frame, Legend};
+use crate::render::Legend;
 use crate::settings::{Quality, View, presets};
 use crate::ui::action::Action;
 use crate::ui::tour::{Part, stops};
@@ -16,10 +16,6 @@ use crate::ui::tour::{Part, stops};
 const ALWAYS_THERE: usize = 9;
 
 impl Window {
-    fn side(&self, side: Side) -> &Frame {
-        self.0.state().lab.shot.as_ref().unwrap().frame(side)
-    }
-
     fn pixels(&self, side: Side) -> Vec<[u8; 4]> {
         self.side(side).pixels().unwrap().as_chunks().0.to_vec()
     }
@@ -45,7 +41,7 @@ impl Window {
     }
 
     fn pinned(&self, side: Side) -> History {
-        inspect::pixel(self.side(side), self.settings().picture.pinned.unwrap()).unwrap()
+        inspect::pixel(&self.side(side), self.settings().picture.pinned.unwrap()).unwrap()
     }
 
     /// The masks that the owners of the pinned pixel were given.
@@ -56,8 +52,8 @@ impl Window {
 
     /// Clicks a pixel of one side that is in sight, and not the pinned one.
     fn click_pixel(&mut self, side: Side, wanted: impl Fn(&Self, [u32; 2], [u8; 4]) -> bool) {
-        let (width, area) =
-            (self.frame().plan.size[0], self.app().viewport.panes[side as usize].area);
+        let width = self.frame().plan.size[0];
+        let area = self.app().viewport.panes[side as usize].area;
         let all = (0..).zip(self.pixels(side)).map(|(k, color)| ([k % width, k / width], color));
         let mut seen = all.filter(|&(at, _)| area.shrink(40.0).contains_rect(self.cell(side, at)));
         let is_new = |at| Some(at) != self.settings().picture.pinned;
@@ -144,7 +140,7 @@ fn do_as_asked(window: &mut Window, preset: &str) {
             assert!(ids(window) == [Some(0), Some(90)] && window.pixels(A) != before);
         }
         "stencil-export" => {
-            let legend = window.0.state().lab.shot.as_ref().unwrap().legends()[0].clone();
+            let legend = window.0.state().lab.print().unwrap().legends()[0].clone();
             let (before, entries) = (window.coloured(A), legend.entries);
             let entry = entries[1..].iter().max_by_key(|entry| entry.count).unwrap();
             assert!(entries.len() == 5 && window.shows(&entry.label) && window.shows("stencil"));

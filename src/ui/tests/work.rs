@@ -94,7 +94,7 @@ fn each_gesture_is_one_step_of_undo_and_redo() {
         window.ctrl(Key::Z);
         assert_eq!(window.settings(), state);
     }
-    assert_eq!(window.app().lab.renderer.scene().triangles(), 4);
+    assert_eq!(window.app().lab.scene().triangles(), 4);
     window.ctrl(Key::Z);
     assert!(window.says("nothing to undo"));
     for state in &states[1..] {
@@ -123,8 +123,8 @@ fn a_first_run_offers_three_ways_in_and_the_next_comes_back_as_it_was_left() {
     for way in ["Take the tour", "Open my model or shader", "Check my driver"] {
         assert!(window.says(way));
     }
-    let shot = window.app().lab.shot.as_ref().unwrap();
-    assert_eq!(shot.frame(crate::figure::Side::B).settings.view, View::Coverage);
+    let shot = window.app().lab.print().unwrap();
+    assert_eq!(shot.side(crate::figure::Side::B).settings.view, View::Coverage);
     assert_eq!(
         (window.settings().view, window.settings().compare.mode),
         (View::Shaded, CompareMode::Wipe)
@@ -291,7 +291,7 @@ fn the_state_of_the_first_release_opens_whole() {
 #[test]
 fn a_model_is_reloaded_when_it_is_saved_and_stays_in_the_list() {
     let folder = tempfile::tempdir().unwrap();
-    let triangles = |window: &Window| window.0.state().lab.renderer.scene().triangles();
+    let triangles = |window: &Window| window.0.state().lab.scene().triangles();
     let mut window = Window::open("");
     window.ask(Action::Open(file(&folder, "mine.obj", TRIANGLE)));
     window.app().lab.settings.camera.yaw = 20.0;
@@ -309,6 +309,20 @@ fn a_model_is_reloaded_when_it_is_saved_and_stays_in_the_list() {
     std::fs::remove_file(path).unwrap();
     window.until(|window| window.says("mine.obj was deleted"));
     assert_eq!(triangles(&window), 2);
+}
+
+#[test]
+fn a_job_has_the_model_on_screen_though_its_file_is_gone() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Window::open(""));
+    let path = file(&folder, "mine.obj", TRIANGLE);
+    window.ask(Action::Open(path.clone()));
+    std::fs::remove_file(path).unwrap();
+    let ctx = window.0.ctx.clone();
+    let mut job = window.app().lab.start(&ctx, |renderer, _: &crate::job::Reporter| {
+        Ok::<_, String>(renderer.scene().triangles())
+    });
+    window.until(|window| !window.0.state().lab.jobs.busy());
+    assert_eq!(job.poll(), Some(Ok(1)));
 }
 
 #[test]
@@ -336,7 +350,7 @@ fn endless_edits_leave_only_so_many_programs() {
 fn brush_strokes_are_set_aside_when_the_next_run_starts_from_something_else() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
-    window.app().lab.settings.set("stencil.strokes", "[{id=9,points=[[0.5,0.5]]}]").unwrap();
+    window.app().lab.settings.set_named("stencil.strokes", "[{id=9,points=[[0.5,0.5]]}]").unwrap();
     window.quit();
     let mut window = Window::run_in(folder.path(), Opening::AsGiven);
     window.click("Open it");
@@ -389,7 +403,7 @@ fn a_figure_outlasts_the_welcome_the_tour_and_a_run_that_starts_from_something_e
     let has_arrow = |window: &Window| window.settings().figure.annotations.len() == 1;
     let mut window = Window::run_in(folder.path(), Opening::AsItWasLeft);
     let (key, arrow) = ARROW.split_once('=').unwrap();
-    window.app().lab.settings.set(key, arrow).unwrap();
+    window.app().lab.settings.set_named(key, arrow).unwrap();
     window.quit();
 
     let mut window = Window::run_in(folder.path(), Opening::AsItWasLeft);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::settings::{Settings, View, presets, split_assignment};
+use crate::settings::{Change, Settings, View, presets};
 
 /// A control or a read-out that a stop speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
@@ -35,7 +35,7 @@ pub struct Stop {
     pub to_try: String,
     pub shows: Vec<Part>,
     /// Where the window differs from the preset's figure, as `--set` takes it.
-    set: Vec<String>,
+    set: Vec<Change>,
     /// On the pinned pixel, unless `set` names a centre.
     zoom: Option<f32>,
 }
@@ -89,8 +89,7 @@ pub fn settings_at(at: usize, current: &Settings) -> Settings {
         (settings.picture.zoom, settings.picture.center) = (zoom, center);
     }
     for change in &stop.set {
-        let set = split_assignment(change).and_then(|(key, value)| settings.set(key, value));
-        set.expect("the tour's own changes");
+        change.apply(&mut settings).expect("the tour's own changes");
     }
     settings
 }

@@ -63,7 +63,7 @@ fn place(used: TextureUse, strength: f32) -> [Vec4; 3] {
 }
 
 impl Textures {
-    pub fn upload(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+    pub fn upload(gpu: &Gpu, scene: &Scene, images: &[Image]) -> Result<Self> {
         let (mut uploaded, mut known) = (HashMap::new(), HashMap::new());
         let (mut sets, mut set_of, mut cutouts) = (vec![], vec![], Cutouts::default());
         for material in &scene.materials {
@@ -71,7 +71,7 @@ impl Textures {
             for (slot, used) in material.textures().into_iter().enumerate() {
                 let Some(used) = used else { continue };
                 let (own, format) = (scene.textures[used.texture as usize], SLOTS[slot].1);
-                let image = &scene.images[own.image as usize];
+                let image = &images[own.image as usize];
                 let texture = match uploaded.entry((own.image, format)) {
                     Entry::Occupied(known) => Texture::clone(known.get()),
                     Entry::Vacant(new) => {

@@ -23,8 +23,14 @@ impl GBuffer {
     pub fn draw(frame: &mut Recorder, judged: bool) -> Result<Self> {
         let keep = Keep { mask: frame.plan.samples > PACKED_MASK_BITS, owner: judged };
         let mut surfaces = surfaces::cleared(frame, Some(Format::Rgba32Ui), keep, None)?;
-        let pass = solids::pass(frame, "G-buffer", "deferred/gbuffer.frag", &surfaces)?;
-        solids::draw(frame, pass)?;
+        let pass = solids::pass(
+            frame,
+            &frame.settings.raster,
+            "G-buffer",
+            "deferred/gbuffer.frag",
+            &surfaces,
+        )?;
+        solids::draw(frame, &frame.settings.raster, pass)?;
 
         let stored = surfaces.color.iter().chain(&surfaces.mask);
         let bytes: u32 = stored.map(|texture| texture.desc().format.bytes()).sum();

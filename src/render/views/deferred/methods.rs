@@ -25,7 +25,13 @@ pub fn resolving(
 ) -> Result<Colors> {
     let resolve = &frame.settings.resolve;
     let custom = (resolve.filter, resolve.weighting) != (ResolveFilter::Box, Weighting::Linear);
-    emit::light_then_resolve(frame, surfaces, custom, light)
+    emit::light_then_resolve(
+        frame,
+        surfaces,
+        &frame.settings.raster,
+        custom.then_some(resolve),
+        light,
+    )
 }
 
 pub fn light(frame: &mut Recorder, gbuffer: &GBuffer, method: Lighting) -> Result<Colors> {

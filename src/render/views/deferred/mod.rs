@@ -14,7 +14,7 @@ use crate::render::frame::{Count, Detail, Drawn, EDGE_PIXELS, Recorder};
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
 use crate::render::stages::{lights, resolve, solids};
-use crate::settings::{DeferredShow, EdgeTest, Lighting, Settings, ShadingRate};
+use crate::settings::{DeferredShow, EdgeTest, Lighting, Settings, ShadingRate, key, keys};
 use stored::Stored;
 
 /// The compact G-buffer's lists are held against the budget as they grow.
@@ -31,46 +31,42 @@ pub fn footprint(settings: &Settings) -> Footprint {
 pub fn reads(reads: &mut Reads) {
     use DeferredShow::{Albedo, Depth, Emissive, First, Material, Normal};
     let own = &reads.settings.deferred;
-    reads.always(&["deferred", "post_depth"]);
+    reads.always(keys![deferred, post_depth]);
     solids::reads(reads);
     resolve::reads(reads);
     let lit = !matches!(own.show, Albedo | Normal | Material | Emissive | Depth | First);
     let why_not = "it shows the G-buffer";
+    reads.shown_if(lit, keys![lights, resolve.filter, resolve.width, resolve.weighting], why_not);
     reads.shown_if(
         lit,
-        &["lights", "resolve.filter", "resolve.width", "resolve.weighting"],
+        keys![exposure, post_depth, deferred.lighting, deferred.edge_test],
         why_not,
     );
-    reads.shown_if(
-        lit,
-        &["exposure", "post_depth", "deferred.lighting", "deferred.edge_test"],
-        why_not,
-    );
-    let thresholds = ["deferred.depth_threshold", "deferred.normal_threshold"];
+    let thresholds = keys![deferred.depth_threshold, deferred.normal_threshold];
     let compares = [EdgeTest::Discontinuity, EdgeTest::Merged];
-    reads.only_for(own.edge_test, &compares, "deferred.edge_test", &thresholds);
+    reads.only_for(own.edge_test, &compares, key!(deferred.edge_test), thresholds);
     let groups =
         !matches!(own.method(), Lighting::PerSample | Lighting::PerPixel | Lighting::ResolveFirst);
     let judged =
         matches!(own.show, DeferredShow::Edges | DeferredShow::Missed | DeferredShow::Mask);
     reads.shown_if(
         groups || judged,
-        &["deferred.edge_test", "post_depth"],
+        keys![deferred.edge_test, post_depth],
         "this lighting has no edge test",
     );
     let compact = own.method() == Lighting::Compact;
     let why_not = "the compact G-buffer has an entry for each fragment, and needs no edge test";
-    reads.only_if(!compact, &[&["deferred.edge_test"], &thresholds[..]].concat(), why_not);
+    reads.only_if(!compact, &[keys![deferred.edge_test], thresholds].concat(), why_not);
     reads.only_if(
         own.lighting == own.method(),
-        &["deferred.lighting"],
+        keys![deferred.lighting],
         "this picture is of the compact G-buffer",
     );
     reads.only_for(
         own.method(),
         &[Lighting::EdgeStencil],
-        "deferred.lighting",
-        &["stencil_export"],
+        key!(deferred.lighting),
+        keys![stencil_export],
     );
 }
 
@@ -83,7 +79,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     if frame.settings.raster.shading != ShadingRate::PerPixel && frame.plan.samples > 1 {
         frame.note("The G-buffer is lit at the pixel's centre, so the edges of shadows are not supersampled.");
     }
-    lights::switch_on(frame)?;
+    lights::switch_on(frame, frame.settings.into())?;
     let (gbuffer, colors) = Stored::draw(frame, method)?;
     if frame.detail > Detail::Bare || show == Edges {
         let edges = gbuffer.edges(frame)?;

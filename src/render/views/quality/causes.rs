@@ -16,6 +16,7 @@ use super::scores::{self, Yardstick};
 use super::truth;
 use crate::gpu::{Clear, Format, Input, Pass, Rect, Samples, Targets, Texture, Work};
 use crate::render::error::Result;
+use crate::render::filtered;
 use crate::render::frame::{Colors, Detail, Origin, Recorder, Subject};
 use crate::render::stages::post;
 use crate::settings::{Settings, ShadingRate};
@@ -49,7 +50,7 @@ fn before_later_passes(settings: &Settings) -> Settings {
 fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
     let yardstick = Yardstick::new(&mut frame.another(Detail::Bare), truth)?;
     let amounts = |colors: &Colors| amounts(&mut frame.another(Detail::Bare), &yardstick, colors);
-    let drawn = |settings| amounts(&post::draw(&mut recording(frame, settings))?.colors);
+    let drawn = |settings| amounts(&filtered::draw(&mut recording(frame, settings))?.colors);
     let of_pass = before_later_passes(frame.settings);
     let split = Split::of(&recording(frame, &of_pass), truth, &yardstick, on_frame)?;
 
@@ -113,8 +114,8 @@ impl Split {
 
         let mut plain = frame.another(Detail::Samples);
         let unfiltered = (frame.stock.draw_view)(&mut plain)?.colors;
-        let picture = match post::has_filter(frame.settings) {
-            true => post::draw(&mut frame.another(Detail::Bare))?.colors,
+        let picture = match filtered::has_filter(frame.settings) {
+            true => filtered::draw(&mut frame.another(Detail::Bare))?.colors,
             false => unfiltered.clone(),
         };
         let floats = || frame.per_pixel(Format::Rgba32F);

@@ -7,14 +7,15 @@ use glam::Vec2;
 use super::blame::Blame;
 use super::kept::{self, Kept, Truth};
 use super::motion::Motion;
-use super::sampler::{OnFrame, content, picture};
+use super::sampler::{OnFrame, picture};
 use super::scores::{self, Yardstick};
 use super::{causes, cost, truth};
 use crate::gpu::Caps;
 use crate::render::error::Result;
+use crate::render::filtered;
 use crate::render::frame::{Detail, Frame, Recorder, Stock};
 use crate::render::plan::Plan;
-use crate::render::stages::{post, present};
+use crate::render::stages::present;
 use crate::settings::{QualityShow, Settings, View};
 
 #[derive(Clone, Copy)]
@@ -42,7 +43,7 @@ pub struct Judged {
 impl Scorer<'_> {
     pub fn still(&self, settings: &Settings) -> Result<Judged> {
         self.judge.with(settings, |mut frame| {
-            let drawn = post::draw(&mut frame)?;
+            let drawn = filtered::draw(&mut frame)?;
             let errors = self.yardstick.errors(&mut frame.another(Detail::Bare), &drawn.colors)?;
             let [flip, square] = self.yardstick.means(&frame, &errors)?;
             let psnr = (10.0 * (255.0 * 255.0 / square).log10()).min(100.0);
@@ -114,18 +115,8 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    /// Whether [`Self::prepare`] has nothing left to do.
-    pub fn is_prepared(&self, settings: &Settings) -> bool {
-        let show = settings.quality.show;
-        settings.view != View::Quality
-            || !show.needs_truth()
-            || self.has_truth(settings)
-                && (show != QualityShow::Causes
-                    || self.kept().causes(&self.picture(settings)).is_some())
-    }
-
     pub fn has_truth(&self, settings: &Settings) -> bool {
-        self.kept().truth(&content(&self.picture(settings), &self.stock.scene.scene)).is_some()
+        self.kept().has_truth(settings, &self.stock.scene.scene)
     }
 
     pub fn kept(&self) -> Kept {

@@ -4,9 +4,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::sampler::{content, picture};
 use crate::gpu::Samples;
 use crate::render::frame::{Origin, Stock};
-use crate::settings::{Objects, Settings};
+use crate::scene::Scene;
+use crate::settings::{Objects, QualityShow, Settings, View};
 
 /// Three channels a pixel, top row first.
 pub type Plane = Samples<[f32; 3]>;
@@ -76,6 +78,19 @@ impl Kept {
         self.causes.iter().find(|causes| causes.of == *of).cloned()
     }
 
+    pub fn has_truth(&self, settings: &Settings, scene: &Scene) -> bool {
+        self.truth(&content(&picture(settings, scene), scene)).is_some()
+    }
+
+    /// Whether it has all that is slow in drawing these settings.
+    pub fn serves(&self, settings: &Settings, scene: &Scene) -> bool {
+        let show = settings.quality.show;
+        let has_causes = || self.causes(&picture(settings, scene)).is_some();
+        settings.view != View::Quality
+            || !show.needs_truth()
+            || self.has_truth(settings, scene) && (show != QualityShow::Causes || has_causes())
+    }
+
     pub(super) fn keep_truth(stock: &Stock, truth: &Arc<Truth>) {
         Self { truths: vec![truth.clone()], causes: vec![] }.give_to(stock);
     }
@@ -86,14 +101,16 @@ impl Kept {
 
     /// The stock must be of the same scene.
     pub fn give_to(self, stock: &Stock) {
+        stock.memory.of::<RefCell<Self>>().borrow_mut().add(self);
+    }
+
+    pub fn add(&mut self, newer: Self) {
         fn merge<T>(new: Vec<Arc<T>>, old: &mut Vec<Arc<T>>, of: fn(&T) -> &Settings) {
             old.retain(|old| new.iter().all(|new| of(new) != of(old)));
             old.splice(0..0, new);
             old.truncate(Kept::MOST);
         }
-        let kept = stock.memory.of::<RefCell<Self>>();
-        let mut kept = kept.borrow_mut();
-        merge(self.truths, &mut kept.truths, |truth| &truth.of);
-        merge(self.causes, &mut kept.causes, |causes| &causes.of);
+        merge(newer.truths, &mut self.truths, |truth| &truth.of);
+        merge(newer.causes, &mut self.causes, |causes| &causes.of);
     }
 }

@@ -23,11 +23,11 @@ pub use motion::Motion;
 use glam::Vec2;
 
 use crate::render::error::Result;
+use crate::render::filtered;
 use crate::render::frame::{Colors, Detail, Drawn, Recorder, Show};
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
-use crate::render::stages::post;
-use crate::settings::{Choice, Quality, QualityShow, Settings, Style};
+use crate::settings::{Choice, Quality, QualityShow, Settings, Style, key, keys};
 use scores::Yardstick;
 
 /// Besides that of the view that it scores.
@@ -38,22 +38,22 @@ pub fn footprint(_: &Settings) -> Footprint {
 /// Besides those of the view that it scores.
 pub fn reads(reads: &mut Reads) {
     let (show, style) = (reads.settings.quality.show, reads.settings.figure.style);
-    reads.always(&["quality"]);
-    reads.only_if(false, &["deferred.show", "visibility.show"], "the lit picture is scored");
-    reads.only_for(style, &[Style::Figure], "figure.style", &["quality.report"]);
-    let chosen = ["quality.material", "quality.object"];
-    reads.only_for(show, &[QualityShow::Causes], "quality.show", &chosen);
+    reads.always(keys![quality]);
+    reads.only_if(false, keys![deferred.show, visibility.show], "the lit picture is scored");
+    reads.only_for(style, &[Style::Figure], key!(figure.style), keys![quality.report]);
+    let chosen = keys![quality.material, quality.object];
+    reads.only_for(show, &[QualityShow::Causes], key!(quality.show), chosen);
     let why_not = format!("`quality.show` is `{}`", show.name());
-    reads.shown_if(show.needs_truth(), &["quality.samples"], &why_not);
+    reads.shown_if(show.needs_truth(), keys![quality.samples], &why_not);
     if show == QualityShow::Truth {
-        let sampling = ["samples", "quality.technique", "raster", "resolve", "post"];
-        let filtering = [
-            "materials.minification",
-            "materials.anisotropy",
-            "materials.cutout_mipmaps",
-            "materials.specular_aa",
+        let sampling = keys![samples, quality.technique, raster, resolve, post];
+        let filtering = keys![
+            materials.minification,
+            materials.anisotropy,
+            materials.cutout_mipmaps,
+            materials.specular_aa
         ];
-        reads.shown_if(false, &[&sampling[..], &filtering].concat(), "it shows the truth");
+        reads.shown_if(false, &[sampling, filtering].concat(), "it shows the truth");
     }
 }
 
@@ -62,7 +62,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         (&frame.settings.quality, sampler::picture(frame.settings, &frame.stock.scene.scene));
     let mut lit =
         Recorder::new(frame.stock, &settings, frame.plan.clone(), frame.detail, Vec2::ZERO);
-    let drawn = post::draw(&mut lit)?;
+    let drawn = filtered::draw(&mut lit)?;
     let mut judge = lit.another(Detail::Bare);
     let drawn = match own.show {
         QualityShow::Picture => drawn,

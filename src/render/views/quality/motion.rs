@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use crate::render::error::Result;
+use crate::render::filtered;
 use crate::render::frame::{Colors, Recorder};
-use crate::render::stages::post;
 use crate::settings::Settings;
 
 /// The camera orbits, which gives parallax, and the picture drifts, so that what lies at the pivot
@@ -32,7 +32,7 @@ impl Motion {
 
     /// The settings and the shift of the frame that is this many before the scored one.
     pub(super) fn before(self, scored: &Settings, frames: u32) -> (Settings, Vec2) {
-        let mut earlier = post::earlier(scored, frames);
+        let mut earlier = filtered::earlier(scored, frames);
         earlier.camera.yaw += (scored.camera.turn - self.turn()) * scored.time;
         earlier.camera.turn = self.turn();
         (earlier, self.drift() * frames as f32)
@@ -42,9 +42,9 @@ impl Motion {
     pub(super) fn last_frames(self, frame: &Recorder, still: &Colors) -> Result<[Colors; 2]> {
         let draw = |back: u32, history| {
             let (settings, shift) = self.before(frame.settings, back);
-            post::follow(frame, &settings, shift, -(back as i32), Option::as_ref(&history))
+            filtered::follow(frame, &settings, shift, -(back as i32), Option::as_ref(&history))
         };
-        if !post::has_history(frame.settings) {
+        if !filtered::has_history(frame.settings) {
             return Ok([draw(1, None)?.0, still.clone()]);
         }
         let mut history = None;

@@ -13,6 +13,7 @@ use super::owners::Sight;
 use super::sampler::{OnFrame, Sampler, content, point};
 use crate::gpu::{Blend, Clear, Format, Pass, Rect, Samples, State, Targets, Texture, Work};
 use crate::render::error::Result;
+use crate::render::filtered;
 use crate::render::frame::Recorder;
 use crate::render::stages::post;
 use crate::settings::{Settings, ShadingRate};
@@ -154,7 +155,7 @@ impl<'a> Sums<'a> {
 
     fn add(&self, point: Vec2) -> Result<()> {
         let mut one = self.sampler.frame(point)?;
-        let colors = post::draw(&mut one)?.colors;
+        let colors = filtered::draw(&mut one)?.colors;
         let add = post::pass_over(&one, "add", "quality/truth.frag", &colors, self.targets())
             .state(State { blend: Some(Blend::ADD), ..State::default() });
         Ok(one.gpu.run(&self.sampler.only_wanted(add))?)

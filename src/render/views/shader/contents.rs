@@ -10,7 +10,7 @@ use crate::gpu::{Extension, Filter, Format, Shape, Texture, TextureDesc};
 use crate::render::error::{RenderError, Result};
 use crate::render::frame::{Detail, GeometryPass, Keep, Recorder};
 use crate::render::plan::Support;
-use crate::render::stages::{forward, glass, id_mask, surfaces};
+use crate::render::stages::{forward, glass, id_mask, lights, surfaces};
 use crate::settings::{Choice, Content};
 
 const SIDE: u32 = 256;
@@ -60,19 +60,24 @@ impl<'a> Contents<'a> {
         if let Some((_, texture)) = self.drawn.iter().find(|(known, _)| *known == content) {
             return Ok(texture.clone());
         }
+        let settings = self.lab.settings;
         let texture = match content {
             Content::Noise => {
                 self.kept(Upload::Made(content), Format::Rgba8, || Ok(([SIDE; 2], noise())))?
             }
             Content::IdMask => {
-                id_mask::offer(&mut self.lab)?;
+                id_mask::offer(&mut self.lab, &settings.stencil)?;
                 let (_, mask) = self.lab.shared_inputs.last().expect("the mask was just offered");
                 mask.texture().clone()
             }
             Content::Scene | Content::SceneMask => {
-                let (surfaces, color) =
-                    forward::opaque(&mut self.lab, content == Content::SceneMask)?;
-                glass::blend_sorted(&mut self.lab, &color, &surfaces)?;
+                lights::switch_on(&mut self.lab, settings.into())?;
+                let (surfaces, color) = forward::opaque(
+                    &mut self.lab,
+                    &settings.raster,
+                    content == Content::SceneMask,
+                )?;
+                glass::blend_sorted(&mut self.lab, &settings.raster, &color, &surfaces)?;
                 surfaces.mask.unwrap_or(color)
             }
             Content::SceneAlbedo => self.channel(0)?.0,

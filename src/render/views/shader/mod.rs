@@ -43,7 +43,7 @@ use crate::render::frame::palette::{NOTHING, distinct};
 use crate::render::frame::{Colors, Drawn, Heat, Listing, Recorder, Show, swatch};
 use crate::render::reads::Reads;
 use crate::render::stages::heatmaps;
-use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading, ShadingRate};
+use crate::settings::{AlphaRule, Choice, Content, ShaderShow, Shading, ShadingRate, key, keys};
 use drawing::UserDraw;
 use outcome::Resolved;
 use stages::Stages;
@@ -51,40 +51,40 @@ use uniforms::Unnamed;
 
 pub fn reads(reads: &mut Reads) {
     let (settings, own) = (reads.settings, &reads.settings.shader);
-    reads.always(&["shader"]);
+    reads.always(keys![shader]);
     let ids = [ShaderShow::Auto, ShaderShow::Stencil];
-    reads.only_for(own.show, &ids, "shader.show", &["stencil.isolate", "stencil.mark_mixed"]);
-    reads.only_if(false, &["exposure"], "the shader's colour is not tone-mapped");
+    reads.only_for(own.show, &ids, key!(shader.show), keys![stencil.isolate, stencil.mark_mixed]);
+    reads.only_if(false, keys![exposure], "the shader's colour is not tone-mapped");
     let is_color = matches!(own.show, ShaderShow::Auto | ShaderShow::Color);
-    reads.shown_if(is_color, &["shader.encoding"], "the picture is not the shader's colour");
+    reads.shown_if(is_color, keys![shader.encoding], "the picture is not the shader's colour");
     reads.only_if(
         own.switches,
-        &["post_depth", "stencil_export"],
+        keys![post_depth, stencil_export],
         "the shader's own text decides, unless `shader.switches` is on",
     );
 
-    let rules = [
-        "coverage.alpha",
-        "coverage.shading",
-        "coverage.rate",
-        "coverage.sample_mask",
-        "coverage.sample_coverage",
-        "coverage.invert_coverage",
+    let rules = keys![
+        coverage.alpha,
+        coverage.shading,
+        coverage.rate,
+        coverage.sample_mask,
+        coverage.sample_coverage,
+        coverage.invert_coverage
     ];
-    reads.always(&rules);
-    reads.multisampled_only(&rules);
+    reads.always(rules);
+    reads.multisampled_only(rules);
     reads.only_for(
         settings.coverage.shading,
         &[Shading::MinRate],
-        "coverage.shading",
-        &["coverage.rate"],
+        key!(coverage.shading),
+        keys![coverage.rate],
     );
-    let depth = ["shader.depth_compare", "shader.depth_write", "shader.on_depth_fail"];
-    reads.only_if(own.depth_test, &depth, "`shader.depth_test` is off");
+    let depth = keys![shader.depth_compare, shader.depth_write, shader.on_depth_fail];
+    reads.only_if(own.depth_test, depth, "`shader.depth_test` is off");
     let can_fail = own.stencil_compare != Compare::Always;
     reads.only_if(
         can_fail,
-        &["shader.on_fail", "shader.read_mask"],
+        keys![shader.on_fail, shader.read_mask],
         "`shader.stencil_compare` is `always`",
     );
 
@@ -94,20 +94,20 @@ pub fn reads(reads: &mut Reads) {
     let samples = texts.any(|text| glsl::may_sample(text));
     reads.only_if(
         samples,
-        &["lights", "stencil.mask_file", "stencil.strokes"],
+        keys![lights, stencil.mask_file, stencil.strokes],
         "the shader has no sampler",
     );
     if samples {
         crate::render::stages::materials::reads(reads);
     }
-    let remedies = ["raster.alpha", "raster.centroid", "raster.shading", "raster.tagged"];
-    reads.multisampled_only(&remedies);
-    reads.multisampled_only(&["capture.per_pixel", "capture.centroid_inputs"]);
+    let remedies = keys![raster.alpha, raster.centroid, raster.shading, raster.tagged];
+    reads.multisampled_only(remedies);
+    reads.multisampled_only(keys![capture.per_pixel, capture.centroid_inputs]);
     reads.only_for(
         settings.raster.shading,
         &[ShadingRate::Tagged],
-        "raster.shading",
-        &["raster.tagged"],
+        key!(raster.shading),
+        keys![raster.tagged],
     );
 }
 
@@ -149,7 +149,9 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let picture = match (show, bits.as_ref().zip(drawing.shown.as_ref())) {
         (ShaderShow::Color, Some((bits, output))) => Show::Heat(integers(bits, &output.label())),
         (ShaderShow::Stencil, _) => {
-            Show::Heat(heatmaps::stencil(frame, &surfaces.depth_stencil, |id| id.to_string()))
+            Show::Heat(heatmaps::stencil(&frame.settings.stencil, &surfaces.depth_stencil, |id| {
+                id.to_string()
+            }))
         }
         (ShaderShow::Mask, _) => Show::Heat(heatmaps::mask(frame, surfaces.mask())?),
         (ShaderShow::Depth, _) => Show::Heat(heatmaps::depth(frame, &surfaces.depth_stencil)?),

@@ -101,7 +101,7 @@ pub fn scene(frame: &Recorder, stages: &Stages) -> Result<Rc<GpuScene>> {
         Material { base_color: glam::Vec4::ONE, double_sided: true, ..Material::default() };
     let material = scene.add_material(material);
     scene.add_object("the screen", mesh, material, Mat4::IDENTITY);
-    let scene = Rc::new(GpuScene::upload(frame.gpu, scene)?);
+    let scene = Rc::new(GpuScene::upload(frame.gpu, &scene.into())?);
     screens.push(scene.clone());
     Ok(scene)
 }

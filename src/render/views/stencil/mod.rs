@@ -16,7 +16,7 @@ use crate::render::plan::{Feature, Footprint};
 use crate::render::reads::Reads;
 use crate::render::stages::stencil_export::{self, Exporter};
 use crate::render::stages::{emit, heatmaps, id_mask, lights, materials, resolve, sky, surfaces};
-use crate::settings::{Choice, IdSource, Mapping, Settings, StencilShow, Tests};
+use crate::settings::{Choice, IdSource, Mapping, Settings, StencilShow, Tests, key, keys};
 
 pub fn footprint(_: &Settings) -> Footprint {
     Footprint { per_sample: 44, per_pixel: 48 }
@@ -26,43 +26,43 @@ pub fn reads(reads: &mut Reads) {
     use StencilShow::{Branching, Classes, Dissolve, Ids, Passed, Tagged};
     let (own, second) = (&reads.settings.stencil, &reads.settings.second_draw);
     let mut only_for =
-        |shows: &[_], keys: &[_]| reads.only_for(own.show, shows, "stencil.show", keys);
-    only_for(StencilShow::ALL, &["stencil", "stencil_export", "exposure"]);
-    only_for(&[Dissolve, Classes, Tagged, Branching], &["lights"]);
-    only_for(&[Ids, Classes], &["stencil.isolate", "stencil.mark_mixed"]);
-    only_for(&[Ids], &["second_draw.on"]);
+        |shows: &[_], keys: &[_]| reads.only_for(own.show, shows, key!(stencil.show), keys);
+    only_for(StencilShow::ALL, keys![stencil, stencil_export, exposure]);
+    only_for(&[Dissolve, Classes, Tagged, Branching], keys![lights]);
+    only_for(&[Ids, Classes], keys![stencil.isolate, stencil.mark_mixed]);
+    only_for(&[Ids], keys![second_draw.on]);
     let written = [Ids, Passed, Dissolve];
-    only_for(&written, &["second_draw", "stencil.source", "stencil.mapping", "stencil.offset"]);
-    only_for(&written, &["stencil.discard_below", "stencil.operation", "stencil.write_mask"]);
-    only_for(&written, &["stencil.clear", "stencil.tests", "stencil.reference"]);
-    only_for(&written, &["stencil.mask_file", "stencil.strokes"]);
+    only_for(&written, keys![second_draw, stencil.source, stencil.mapping, stencil.offset]);
+    only_for(&written, keys![stencil.discard_below, stencil.operation, stencil.write_mask]);
+    only_for(&written, keys![stencil.clear, stencil.tests, stencil.reference]);
+    only_for(&written, keys![stencil.mask_file, stencil.strokes]);
     materials::reads(reads);
     materials::reads_if_lit(reads, !matches!(own.show, Ids | Passed));
     let drawn_twice = second.on || own.show != Ids;
-    let keys = ["second_draw.source", "second_draw.offset", "second_draw.compare"];
-    reads.only_if(drawn_twice, &keys, "the second draw is off");
-    let keys = [
-        "second_draw.read_mask",
-        "second_draw.write_mask",
-        "second_draw.on_pass",
-        "second_draw.on_fail",
+    let keys = keys![second_draw.source, second_draw.offset, second_draw.compare];
+    reads.only_if(drawn_twice, keys, "the second draw is off");
+    let keys = keys![
+        second_draw.read_mask,
+        second_draw.write_mask,
+        second_draw.on_pass,
+        second_draw.on_fail
     ];
-    reads.only_if(drawn_twice, &keys, "the second draw is off");
+    reads.only_if(drawn_twice, keys, "the second draw is off");
     let textured =
         own.source == IdSource::Texture || drawn_twice && second.source == IdSource::Texture;
     reads.only_if(
         textured,
-        &["stencil.mask_file", "stencil.strokes"],
+        keys![stencil.mask_file, stencil.strokes],
         "no IDs come from the texture",
     );
     let patterned = !matches!(
         own.source,
         IdSource::Object | IdSource::Material | IdSource::Triangle | IdSource::Sample
     );
-    reads.only_if(patterned, &["stencil.mapping"], "the IDs come from no texture or pattern");
+    reads.only_if(patterned, keys![stencil.mapping], "the IDs come from no texture or pattern");
     reads.only_if(
         own.tests != Tests::Late,
-        &["stencil.reference"],
+        keys![stencil.reference],
         "the exported value replaces it",
     );
 }
@@ -73,7 +73,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     if tagging::is_shown(own.show) {
         return tagging::draw(frame);
     }
-    id_mask::offer(frame)?;
+    id_mask::offer(frame, &frame.settings.stencil)?;
     let name = |id| names::of(id, frame.settings, &frame.scene.scene).unwrap_or_default();
     frame.id_names = (0..=255).map(name).collect();
     let surfaces = write_ids(frame)?;
@@ -104,7 +104,10 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
             if frame.settings.second_draw.on {
                 second_draw(frame, &surfaces)?;
             }
-            let mut heat = heatmaps::stencil(frame, &surfaces.depth_stencil, |id| id.to_string());
+            let mut heat =
+                heatmaps::stencil(&frame.settings.stencil, &surfaces.depth_stencil, |id| {
+                    id.to_string()
+                });
             heat.defines.push(("RELIEF", 1));
             Show::Heat(heat)
         }
@@ -123,7 +126,7 @@ fn write_ids(frame: &mut Recorder) -> Result<Surfaces> {
     let own = &frame.settings.stencil;
     let lit = own.show == StencilShow::Dissolve;
     if lit {
-        lights::switch_on(frame)?;
+        lights::switch_on(frame, frame.settings.into())?;
     }
     let draws = frame.scene.everything(frame.gpu)?;
     let surfaces =

@@ -17,7 +17,7 @@ pub fn is_shown(show: StencilShow) -> bool {
 pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     let own = &frame.settings.stencil;
     frame.id_names = CLASSES.map(String::from).into();
-    lights::switch_on(frame)?;
+    lights::switch_on(frame, frame.settings.into())?;
     let draws = frame.scene.everything(frame.gpu)?;
     let surfaces = surfaces::cleared(frame, Some(Format::Rgba32Ui), Keep::default(), Some(0))?;
     let exporter = Exporter::new(frame, own.method, StencilTest::replace(0), 0, false)?;
@@ -52,7 +52,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
             Some(class) => format!("{id} {class}"),
             None => id.to_string(),
         };
-        Show::Heat(heatmaps::stencil(frame, &surfaces.depth_stencil, name))
+        Show::Heat(heatmaps::stencil(&frame.settings.stencil, &surfaces.depth_stencil, name))
     } else {
         Show::Lit
     };

@@ -11,8 +11,8 @@ use crate::render::frame::{Colors, Detail, Drawn, Heat, RasterRules, Recorder, S
 use crate::render::plan::Footprint;
 use crate::render::reads::Reads;
 use crate::render::stages::glass::{self, LAYERS};
-use crate::render::stages::{forward, heatmaps, measure, resolve, solids};
-use crate::settings::{Oit, Settings, TransparencyShow};
+use crate::render::stages::{forward, heatmaps, lights, measure, resolve, solids};
+use crate::settings::{Oit, Settings, TransparencyShow, key, keys};
 use layers::Glass;
 use lists::Lists;
 
@@ -23,27 +23,23 @@ pub fn footprint(_: &Settings) -> Footprint {
 
 pub fn reads(reads: &mut Reads) {
     let (own, post_depth) = (&reads.settings.transparency, reads.settings.post_depth);
-    reads.always(&["lights", "exposure", "transparency"]);
+    reads.always(keys![lights, exposure, transparency]);
     solids::reads(reads);
     let listed = matches!(own.method, Oit::List | Oit::PerSampleList);
     let pooled = listed || own.show == TransparencyShow::Difference;
-    reads.only_if(pooled, &["transparency.budget_mib"], "this method keeps no lists");
-    reads.only_if(listed, &["transparency.mark_overflow"], "this method keeps no lists");
+    reads.only_if(pooled, keys![transparency.budget_mib], "this method keeps no lists");
+    reads.only_if(listed, keys![transparency.mark_overflow], "this method keeps no lists");
     reads.only_for(
         own.show,
         &[TransparencyShow::Lit],
-        "transparency.show",
-        &["transparency.mark_overflow"],
+        key!(transparency.show),
+        keys![transparency.mark_overflow],
     );
-    let tests = ["post_depth", "transparency.early_tests"];
-    reads.only_for(own.method, &[Oit::List], "transparency.method", &tests);
-    reads.only_if(!post_depth, &["transparency.early_tests"], "post-depth coverage implies it");
-    let keys = ["transparency.method", "transparency.budget_mib", "transparency.mark_overflow"];
-    reads.only_if(
-        reads.has_glass(),
-        &[&keys[..], &tests].concat(),
-        "the scene has no blended material",
-    );
+    let tests = keys![post_depth, transparency.early_tests];
+    reads.only_for(own.method, &[Oit::List], key!(transparency.method), tests);
+    reads.only_if(!post_depth, keys![transparency.early_tests], "post-depth coverage implies it");
+    let keys = keys![transparency.method, transparency.budget_mib, transparency.mark_overflow];
+    reads.only_if(reads.has_glass(), &[keys, tests].concat(), "the scene has no blended material");
 }
 
 /// A frame that outgrows its pool of nodes is drawn again, with a larger one.
@@ -54,7 +50,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     if !frame.scene.has_glass() {
         frame.note("This scene has no blended material. The built-in scene `glass` has.");
     }
-    if solids::rules(frame) != RasterRules::default() {
+    if solids::rules(&frame.settings.raster, frame.plan.samples) != RasterRules::default() {
         frame.note("`raster` rules the solids; glass is shaded as its method says.");
     }
     loop {
@@ -68,7 +64,8 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
 
 fn draw_if_it_fits(frame: &mut Recorder) -> Result<Option<Drawn>> {
     let (own, scene) = (&frame.settings.transparency, frame.scene.clone());
-    let (surfaces, opaque) = forward::opaque(frame, false)?;
+    lights::switch_on(frame, frame.settings.into())?;
+    let (surfaces, opaque) = forward::opaque(frame, &frame.settings.raster, false)?;
     let draws =
         scene.draws(frame.gpu, scene.items().filter(|item| scene.is_glass(item)).collect())?;
     let glass = Glass { draws, opaque, surfaces };

@@ -100,7 +100,7 @@ fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
         let present = [kinds.0, kinds.1].into_iter().filter(|items| !items.is_empty());
         present.map(|items| Ok(DrawGroup { draws: draws(items)?, tagged })).collect()
     };
-    if let Some([others, tagged]) = solids::by_need(frame, &solid.items) {
+    if let Some([others, tagged]) = solids::by_need(frame, &frame.settings.raster, &solid.items) {
         return Ok([split(&others, false)?, split(&tagged, true)?].concat());
     }
     let usual = match frame.stock.memory.get() {
@@ -117,7 +117,7 @@ fn storing(
     surfaces: &Surfaces,
 ) -> Result<Vec<GeometryPass>> {
     let surfaces = Surfaces { color: None, ..surfaces.clone() };
-    let all = solids::pass(frame, "", "compact/store.frag", &surfaces)?
+    let all = solids::pass(frame, &frame.settings.raster, "", "compact/store.frag", &surfaces)?
         .flag_if("WIDE_MASKS", first.has_wide_masks())
         .input("uFirst", &first.entries)
         .input("uFirstMask", &first.masks)
@@ -189,8 +189,14 @@ fn store_cutouts(frame: &mut Recorder, passes: Vec<GeometryPass>) -> Result<()> 
 /// Without post-depth coverage: a fragment's mask is the samples that hold its triangle.
 fn by_triangles(frame: &mut Recorder, buffer: &CompactBuffer, surfaces: &Surfaces) -> Result<()> {
     let bare = Surfaces { mask: None, owner: None, ..surfaces.clone() };
-    let prepass = solids::pass(frame, "pre-pass of triangles", "compact/owners.frag", &bare)?;
-    solids::draw(frame, GeometryPass { tests: Tests::Early, ..prepass })?;
+    let prepass = solids::pass(
+        frame,
+        &frame.settings.raster,
+        "pre-pass of triangles",
+        "compact/owners.frag",
+        &bare,
+    )?;
+    solids::draw(frame, &frame.settings.raster, GeometryPass { tests: Tests::Early, ..prepass })?;
     // In another recording, or its notes on tags would be given twice.
     for pass in storing(&mut frame.another(frame.detail), buffer, surfaces)? {
         let pass = GeometryPass { tests: Tests::Early, ..pass }

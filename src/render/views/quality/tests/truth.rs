@@ -111,10 +111,10 @@ fn what_is_kept_or_handed_over_changes_no_picture() {
         ["", "exposure=1", "camera.yaw=5", "time=1", "lights=0", "raster.alpha=sharpened"];
     for change in changes {
         let settings = quality(4, &format!("quality.samples=16 {change}"));
-        assert!(!other.judge().is_prepared(&settings), "{change}");
+        assert!(!other.judge().kept().serves(&settings, other.scene()), "{change}");
         used.judge().prepare(&settings, &|_, _| Ok(())).unwrap();
         other.judge().keep(used.judge().kept());
-        assert!(other.judge().is_prepared(&settings));
+        assert!(other.judge().kept().serves(&settings, other.scene()));
         let [kept, fresh] =
             [&other, &built_in("foliage")].map(|r| r.render(&settings, Detail::Bare));
         assert_eq!(differing(&kept.unwrap(), &fresh.unwrap(), 0), 0, "{change}");

@@ -1,0 +1,50 @@
+//! Calls to the C library, which drivers make necessary.
+
+/// Hands freed memory back to the system. The GNU C library otherwise keeps, in a heap for each
+/// thread, all that a driver's compiler ever took.
+pub fn trim_heaps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is its signature, and any thread may call it at any time.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
+/// Ends the process without the C library's exit handlers, which would take the driver apart
+/// under a thread that is still inside it.
+pub fn exit_at_once(status: u8) -> ! {
+    // SAFETY: this is the signature that POSIX and Microsoft's C library both give it.
+    unsafe extern "C" {
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+    _exit(status.into())
+}
+
+/// From now on, a crash ends the process with a message and status 3. A captured frame can hold any
+/// shader and any numbers, so no check can keep it from every fault of a driver.
+pub fn explain_crashes() {
+    #[cfg(target_os = "linux")]
+    {
+        use signal_hook::consts::{SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+        // SAFETY: these are their signatures in POSIX.
+        unsafe extern "C" {
+            fn signal(number: std::ffi::c_int, handler: extern "C" fn(std::ffi::c_int)) -> usize;
+            fn write(file: std::ffi::c_int, bytes: *const u8, count: usize) -> isize;
+        }
+        extern "C" fn crashed(_: std::ffi::c_int) {
+            const WHY: &str = "error: samplescope crashed with a captured frame open, most likely \
+                inside the OpenGL driver. The file may be damaged: capture it again, or try another \
+                driver\n";
+            // SAFETY: the bytes are counted, and a signal's handler may call `write`.
+            unsafe { write(2, WHY.as_ptr(), WHY.len()) };
+            exit_at_once(3);
+        }
+        for number in [SIGSEGV, SIGBUS, SIGFPE, SIGILL] {
+            // SAFETY: the handler calls only what a handler may, and never returns.
+            unsafe { signal(number, crashed) };
+        }
+    }
+}
