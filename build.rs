@@ -44,6 +44,7 @@ fn build_layer(library: &Path) {
     rustc.args(["layer/lib.rs", "--edition=2024", "--crate-name=layer", "--crate-type=cdylib"]);
     rustc.args(["--target", &target, "--cap-lints=allow", "-Cstrip=symbols", "-o"]).arg(library);
     rustc.arg(format!("-Copt-level={}", var("OPT_LEVEL").expect("Cargo sets it")));
+    rustc.arg("-Ccodegen-units=1");
     // A program's own symbols must not take the place of the hooks whose addresses we hand out.
     rustc.arg("-Clink-arg=-Wl,-Bsymbolic");
     rustc.args(var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));

@@ -80,7 +80,8 @@ Surface stored_surface(out float alpha) {
     return surface;
 }
 
-// Cuts out by the variant's rule, and gives the alpha that output 0 must have.
+// Cuts out by the variant's rule, and gives the alpha that output 0 must have. A shader with no
+// side effects after it may define MAY_CUT_BY_MASK.
 float cut_out(float alpha) {
 #ifdef CUT_OUT
     float cutoff = vEmissive.w;
@@ -97,7 +98,12 @@ float cut_out(float alpha) {
     if (cutoff >= 0.0 && alpha < threshold - 0.5 * ROUNDING) discard;
     alpha = 1.0;
 #elif !defined(ALPHA_TO_COVERAGE)
+#if defined(MAY_CUT_BY_MASK) && defined(SKIPS_EMPTY_BLOCKS) && SAMPLES > 1 && !defined(COUNT) && !defined(REPLAY)
+    // llvmpipe writes empty blocks too, if their shader has a `discard`.
+    gl_SampleMask[0] = alpha < cutoff - ROUNDING ? 0 : -1;
+#else
     if (alpha < cutoff - ROUNDING) discard;
+#endif
     alpha = 1.0;
 #endif
     if (cutoff < 0.0) return 1.0;

@@ -1,4 +1,5 @@
 // Writes the G-buffer, with the fragment's mask in every sample that it wins.
+#define MAY_CUT_BY_MASK
 #include "common/geometry.glsl"
 #include "deferred/gbuffer.glsl"
 

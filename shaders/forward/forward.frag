@@ -1,4 +1,5 @@
 // Forward shading: one colour for each fragment, copied to all the samples that it wins.
+#define MAY_CUT_BY_MASK
 #include "common/geometry.glsl"
 #include "common/lighting.glsl"
 

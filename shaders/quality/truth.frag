@@ -1,4 +1,4 @@
-// What one sample adds to a pixel of the truth.
+// What one frame adds to a pixel of the truth: GRID by GRID samples.
 #include "post/display.glsl"
 
 layout(early_fragment_tests) in;
@@ -7,7 +7,11 @@ layout(location = 0) out vec4 oShown; // with its square
 layout(location = 1) out vec4 oDrawn; // with a count
 
 void main() {
-    vec3 color = texelFetch(uColor, ivec2(gl_FragCoord.xy), 0).rgb, seen = shown(color);
-    oShown = vec4(seen, dot(seen, seen));
-    oDrawn = vec4(color, 1.0);
+    oShown = oDrawn = vec4(0.0);
+    for (int k = 0; k < GRID * GRID; k++) {
+        vec3 color = texelFetch(uColor, GRID * ivec2(gl_FragCoord.xy) + ivec2(k % GRID, k / GRID), 0).rgb;
+        vec3 seen = shown(color);
+        oShown += vec4(seen, dot(seen, seen));
+        oDrawn += vec4(color, 1.0);
+    }
 }

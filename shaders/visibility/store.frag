@@ -1,4 +1,5 @@
 // The visibility buffer: each sample gets its instance, triangle and mask, and nothing else.
+#define MAY_CUT_BY_MASK
 #include "common/geometry.glsl"
 
 void main() {

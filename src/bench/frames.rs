@@ -52,7 +52,9 @@ fn triangles_alone<'a>(renderer: &'a Renderer, settings: &Settings) -> Result<Co
     let passes = frame.steps.iter().filter_map(|step| match &step.replay {
         Replay::Clear(_) => Some(step.pass.clone()),
         Replay::Solid(own) => {
-            Some(Pass { shader: own.shader_with(Source::Text(WHITE.into())), ..step.pass.clone() })
+            // Cut-outs are whole, and so need no pre-pass.
+            let (shader, work) = (own.shader_with(Source::Text(WHITE.into())), own.draws.work());
+            Some(Pass { shader, work, ..step.pass.clone() })
         }
         _ => None,
     });

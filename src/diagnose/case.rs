@@ -52,7 +52,7 @@ impl<'a> Case<'a> {
     pub fn open(renderer: &'a Renderer, given: &Settings) -> Result<Self> {
         let capture = renderer.scene().capture.as_ref();
         let settings = looked_at(given);
-        let base = Shot::of(renderer.render(&settings, Detail::Samples)?)?;
+        let base = Shot::of(renderer.render_untallied(&settings, Detail::Samples)?)?;
         let main_pass = capture.map(|capture| capture.flow.main_pass as u32);
         Ok(Self {
             renderer,
@@ -92,7 +92,7 @@ impl<'a> Case<'a> {
             change.apply(&mut settings).map_err(|why| RenderError::Refused(why.0))?;
         }
         self.replays += if detail == Detail::Bare { 1 } else { 2 };
-        self.renderer.render(&settings, detail)
+        self.renderer.render_untallied(&settings, detail)
     }
 
     /// Takes one replay.

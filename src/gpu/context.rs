@@ -18,7 +18,7 @@ use winit::raw_window_handle::RawWindowHandle;
 
 use super::error::{GpuError, Result};
 use super::functions::Functions;
-use crate::capture::state::Sampler;
+use crate::capture::state::{Sampler, State};
 
 /// What one attachment point of a cached framebuffer holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,6 +34,8 @@ pub struct Gl {
     /// Framebuffers by the textures attached to them.
     pub framebuffers: RefCell<HashMap<Vec<Attachment>, glow::Framebuffer>>,
     pub samplers: RefCell<Vec<(Sampler, glow::Sampler)>>,
+    /// The state that GL has, if that is known. Whoever sets a part of it alone takes this away.
+    pub applied: RefCell<Option<State>>,
     errors: Arc<Mutex<Vec<String>>>,
     tolerates_undefined: Arc<AtomicBool>,
     /// The driver tells of a reset only until it is over, but the context stays lost.
@@ -109,6 +111,7 @@ impl Gl {
             glow: Arc::new(glow),
             framebuffers: RefCell::default(),
             samplers: RefCell::default(),
+            applied: RefCell::default(),
             errors,
             tolerates_undefined,
             reset: Cell::new(false),

@@ -1,6 +1,6 @@
 //! The context, as everything outside this folder knows it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -28,6 +28,7 @@ pub struct Gpu {
     pub(super) pool: RefCell<Vec<(Texture, u32)>>,
     pub(super) buffers: RefCell<Vec<Buffer>>,
     pub(super) no_vertices: VertexArray,
+    pub(super) holds_barriers: Cell<bool>,
     pub(super) before_pass: Box<Hook>,
 }
 
@@ -39,6 +40,7 @@ impl Gpu {
             programs: RefCell::default(),
             pool: RefCell::default(),
             buffers: RefCell::default(),
+            holds_barriers: Cell::new(false),
             before_pass: Box::new(|_| Ok(())),
             gl,
         };

@@ -56,13 +56,26 @@ impl Gpu {
                 }
                 self.launch(pass, program.set_switch(&pass.inputs));
                 self.settle_depth(&pass.targets);
-                if program.has_side_effects() {
-                    // SAFETY: the context is current.
-                    unsafe { gl.memory_barrier(glow::ALL_BARRIER_BITS) };
+                if program.has_side_effects() && !self.holds_barriers.get() {
+                    self.barrier();
                 }
                 Ok(())
             }
         }
+    }
+
+    fn barrier(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.memory_barrier(glow::ALL_BARRIER_BITS) };
+    }
+
+    /// For passes that read nothing of each other's stores: one barrier follows them all.
+    pub fn unordered<T>(&self, run_passes: impl FnOnce() -> T) -> T {
+        self.holds_barriers.set(true);
+        let outcome = run_passes();
+        self.holds_barriers.set(false);
+        self.barrier();
+        outcome
     }
 
     /// Runs passes `repeats` times over, and gives the wall-clock time of one round.
@@ -96,6 +109,7 @@ impl Gpu {
     pub fn begin_ui(&self, target: Option<&Texture>, [r, g, b, a]: [f32; 4]) -> Result<()> {
         let gl = &self.gl;
         State::default().apply(gl);
+        gl.applied.take();
         gl.bind_sampler_of(0, None);
         // SAFETY: the context is current.
         unsafe {
@@ -178,6 +192,7 @@ impl Gpu {
                     }
                 }
                 &Clear::Stencil { value, write_mask } => {
+                    gl.applied.take();
                     gl.stencil_mask(write_mask.into());
                     gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[value.into()]);
                 }
@@ -237,6 +252,7 @@ impl Gpu {
                 Work::Batches { vertices, commands, batches } => {
                     gl.bind_vertex_array(Some(vertices.raw()));
                     gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(commands.raw()));
+                    gl.applied.take();
                     for batch in batches {
                         if batch.wait {
                             gl.finish();

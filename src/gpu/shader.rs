@@ -130,8 +130,11 @@ impl Shader {
         let text = |source: &Source| match source {
             Source::Text(_) | Source::Foreign(_) => self.resolve(source, &mut Embedded::default()),
             Source::File(_) => {
+                // A way round a fault of one driver is nothing to take away.
+                let mut plain = self.clone();
+                plain.defines.remove("SKIPS_EMPTY_BLOCKS");
                 let marked =
-                    self.resolve(source, &mut Embedded { marked: true, ..Embedded::default() });
+                    plain.resolve(source, &mut Embedded { marked: true, ..Embedded::default() });
                 format!("{VERSION}{}", tidy::tidy(&marked[VERSION.len()..]))
             }
         };

@@ -36,6 +36,11 @@ impl StencilTest {
         }
     }
 
+    /// Adds 1 where the stored value passes against 0. With `Equal`, only the first fragment gets by.
+    pub const fn counting(compare: Compare) -> Self {
+        Self { write_mask: 0xFF, on_pass: StencilOp::Increment, ..Self::read_only(compare, 0) }
+    }
+
     /// Always passes, and stores the reference.
     pub const fn replace(reference: u8) -> Self {
         Self {
@@ -133,7 +138,6 @@ impl Faces {
 }
 
 impl Rasterizer {
-    /// Without a viewport of its own, it leaves that of the targets.
     fn apply(&self, gl: &Gl) {
         Cull { back_faces: false, clockwise: self.clockwise }.apply(gl);
         for (capability, on) in [
@@ -153,9 +157,6 @@ impl Rasterizer {
         let extra = &gl.extra;
         // SAFETY: the context is current, and no call passes a pointer.
         unsafe {
-            if let Some([x, y, width, height]) = self.viewport {
-                (extra.viewport)(0, x, y, width, height);
-            }
             (extra.clip_control)(origin(self.upper_left), depths);
             gl.depth_range_f32(near, far);
             gl.polygon_mode(glow::FRONT_AND_BACK, self.polygon_mode.gl());
@@ -237,8 +238,17 @@ impl State {
     }
 
     /// Sets everything, so that nothing is left over from the pass before. With a test off, its
-    /// write mask is open, as a clear needs it.
+    /// write mask is open, as a clear needs it. Without a viewport, it leaves that of the targets.
     pub(super) fn apply(&self, gl: &Gl) {
+        if let Some([x, y, width, height]) = self.rasterizer.viewport {
+            // SAFETY: the context is current.
+            unsafe { (gl.extra.viewport)(0, x, y, width, height) };
+        }
+        // Most of a captured frame's draws have the state of the one before.
+        if gl.applied.borrow().as_ref() == Some(self) {
+            return;
+        }
+        gl.applied.replace(Some(self.clone()));
         apply_depth(gl, self.depth);
         self.rasterizer.apply(gl);
         self.multisample.apply(gl);

@@ -3,7 +3,7 @@
 use crate::gpu::{
     Buffer, Clear, Format, Pass, Rect, Samples, Source, State, Targets, Texture, TextureDesc, Work,
 };
-use crate::render::{Drawing, Frame, Replay, Result, Role};
+use crate::render::{Drawing, Frame, Replay, Result, Role, Step};
 
 /// What `oReplay` in `common/record.glsl` holds: a stamp or a triangle plus one, and a mask.
 pub type Mark = [u32; 2];
@@ -43,8 +43,8 @@ pub struct Piece {
 impl<'a> Scratch<'a> {
     /// The targets are as large as the frame's, so that triangles snap exactly as they did there.
     pub fn new(frame: &'a Frame, rect: Rect) -> Result<Self> {
-        let invocations = frame.gpu.storage(8 * (MOST_INVOCATIONS + 1))?;
-        let values = frame.gpu.storage(4 * (MOST_VALUES + 1))?;
+        let invocations = frame.gpu.pooled_storage(8 * (MOST_INVOCATIONS + 1))?;
+        let values = frame.gpu.pooled_storage(4 * (MOST_VALUES + 1))?;
         let reset = Pass::fixed("clear", Targets::default(), Work::Nothing);
         let reset = reset.clear(Clear::Counters(invocations.clone(), 8));
         frame.gpu.run(&reset.clear(Clear::Counters(values.clone(), 4)))?;
@@ -139,15 +139,15 @@ impl<'a> Scratch<'a> {
     /// are. All are drawn before the one wait.
     pub fn find(&self) -> Result<(Vec<Piece>, usize)> {
         let (frame, gpu) = (self.frame, &self.frame.gpu);
-        let found = gpu.storage(size_of::<Piece>() * (MOST_FOUND + 1))?;
+        let found = gpu.pooled_storage(size_of::<Piece>() * (MOST_FOUND + 1))?;
         let reset = Pass::fixed("clear", Targets::default(), Work::Nothing);
         gpu.run(&reset.clear(Clear::Counters(found.clone(), size_of::<Piece>())))?;
-        for (index, step) in (0u32..).zip(&frame.steps) {
+        let list = |(index, step): (u32, &Step)| {
             let Some((_, drawing)) = step.drawing().filter(|(role, _)| *role != Role::Prepass)
             else {
-                continue;
+                return Ok(());
             };
-            let Some(mut near) = drawing.near(frame, &step.pass, self.rect)? else { continue };
+            let Some(mut near) = drawing.near(frame, &step.pass, self.rect)? else { return Ok(()) };
             if let Work::Batches { batches, .. } = &mut near.work {
                 batches.iter_mut().for_each(|batch| batch.depth = None);
             }
@@ -155,8 +155,9 @@ impl<'a> Scratch<'a> {
             let pass = Pass { shader, state: near.state.untested(), clears: vec![], ..near };
             self.set_up(
                 &pass.input("Found", &found).input("uRect", self.stored).input("uStep", index),
-            )?;
-        }
+            )
+        };
+        gpu.unordered(|| (0..).zip(&frame.steps).try_for_each(list))?;
         let count = found.read::<u32>(0..1)[0] as usize;
         Ok((found.read(1..1 + count.min(MOST_FOUND)), count.saturating_sub(MOST_FOUND)))
     }

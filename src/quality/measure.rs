@@ -166,7 +166,7 @@ impl<'a, 'r> Job<'a, 'r> {
             return Ok(Some([known.flip, known.flicker]));
         }
         let measured = self.scorer.still(settings).and_then(|still| {
-            Ok([still.flip, self.scorer.flicker(settings, &still, Motion::Slow)?])
+            Ok([still.flip, self.scorer.flicker(settings, &still, Motion::Slow)?.rms])
         });
         Ok(unless_refused(measured)?.ok())
     }
@@ -228,25 +228,35 @@ impl<'a, 'r> Job<'a, 'r> {
 
     fn score(&mut self, method: Method, still: &Judged) -> Result<Score> {
         let flicker = |motion| self.scorer.flicker(&method.settings, still, motion);
+        let (slow, fast) = (flicker(Motion::Slow)?, flicker(Motion::Fast)?);
+        let ms = match (self.scope, self.report.cost) {
+            (Scope::Scores, _) => 0.0,
+            // Such times rank nothing, and so are worth no frames of their own.
+            (_, Cost::Counts) => 1e3 * slow.frame_time.min(fast.frame_time).as_secs_f64(),
+            (_, Cost::Time) => self.time(&still.frame)?,
+        };
         Ok(Score {
             flip: still.flip,
             psnr: still.psnr,
-            flicker: flicker(Motion::Slow)?,
-            flicker_fast: flicker(Motion::Fast)?,
-            shades: self.shades(&method.settings)?,
+            flicker: slow.rms,
+            flicker_fast: fast.rms,
+            shades: self.shades(&method.settings, &still.frame)?,
             bytes: still.frame.bytes(),
-            ms: if self.scope == Scope::Scores { 0.0 } else { self.time(&still.frame)? },
+            ms,
             unbeaten: false,
             same_as: None,
             method,
         })
     }
 
-    fn shades(&self, settings: &Settings) -> Result<u64> {
+    fn shades(&self, settings: &Settings, still: &Frame) -> Result<u64> {
         let rules = |settings: &Settings| (work(settings), settings.raster.alpha);
         if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings))
         {
             return Ok(like.shades);
+        }
+        if let Some(counted) = self.renderer.judge().forward_shades(settings, still)? {
+            return Ok(counted);
         }
         let mut plain = self.renderer.judge().picture(settings);
         plain.post.filter = PostFilter::Off;
@@ -261,13 +271,11 @@ impl<'a, 'r> Job<'a, 'r> {
         Ok(if is_per_sample { pixels * u64::from(settings.samples) } else { fragments })
     }
 
-    /// Times the next row's frame. Where times rank the rows, it keeps the passes for more rounds.
+    /// Times the next row's frame. It keeps the passes for more rounds.
     fn time(&mut self, frame: &Frame) -> Result<f64> {
         let passes: Vec<_> = frame.own_steps().map(|step| step.pass.clone()).collect();
         let ms = time(&frame.gpu, &passes)?;
-        if self.report.cost == Cost::Time {
-            self.to_time.push((self.report.results.len(), passes));
-        }
+        self.to_time.push((self.report.results.len(), passes));
         Ok(ms)
     }
 

@@ -154,8 +154,9 @@ pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Ve
     };
     let current = format!("{}x, {how}", given.samples);
     let mut methods = vec![Method::new(("current", &current, Family::Current), given, |_| {})];
-    let must_mend =
-        |kind| renderer.scene().capture.is_some() && findings.iter().any(|own| own.kind == kind);
+    // With one of these faults left in, more samples could score worse.
+    let has = |kind| findings.iter().any(|own| own.kind == kind);
+    let must_mend = |kind| renderer.scene().capture.is_some() && has(kind);
     let mut add = |what: (&str, &str, Family), samples, change: &dyn Fn(&mut Settings)| {
         methods.push(Method::new(what, given, |settings| {
             (settings.samples, settings.post.filter) = (samples, PostFilter::Off);
@@ -168,6 +169,9 @@ pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Ve
             }
             resolve_well(settings, renderer);
             change(settings);
+            if has(Kind::Extrapolation) && matters(key!(raster.centroid), settings, renderer) {
+                settings.raster.centroid = true;
+            }
         }));
     };
     add(("none", "no anti-aliasing", Family::Baseline), 1, &|_| {});

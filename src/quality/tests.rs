@@ -127,7 +127,7 @@ fn holds_together(renderer: &Renderer, words: &str) -> Assessment {
         let judge = renderer.judge();
         let scorer = judge.scorer(&judge.truth(&settings, &|_, _| Ok(())).unwrap()).unwrap();
         let still = scorer.still(&settings).unwrap();
-        let flicker = scorer.flicker(&settings, &still, crate::render::Motion::Slow).unwrap();
+        let flicker = scorer.flicker(&settings, &still, crate::render::Motion::Slow).unwrap().rms;
         assert_eq!((still.flip, flicker), (claimed.flip, claimed.flicker));
     }
     report
@@ -175,7 +175,7 @@ fn remedies_that_help_only_together_are_found() {
     let atlas = card([0.25, 0.75], |n| {
         if middle(n % 16) && middle(n / 16) { [0, 255, 0, 255] } else { [255, 0, 0, 255] }
     });
-    let report = assess(&atlas, "quality.samples=256");
+    let report = holds_together(&atlas, "quality.samples=256");
     let best = &report.recipes[0].score;
     assert_eq!(spelt(best), ["raster.centroid=true", "resolve.weighting=tone-map-first"]);
     assert!(
@@ -276,4 +276,17 @@ fn two_sides_that_hide_other_objects_both_keep_their_truths() {
         .map(|words| settings([16, 16], 4, &format!("view=quality quality.samples=16 {words}")));
     assert!(sides.iter().all(|side| renderer.render(side, crate::render::Detail::Bare).is_ok()));
     assert!(sides.iter().all(|side| renderer.judge().kept().serves(side, renderer.scene())));
+}
+
+#[test]
+fn a_rows_shades_are_those_that_its_own_shader_counts() {
+    let renderer = renderer(crate::render::tests::variants::mixed_scene());
+    let report = assess(&renderer, "");
+    assert!(names(&report).contains(&"tagged") && names(&report).contains(&"ssaa-4x"));
+    for Score { method, shades, .. } in &report.results {
+        let mut lit = renderer.judge().picture(&method.settings);
+        lit.post.filter = crate::settings::PostFilter::Off;
+        let frame = renderer.render(&lit, crate::render::Detail::Counted).unwrap();
+        assert_eq!(*shades, frame.stats().unwrap().shades, "{}", method.name);
+    }
 }

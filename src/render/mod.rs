@@ -110,12 +110,22 @@ impl Renderer {
 
     /// Draws this renderer's scene, whichever one `settings` names.
     pub fn render(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
+        self.record(settings, detail, false)
+    }
+
+    /// The same for the shaded view or the shader view, but with no counts of shades.
+    pub fn render_untallied(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
+        self.record(settings, detail, true)
+    }
+
+    fn record(&self, settings: &Settings, detail: Detail, skips_tallies: bool) -> Result<Frame> {
         let mut plan = plan(settings, self.gpu().caps())?;
         plan.notes.extend(settings.objects.notes(&self.scene().objects));
         views::quality::show_objects(&self.0, &settings.objects);
         self.0.scene.at(self.gpu(), settings)?;
         self.gpu().age_targets();
         let mut frame = Recorder::new(&self.0, settings, plan, detail, Vec2::ZERO);
+        frame.skips_tallies = skips_tallies;
         let drawn = filtered::draw(&mut frame);
         // Checked first, so that no error is left over for the next frame to find.
         self.gpu().check()?;

@@ -217,3 +217,33 @@ fn every_view_explains_a_frame_or_says_why_not() {
         );
     }
 }
+
+/// No file is known to crash the test drivers, so the signal stands in for one that does.
+#[test]
+fn a_crash_on_a_captured_frame_ends_with_a_message_and_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(
+        "render --scene sparkles --view shaded --sweep samples=1,4 --set size=[2000,2000] -o a.gif",
+    );
+    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let (id, catches) = (child.id(), |mask: &str| u64::from_str_radix(mask.trim(), 16).unwrap());
+    let is_ready = || {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        assert!(!status.contains("zombie"), "it ended first");
+        // Rust itself catches SIGSEGV, but not SIGFPE, the eighth.
+        status
+            .lines()
+            .filter_map(|line| line.strip_prefix("SigCgt:"))
+            .any(|mask| catches(mask) & 1 << 7 != 0)
+    };
+    while !is_ready() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -SEGV {id}")]).status().unwrap().success()
+    );
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("crashed with a captured frame open"));
+    assert!(!sandbox.path("a.gif").exists());
+}

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use glam::{UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
+use glam::{Mat4, UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::layout::word;
 use super::loaded::Loaded;
 use super::program::Program;
 use crate::capture::frame::Draw;
+use crate::capture::state::PolygonMode;
 use crate::gpu::{
     Clear, Input, Pass, Primitive, Rasterizer, Rect, Shader, Source, State, Targets, VertexArray,
     Work,
@@ -133,13 +134,17 @@ impl Recorded {
         let Ok((layout, blob)) = loaded.vertices(own) else { return Ok(None) };
         let reach = match (own.primitive, rasterizer.point_size) {
             (Primitive::Points, None) => return Ok(Some(0..own.primitives)),
+            // Only snapping can carry a filled triangle past its corners.
+            (Primitive::Triangles, _) if rasterizer.polygon_mode == PolygonMode::Fill => 0.125,
             (_, size) => 2.0 + f64::from(rasterizer.line_width.max(size.unwrap_or(1.0))),
         };
-        let planes = side_planes(self.canvas.size, rect, reach).map(|plane| plane.as_vec4());
-        let beyond = |point: Vec4| {
-            let point = self.canvas.in_frame(rasterizer, point);
-            (0..4).fold(0, |sides, side| sides | u8::from(planes[side].dot(point) < 0.0) << side)
-        };
+        // From a point of the draw's clip space to its distances from the four sides.
+        let sides = Mat4::from_cols_array_2d(
+            &side_planes(self.canvas.size, rect, reach).map(|plane| plane.as_vec4().into()),
+        );
+        let [x, y, z, w] = Vec4::AXES.map(|axis| self.canvas.in_frame(rasterizer, axis));
+        let distances = sides.transpose() * Mat4::from_cols(x, y, z, w);
+        let beyond = |point: Vec4| (distances * point).cmplt(Vec4::ZERO).bitmask();
         let (corners, place) =
             (own.primitive.corners() as usize, |at| position(blob, layout.stride, at));
         let bounds = loaded.kept.bounds.get(*index, || {

@@ -80,6 +80,8 @@ pub struct Recorder<'a> {
     pub settled: Option<Texture>,
     /// Asks the shaded view or the shader view for [`Surfaces::owner`].
     pub keeps_owners: bool,
+    /// Leaves out the counters of those two views, which can take longer than the shading.
+    pub skips_tallies: bool,
     steps: Vec<Step>,
     compared: Vec<Step>,
     emulated: Vec<Feature>,
@@ -133,6 +135,7 @@ impl<'a> Recorder<'a> {
             subject: None,
             settled: None,
             keeps_owners: false,
+            skips_tallies: false,
             steps,
             compared,
             emulated,
@@ -272,7 +275,7 @@ impl<'a> Recorder<'a> {
 
     /// Has `pass` add to these tallies, unless the frame is bare. Name all that its shader has.
     pub fn counting(&mut self, pass: Pass, tallies: &[Tally]) -> Result<Pass> {
-        if self.detail == Detail::Bare {
+        if self.detail == Detail::Bare || self.skips_tallies {
             return Ok(pass);
         }
         self.start_tallies(tallies)?;

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Mat4, Vec2, Vec3};
 
 use super::error::Result;
 use crate::gpu::{Attribute, AttributeKind, Buffer, Gpu, Stream};
@@ -222,6 +222,17 @@ impl GpuScene {
             false => self.everything(gpu),
         };
         get_or_make(&self.shown.borrow().solid, make).cloned()
+    }
+
+    /// Two corners around an instance in normalised device coordinates, unless it is behind the eye.
+    pub fn on_screen(&self, instance: &Instance, to_clip: Mat4) -> Option<[Vec2; 2]> {
+        let clip = self.scene.bounds_of(instance).corners().map(|p| to_clip * p.extend(1.0));
+        let seen = Bounds::around(clip.map(|p| p.truncate() / p.w));
+        match clip.iter().filter(|p| p.w > 0.0).count() {
+            0 => None,
+            8 => Some([seen.min.truncate(), seen.max.truncate()]),
+            _ => Some([Vec2::NEG_ONE, Vec2::ONE]),
+        }
     }
 
     /// By the view depth of each instance's centre.

@@ -1,9 +1,9 @@
 //! Forward shading of everything but the glass.
 
 use super::{sky, solids, surfaces};
-use crate::gpu::{Format, Texture};
+use crate::gpu::{Compare, Format, StencilTest, Texture};
 use crate::render::error::Result;
-use crate::render::frame::{GeometryPass, Keep, Recorder, SHADES, Surfaces};
+use crate::render::frame::{GeometryPass, Keep, Prepass, Recorder, SHADES, Surfaces};
 use crate::settings::{Raster, Tests};
 
 /// The lights must be on. Gives the samples' colour too, with the sky in it.
@@ -16,7 +16,14 @@ pub fn opaque(
     let surfaces = surfaces::cleared(frame, Some(Format::Rgba16F), keep, None)?;
     let pass = solids::pass(frame, raster, "forward shading", "forward/forward.frag", &surfaces)?;
     let tests = if keep_masks { pass.tests } else { Tests::Early };
-    solids::draw(frame, raster, GeometryPass { tests, tallies: vec![SHADES], ..pass })?;
+    let mut pass = GeometryPass { tests, tallies: vec![SHADES], ..pass };
+    // The truth's frames are many, and only their colours count. The stencil leaves a tie to the
+    // first surface, as the usual test does; a cut-out would take it and then discard.
+    if frame.settled.is_some() && !pass.draws.has_cutouts() {
+        (pass.prepass, pass.stencil) =
+            (Prepass::Everything, Some(StencilTest::counting(Compare::Equal)));
+    }
+    solids::draw(frame, raster, pass)?;
     let color = sky::fill(frame, &surfaces)?;
     Ok((surfaces, color))
 }

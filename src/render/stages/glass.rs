@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use glam::{UVec2, Vec2};
+
 use super::solids;
-use crate::gpu::{Blend, Compare, DepthTest, Targets, Texture};
+use crate::gpu::{Blend, Compare, DepthTest, Rect, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{
     GeometryPass, RasterRules, Recorder, Replay, SHADES, Stage, Surfaces, Tally,
@@ -26,6 +28,27 @@ pub fn pass(
         depth: Some(DepthTest::read_only(Compare::Less)),
         tallies: vec![SHADES, LAYERS],
         ..GeometryPass::onto(label, fragment, draws, targets)
+    }
+}
+
+/// The pixels that any glass may touch.
+pub fn reach(frame: &Recorder) -> Rect {
+    let (scene, size) = (&frame.scene, UVec2::from(frame.plan.size).as_vec2());
+    let panes = scene.items().filter(|item| scene.is_glass(item));
+    let boxes = panes.filter_map(|item| {
+        scene
+            .on_screen(&scene.scene.instances[item.instance as usize], frame.camera.world_to_clip())
+    });
+    let [low, high] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+    let pixel = |at: Vec2, margin: f32| {
+        ((at + 1.0) / 2.0 * size + margin).clamp(Vec2::ZERO, size).as_uvec2()
+    };
+    let (low, high) = (pixel(low, -2.0), pixel(high, 3.0));
+    Rect {
+        x: low.x,
+        y: low.y,
+        width: high.x.saturating_sub(low.x),
+        height: high.y.saturating_sub(low.y),
     }
 }
 

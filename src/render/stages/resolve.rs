@@ -1,6 +1,6 @@
 //! From a colour for each sample to one for each pixel.
 
-use crate::gpu::{Format, Pass, Targets, Texture, Work};
+use crate::gpu::{Format, Pass, Rect, Targets, Texture, Work};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Recorder, Stage, Tally};
 use crate::render::plan::Support;
@@ -46,6 +46,9 @@ pub fn chosen(
     if resolve.weighting != Weighting::Linear {
         frame.note("The hardware's resolve takes no weights.");
     }
+    if frame.plan.samples == 1 {
+        return Ok(Colors::light(samples.clone(), Some(samples.clone())));
+    }
     let targets = Targets::color(&frame.per_pixel(samples.desc().format)?);
     finish_resolve(frame, Pass::fixed("resolve", targets, Work::Resolve(samples.clone())), samples)
 }
@@ -54,6 +57,18 @@ pub fn chosen(
 pub fn plain(frame: &mut Recorder, samples: &Texture) -> Result<Colors> {
     let pass = resolve_pass(frame, samples, &Resolve::default())?;
     finish_resolve(frame, pass, samples)
+}
+
+/// The same, for only some pixels of a picture that is otherwise resolved.
+pub fn plain_within(
+    frame: &mut Recorder,
+    samples: &Texture,
+    rect: Rect,
+    resolved: &Texture,
+) -> Result<()> {
+    let mut pass = resolve_pass(frame, samples, &Resolve::default())?;
+    (pass.targets, pass.state.scissor) = (Targets::color(resolved), Some(rect));
+    frame.run(Stage::Resolve, pass)
 }
 
 fn resolve_pass(frame: &Recorder, samples: &Texture, resolve: &Resolve) -> Result<Pass> {

@@ -26,7 +26,7 @@ mod user_inputs;
 mod user_loops;
 mod user_meaning;
 mod user_shader;
-mod variants;
+pub mod variants;
 
 use glam::{Mat4, Vec3};
 

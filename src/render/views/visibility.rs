@@ -1,6 +1,6 @@
 //! The visibility view: samples store only what was drawn there, and a second pass shades it.
 
-use glam::{UVec2, Vec2, Vec3Swizzles};
+use glam::{UVec2, Vec2};
 
 use crate::gpu::{
     Attribute, AttributeKind, Batch, Blend, Clear, Cull, DrawCommand, Format, Input, Pass,
@@ -14,7 +14,7 @@ use crate::render::frame::{
 use crate::render::plan::{Footprint, Support};
 use crate::render::reads::Reads;
 use crate::render::stages::{emit, heatmaps, lights, materials, solids, surfaces};
-use crate::scene::{Bounds, Topology};
+use crate::scene::Topology;
 use crate::settings::{Settings, ShadingRate, VisibilityShow, key, keys};
 
 const SHADE: &str = "visibility/shade.frag";
@@ -175,13 +175,8 @@ fn regions(frame: &Recorder) -> Vec<[Vec2; 2]> {
     let mut regions = vec![[Vec2::ONE, Vec2::NEG_ONE]; frame.scene.textures.set_count()];
     regions[0] = whole;
     for instance in &scene.instances {
-        let clip = scene.bounds_of(instance).corners().map(|p| to_clip * p.extend(1.0));
-        let seen = Bounds::around(clip.map(|p| p.truncate() / p.w));
-        let [low, high] = match clip.iter().filter(|p| p.w > 0.0).count() {
-            0 => continue,
-            8 => [seen.min.xy() - margin, seen.max.xy() + margin],
-            _ => whole,
-        };
+        let Some([low, high]) = frame.scene.on_screen(instance, to_clip) else { continue };
+        let (low, high) = (low - margin, high + margin);
         let region = &mut regions[frame.scene.textures.set_of(instance.material) as usize];
         *region = [region[0].min(low.max(whole[0])), region[1].max(high.min(whole[1]))];
     }

@@ -37,7 +37,7 @@ fn has_slow_anisotropy(caps: &Caps) -> bool {
     caps.driver.software && caps.driver.mesa().is_some_and(|major| major < 26)
 }
 
-/// See `common/extensions.glsl`. It pays where a shader reads textures.
+/// See `common/extensions.glsl`.
 fn shades_empty_blocks(caps: &Caps) -> bool {
     caps.driver.software
         && caps.driver.mesa() >= Some(26)
@@ -129,7 +129,7 @@ impl Textures {
             ("NORMAL_MAPS", slots & 1 << NORMAL != 0),
             ("EMULATED_TAPS", emulated),
             ("SPECULAR_AA", wanted.specular_aa),
-            ("SKIPS_EMPTY_BLOCKS", slots != 0 && shades_empty_blocks(caps)),
+            ("SKIPS_EMPTY_BLOCKS", shades_empty_blocks(caps)),
         ];
         let flags = flags.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
         let cutouts = self.cutouts.remade(gpu, wanted.cutout_mipmaps)?;

@@ -22,7 +22,7 @@ use crate::render::stages::post;
 use crate::settings::{Settings, ShadingRate};
 
 /// They only divide an error that the truth has measured, so few samples will do.
-const MOST_SAMPLES: u32 = 32;
+const MOST_SAMPLES: u32 = 16;
 /// Of those, the ones that look for what is cut away, which costs another trip of the geometry.
 const CUT_SAMPLES: u32 = 8;
 
@@ -150,7 +150,7 @@ fn gather(
     outlines: &Texture,
     on_frame: OnFrame,
 ) -> Result<()> {
-    let sampler = Sampler::new(frame, before_later_passes(&truth.of), Vec2::ZERO)?;
+    let sampler = Sampler::new(frame, before_later_passes(&truth.of), Vec2::ZERO, 1)?;
     sampler.want(&truth.scored)?;
     let samples = truth.samples.min(MOST_SAMPLES);
     for number in 0..samples {

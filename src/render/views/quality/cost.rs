@@ -6,18 +6,58 @@
 use glam::{UVec2, Vec2, Vec4Swizzles};
 
 use super::owners::Sight;
-use crate::gpu::{Rect, Samples, Texture};
+use crate::gpu::{Clear, Format, Pass, Rect, Samples, Source, Targets, Texture, Work};
 use crate::render::error::Result;
 use crate::render::frame::{
-    Count, Heat, Listing, Recorder, Stage, Subject, histogram, palette, swatch,
+    Count, Detail, GeometryPass, Heat, Keep, Listing, Rate, Recorder, Replay, Stage, Step, Subject,
+    histogram, palette, swatch,
 };
-use crate::render::stages::measure;
+use crate::render::stages::{measure, solids, surfaces};
+use crate::settings::{Tests, View};
 
 /// The fragments in the frame, and the pixels that have any.
 pub fn fragments(frame: &mut Recorder) -> Result<[u32; 2]> {
-    let fragments = measure::run(frame, "fragments", &[("uOwner", &Sight::of(frame)?.owner)])?;
+    let owners = owners(frame)?;
+    let fragments = measure::run(frame, "fragments", &[("uOwner", &owners)])?;
     let counted = histogram(frame.gpu, (&fragments).into(), &[])?;
     Ok([counted.sum, counted.bins[1..].iter().sum()])
+}
+
+/// With no shading, where the subject is ours to draw without it.
+fn owners(frame: &Recorder) -> Result<Texture> {
+    if frame.settings.view == View::Shader || frame.is_captured() {
+        return Ok(Sight::of(frame)?.owner);
+    }
+    let (frame, raster) = (&mut frame.another(Detail::Bare), &frame.settings.raster);
+    let surfaces = surfaces::cleared(frame, None, Keep { mask: false, owner: true }, None)?;
+    let pass = solids::pass(frame, raster, "owners", "quality/owners.frag", &surfaces)?;
+    solids::draw(frame, raster, GeometryPass { tests: Tests::Early, ..pass })?;
+    Ok(surfaces.owner().clone())
+}
+
+/// The shades of a finished forward frame: its geometry passes are run again, with a shader that only
+/// counts. Where each sample is shaded, they are the samples that pass.
+pub fn forward_shades(frame: &Recorder, steps: &[Step]) -> Result<u64> {
+    let (gpu, counts, mut samples) = (frame.gpu, frame.per_pixel(Format::R32Ui)?, 0);
+    let clear = Pass::fixed("clear a counter", Targets::default(), Work::Nothing);
+    gpu.run(&clear.clear(Clear::Image(counts.clone())))?;
+    for Step { pass, replay, .. } in steps {
+        let targets = Targets { colors: vec![], ..pass.targets.clone() };
+        match replay {
+            Replay::Clear(_) => gpu.run(&Pass { targets, ..pass.clone() })?,
+            Replay::Prepass(_) => gpu.run(pass)?,
+            Replay::Solid(own) | Replay::Glass(own) => {
+                let shader = own.shader_with(Source::File("quality/count.frag"));
+                let pass = Pass { label: "count".into(), shader, targets, ..pass.clone() };
+                match own.raster.rate {
+                    Rate::Pixel => gpu.run(&pass.flag("COUNT").input("uShades", &counts))?,
+                    _ => samples += gpu.samples_passed(&pass)?,
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(samples + u64::from(histogram(gpu, (&counts).into(), &[])?.sum))
 }
 
 fn ramp(title: String, values: &Texture, steps: &[(u32, &str)], rising: bool) -> Heat {

@@ -8,7 +8,7 @@ use super::blame::Blame;
 use super::kept::{self, Kept, Truth};
 use super::motion::Motion;
 use super::sampler::{OnFrame, picture};
-use super::scores::{self, Yardstick};
+use super::scores::{self, Flicker, Yardstick};
 use super::{causes, cost, truth};
 use crate::gpu::Caps;
 use crate::render::error::Result;
@@ -51,8 +51,8 @@ impl Scorer<'_> {
         })
     }
 
-    /// The RMS change of the error between two frames, in 255ths. `still` is of the same settings.
-    pub fn flicker(&self, settings: &Settings, still: &Judged, motion: Motion) -> Result<f64> {
+    /// `still` is of the same settings.
+    pub fn flicker(&self, settings: &Settings, still: &Judged, motion: Motion) -> Result<Flicker> {
         self.judge.with(settings, |mut frame| {
             Ok(self.yardstick.flicker(&mut frame, &still.frame.colors, motion)?.1)
         })
@@ -60,6 +60,13 @@ impl Scorer<'_> {
 }
 
 impl<'a> Judge<'a> {
+    /// Unless a program or a user's shader drew it, or it was lit after its geometry.
+    pub fn forward_shades(&self, settings: &Settings, still: &Frame) -> Result<Option<u64>> {
+        let is_forward = still.settings.view == View::Shaded && still.scene.scene.capture.is_none();
+        let count = || self.with(settings, |frame| cost::forward_shades(&frame, &still.steps));
+        is_forward.then(count).transpose()
+    }
+
     /// The settings of the picture that is scored.
     pub fn picture(&self, settings: &Settings) -> Settings {
         picture(settings, &self.stock.scene.scene)

@@ -1,5 +1,7 @@
 //! The two motions in which flicker is measured. Each ends at the picture that is scored.
 
+use std::time::{Duration, Instant};
+
 use glam::Vec2;
 
 use crate::render::error::Result;
@@ -38,20 +40,28 @@ impl Motion {
         (earlier, self.drift() * frames as f32)
     }
 
-    /// The motion's last two frames. `still` is the last, unless that depends on the way to it.
-    pub(super) fn last_frames(self, frame: &Recorder, still: &Colors) -> Result<[Colors; 2]> {
+    /// The motion's last two frames, and the time that one took. `still` is the last, unless that depends on the way to it.
+    pub(super) fn last_frames(
+        self,
+        frame: &Recorder,
+        still: &Colors,
+    ) -> Result<([Colors; 2], Duration)> {
         let draw = |back: u32, history| {
             let (settings, shift) = self.before(frame.settings, back);
             filtered::follow(frame, &settings, shift, -(back as i32), Option::as_ref(&history))
         };
-        if !filtered::has_history(frame.settings) {
-            return Ok([draw(1, None)?.0, still.clone()]);
-        }
-        let mut history = None;
-        for back in (2..frame.settings.post.frames).rev() {
+        let (mut history, frames) = (None, frame.settings.post.frames);
+        let has_history = filtered::has_history(frame.settings);
+        for back in (2..frames).rev().filter(|_| has_history) {
             (_, history) = draw(back, history)?;
         }
+        frame.gpu.finish();
+        let began = Instant::now();
         let (before, history) = draw(1, history)?;
-        Ok([before, draw(0, history.filter(|_| frame.settings.post.frames > 1))?.0])
+        frame.gpu.finish();
+        let time = began.elapsed();
+        let now =
+            if has_history { draw(0, history.filter(|_| frames > 1))?.0 } else { still.clone() };
+        Ok(([before, now], time))
     }
 }

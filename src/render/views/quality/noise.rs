@@ -78,6 +78,12 @@ impl Means {
         // An edge that cuts a corner may have met no sample here yet, but shows in a neighbour.
         let spreads = self.spreads();
         let nearby = around(&spreads, |[a, b, c]| a.max(b).max(c));
+        // One that runs along the pixel's side may have met none there either, but the two differ.
+        let levels = self
+            .shown
+            .with(self.shown.values.iter().map(|mean| [encoded(luminance(mean.truncate())); 2]));
+        let ranges =
+            around(&levels, |[a, b, c]| [a[0].min(b[0]).min(c[0]), a[1].max(b[1]).max(c[1])]);
         // Detail that is finer than the lattice errs as random samples do: by what the mean still moves.
         let moved = |(&now, before): (&Vec4, &Vec4)| {
             Self::slope(now).powi(2) * now.truncate().distance_squared(before.truncate()) / 3.0
@@ -88,7 +94,9 @@ impl Means {
         for (at, wanted) in wanted.iter_mut().enumerate() {
             let (spread, moved) = (spreads.values[at], moves.values[at].sqrt());
             if *wanted != 0 {
-                let error = edge_error(spread.max(0.5 * nearby.values[at]), samples).max(moved);
+                let [low, high] = ranges.values[at];
+                let likely = spread.max(0.5 * nearby.values[at]).max(0.25 * (high - low));
+                let error = edge_error(likely, samples).max(moved);
                 *wanted = u32::from(error > 0.5 * goal);
                 left += *wanted;
             }

@@ -1,15 +1,17 @@
-//! The frames that supersample a picture. Each is the subject at the picture's own size, with one
-//! sample a pixel, shifted in clip space to another point of a lattice.
+//! The frames that supersample a picture. Each is the subject with one sample a pixel, shifted in clip
+//! space to another point of a lattice.
 
 use std::cell::Cell;
 
 use glam::Vec2;
 
-use crate::gpu::{Compare, DepthTest, Format, Pass, Samples, State, Targets, Texture};
+use crate::gpu::{
+    Clear, Compare, DepthTest, Format, Pass, Samples, State, Targets, Texture, TextureDesc,
+};
 use crate::render::error::Result;
 use crate::render::frame::{Detail, Recorder};
 use crate::render::plan::{Footprint, Plan};
-use crate::scene::Scene;
+use crate::scene::{Scene, Topology};
 use crate::settings::{
     Coverage, Materials, Minification, Quality, Resolve, ResolveFilter, Settings, View, scored,
 };
@@ -57,31 +59,70 @@ pub struct Sampler<'a> {
     plan: Plan,
     /// Moves every frame, in pixels.
     shift: Vec2,
-    /// See [`Recorder::settled`].
-    settled: Texture,
+    /// Each frame has this many pixels across one of the picture's.
+    pub grid: u32,
+    /// See [`Recorder::settled`]: at the picture's size and, if that is another, at the frames'.
+    settled: Vec<Texture>,
     drawn: Cell<u32>,
 }
 
 impl<'a> Sampler<'a> {
     /// `settings` are from [`content`]. Call [`Self::want`] before the first frame.
-    pub fn new(of: &'a Recorder<'a>, settings: Settings, shift: Vec2) -> Result<Self> {
+    pub fn new(
+        of: &'a Recorder<'a>,
+        mut settings: Settings,
+        shift: Vec2,
+        grid: u32,
+    ) -> Result<Self> {
+        let size = of.plan.size.map(|side| grid * side);
+        settings.size = Some(size);
         let plan = Plan::new(&settings, &of.plan.caps, Footprint { per_sample: 0, per_pixel: 0 })?;
-        let settled = of.per_pixel(Format::Depth24Stencil8)?;
-        Ok(Self { of, settings, plan, shift, settled, drawn: Cell::new(0) })
+        let mut settled = vec![of.per_pixel(Format::Depth24Stencil8)?];
+        if grid > 1 {
+            settled.push(of.gpu.target(TextureDesc::target(Format::Depth24Stencil8, size, 1))?);
+        }
+        Ok(Self { of, settings, plan, shift, grid, settled, drawn: Cell::new(0) })
+    }
+
+    /// The finest grid that these settings can be sampled on, `batch` samples at a time. One trip of
+    /// the geometry then gives many samples. That is only for our own materials on triangles: a user's
+    /// shader, a program's mipmaps, and the width of a line all go by the pixel.
+    pub fn finest_grid(of: &Recorder, settings: &Settings, batch: u32) -> u32 {
+        const MOST_PIXELS: u64 = 1 << 22;
+        const BYTES_A_PIXEL: u64 = 16;
+        let is_ours = settings.view == View::Shaded
+            && !of.is_captured()
+            && of.scene.scene.meshes.iter().all(|mesh| mesh.topology == Topology::Triangles);
+        let (plan, [width, height]) = (&of.plan, of.plan.size);
+        let spare = (u64::from(plan.budget_mib) << 20)
+            .saturating_sub(plan.footprint.bytes(plan.size, plan.samples));
+        let fits = |&grid: &u32| {
+            batch.is_multiple_of(grid * grid)
+                && grid * width.max(height) <= plan.caps.limits.size
+                && u64::from(grid * width) * u64::from(grid * height)
+                    <= MOST_PIXELS.min(spare / BYTES_A_PIXEL)
+        };
+        [4, 2].into_iter().find(|grid| is_ours && fits(grid)).unwrap_or(1)
     }
 
     /// From now on, only the pixels that are not 0 are sampled.
     pub fn want(&self, pixels: &Samples<u32>) -> Result<()> {
-        let targets = Targets::new(&[], Some(&self.settled));
-        let pass = (self.of.screen_pass("settle", "quality/settle.frag", targets))
-            .input("uWanted", &self.of.gpu.upload_integers(pixels)?)
-            .state(State::with_depth(DepthTest { compare: Compare::Always, write: true }));
-        Ok(self.of.gpu.run(&pass)?)
+        let wanted = self.of.gpu.upload_integers(pixels)?;
+        for (settled, grid) in self.settled.iter().zip([1, self.grid as i32]) {
+            let targets = Targets::new(&[], Some(settled));
+            let pass = (self.of.screen_pass("settle", "quality/settle.frag", targets))
+                .input("uWanted", &wanted)
+                .input("uGrid", grid)
+                .clear(Clear::DepthStencil(1.0, 0))
+                .state(State::with_depth(DepthTest { compare: Compare::Always, write: true }));
+            self.of.gpu.run(&pass)?;
+        }
+        Ok(())
     }
 
     /// A screen pass, over the wanted pixels alone.
     pub fn only_wanted(&self, mut pass: Pass) -> Pass {
-        pass.targets.depth_stencil = Some(self.settled.clone());
+        pass.targets.depth_stencil = Some(self.settled[0].clone());
         pass.state.depth = Some(DepthTest::read_only(Compare::LessEqual));
         pass
     }
@@ -89,16 +130,17 @@ impl<'a> Sampler<'a> {
     /// An empty recording of the frame that samples this point of each pixel. One's targets serve the next.
     pub fn frame(&self, point: Vec2) -> Result<Recorder<'_>> {
         /// Keeps the driver's queue short, so that progress is true and a cancel is prompt.
-        const FRAMES_QUEUED: u32 = 8;
-        if self.drawn.replace(self.drawn.get() + 1).is_multiple_of(FRAMES_QUEUED) {
+        const SAMPLES_QUEUED: u32 = 8;
+        if self.drawn.replace(self.drawn.get() + self.grid.pow(2)).is_multiple_of(SAMPLES_QUEUED) {
             self.of.gpu.finish();
             self.of.gpu.check()?;
         }
         // Several samples each sweep their own part of the pixel.
-        let shift = self.shift + (0.5 - point) / (self.plan.samples as f32).sqrt();
+        let shift =
+            self.shift * self.grid as f32 + (0.5 - point) / (self.plan.samples as f32).sqrt();
         let plan = self.plan.clone();
         let mut frame = Recorder::new(self.of.stock, &self.settings, plan, Detail::Bare, shift);
-        frame.settled = (self.plan.samples == 1).then(|| self.settled.clone());
+        frame.settled = self.settled.last().filter(|_| self.plan.samples == 1).cloned();
         Ok(frame)
     }
 }

@@ -64,6 +64,13 @@ impl Filtered {
     }
 }
 
+pub struct Flicker {
+    /// Of the change of the error between two frames, in 255ths.
+    pub rms: f64,
+    /// Of one of those frames, by the wall clock.
+    pub frame_time: std::time::Duration,
+}
+
 /// A truth on the GPU, with all that the scores of many pictures share.
 pub struct Yardstick {
     truth: Filtered,
@@ -89,14 +96,14 @@ impl Yardstick {
         Filtered::new(frame, picture)?.against(frame, &self.truth, &self.scored)
     }
 
-    /// As `quality/flicker.frag` leaves them, and their RMS.
+    /// With each pixel's, as `quality/flicker.frag` leaves them.
     pub fn flicker(
         &self,
         frame: &mut Recorder,
         still: &Colors,
         motion: Motion,
-    ) -> Result<(Texture, f64)> {
-        let [before, now] = motion.last_frames(frame, still)?;
+    ) -> Result<(Texture, Flicker)> {
+        let ([before, now], frame_time) = motion.last_frames(frame, still)?;
         let squares = frame.per_pixel(Format::Rgba32F)?;
         let target = Targets::color(&squares);
         let pass = post::pass_over(frame, "flicker", "quality/flicker.frag", &now, target)
@@ -105,8 +112,8 @@ impl Yardstick {
             .input("uScored", &self.scored)
             .input("uMotion", motion as i32);
         frame.run(Stage::Analysis, pass)?;
-        let flicker = self.means(frame, &squares)?[1].max(0.0).sqrt();
-        Ok((squares, flicker))
+        let rms = self.means(frame, &squares)?[1].max(0.0).sqrt();
+        Ok((squares, Flicker { rms, frame_time }))
     }
 
     /// Of an image's first two channels, over the scored pixels.
@@ -156,7 +163,7 @@ pub fn flicker_heat(
 ) -> Result<Heat> {
     let errors = yardstick.errors(frame, colors)?;
     let flip = yardstick.means(frame, &errors)?[0];
-    let (squares, flicker) = yardstick.flicker(frame, colors, motion)?;
+    let (squares, Flicker { rms: flicker, .. }) = yardstick.flicker(frame, colors, motion)?;
     let title = format!("Flicker {flicker:.2} in {} motion, with FLIP {flip:.4}", motion.name());
     Ok(heat(frame, title, &squares, [1.0, 0.5], [2, 4, 8, 16, 32])?
         .note("The error's change from one frame to the next, in 255ths."))

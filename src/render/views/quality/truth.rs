@@ -42,7 +42,8 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     let values = vec![1; width as usize * height as usize];
     let mut wanted = Samples { size: frame.plan.size, samples: 1, values };
     let (covered, drawn) = first_look(frame, &of, &wanted)?;
-    let mut sums = Sums::new(frame, (drawn.clone(), Vec2::ZERO), &wanted)?;
+    let grid = Sampler::finest_grid(frame, &drawn, first / 2);
+    let mut sums = Sums::new(frame, (drawn.clone(), Vec2::ZERO), grid, &wanted)?;
     let mut halfway = sums.up_to(first / 2, &tick)?.0;
     let (mut means, mut linear) = sums.up_to(first, &tick)?;
     let rough = luminances(&means);
@@ -57,9 +58,10 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
         (means, linear) = sums.up_to(most.min(2 * sums.samples), &tick)?;
     }
 
+    drop(sums);
     let scored = subject(&covered, &means);
     let before = |motion: Motion| -> Result<_> {
-        let mut sums = Sums::new(frame, motion.before(&drawn, 1), &scored)?;
+        let mut sums = Sums::new(frame, motion.before(&drawn, 1), grid, &scored)?;
         Ok(luminances(&sums.up_to(first, &tick)?.0))
     };
     let (slow, fast, now) = (before(Motion::Slow)?, before(Motion::Fast)?, luminances(&means));
@@ -83,7 +85,7 @@ fn first_look(
     of: &Settings,
     all: &Samples<u32>,
 ) -> Result<(Samples<bool>, Settings)> {
-    let sampler = Sampler::new(frame, of.clone(), Vec2::ZERO)?;
+    let sampler = Sampler::new(frame, of.clone(), Vec2::ZERO, 1)?;
     sampler.want(all)?;
     let centre = &mut sampler.frame(Vec2::splat(0.5))?;
     let (sight, mut drawn) = (Sight::drawn(centre)?, of.clone());
@@ -101,7 +103,7 @@ pub fn mean_at(
     points: &[[f32; 2]],
     truth: &Truth,
 ) -> Result<Plane> {
-    let sums = Sums::new(frame, (settings, Vec2::ZERO), &truth.scored)?;
+    let sums = Sums::new(frame, (settings, Vec2::ZERO), 1, &truth.scored)?;
     points.iter().try_for_each(|&point| sums.add(point.into()))?;
     let means = sums.means()?.0.shown;
     let pixels = means.values.iter().zip(&truth.scored.values).zip(&truth.shown.values);
@@ -138,11 +140,16 @@ impl<'a> Sums<'a> {
     fn new(
         frame: &'a Recorder<'a>,
         (settings, shift): (Settings, Vec2),
+        grid: u32,
         wanted: &Samples<u32>,
     ) -> Result<Self> {
         let images = [frame.per_pixel(Format::Rgba32F)?, frame.per_pixel(Format::Rgba32F)?];
-        let sums =
-            Self { frame, sampler: Sampler::new(frame, settings, shift)?, images, samples: 0 };
+        let sums = Self {
+            frame,
+            sampler: Sampler::new(frame, settings, shift, grid)?,
+            images,
+            samples: 0,
+        };
         sums.sampler.want(wanted)?;
         let clear = Pass::fixed("clear the truth", sums.targets(), Work::Nothing);
         frame.gpu.run(&clear.clear(Clear::Colors([0.0; 4])))?;
@@ -157,14 +164,18 @@ impl<'a> Sums<'a> {
         let mut one = self.sampler.frame(point)?;
         let colors = filtered::draw(&mut one)?.colors;
         let add = post::pass_over(&one, "add", "quality/truth.frag", &colors, self.targets())
+            .define("GRID", self.sampler.grid)
             .state(State { blend: Some(Blend::ADD), ..State::default() });
         Ok(one.gpu.run(&self.sampler.only_wanted(add))?)
     }
 
     /// Draws on until the wanted pixels have this many samples.
     fn up_to(&mut self, samples: u32, tick: &dyn Fn() -> Result<()>) -> Result<(Means, Plane)> {
-        (self.samples..samples)
-            .try_for_each(|number| tick().and_then(|()| self.add(point(number))))?;
+        let each = self.sampler.grid.pow(2);
+        for number in self.samples / each..samples / each {
+            (0..each).try_for_each(|_| tick())?;
+            self.add(point(number))?;
+        }
         self.samples = samples;
         self.means()
     }

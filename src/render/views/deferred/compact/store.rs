@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::buffer::{CompactBuffer, FirstImage};
 use super::room::{HEADER_BYTES, Sizes, Storage};
-use crate::gpu::{Clear, Compare, DepthTest, Format, Pass, StencilOp, StencilTest, Targets, Work};
+use crate::gpu::{Clear, Compare, DepthTest, Format, Pass, StencilTest, Targets, Work};
 use crate::render::error::Result;
 use crate::render::frame::{
     Count, FragmentStage, GeometryPass, Keep, Prepass, RasterRules, Rate, Recorder, Replay, Stage,
@@ -17,14 +17,6 @@ use crate::render::views::deferred::gbuffer::{PACKED_MASK_BITS, count_bytes};
 use crate::settings::{AlphaRule, ResolveFilter, Tests};
 
 const EQUAL: DepthTest = DepthTest::read_only(Compare::Equal);
-
-const fn counting(compare: Compare) -> StencilTest {
-    StencilTest {
-        write_mask: 0xFF,
-        on_pass: StencilOp::Increment,
-        ..StencilTest::read_only(compare, 0)
-    }
-}
 
 /// `keep` asks for multisampled attachments as well, for the lab to look at. This must be the first
 /// thing in its recording, which starts afresh if a list turns out to be too short.
@@ -152,7 +144,7 @@ fn by_coverage(frame: &mut Recorder, buffer: &CompactBuffer, surfaces: &Surfaces
         let with_ties = |pass: GeometryPass| pass.input("Ties", ties).input("uTieRoom", room);
         store_cutouts(frame, cutouts.into_iter().map(with_ties).collect())?;
     }
-    let stencil = Some(counting(Compare::Equal));
+    let stencil = Some(StencilTest::counting(Compare::Equal));
     opaque.into_iter().try_for_each(|pass| surfaces::draw(frame, GeometryPass { stencil, ..pass }))
 }
 
@@ -162,7 +154,7 @@ fn store_cutouts(frame: &mut Recorder, passes: Vec<GeometryPass>) -> Result<()> 
         let prepass = GeometryPass {
             label: "depth pre-pass of cut-outs".into(),
             depth: Some(DepthTest { compare: Compare::LessEqual, write: true }),
-            stencil: Some(counting(Compare::Always)),
+            stencil: Some(StencilTest::counting(Compare::Always)),
             ..pass.depth_alone()
         };
         frame.run_geometry(Stage::Geometry, prepass, Replay::Prepass)?;

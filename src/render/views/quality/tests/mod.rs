@@ -34,7 +34,7 @@ fn score(renderer: &Renderer, samples: u32, words: &str) -> Judged {
 fn flicker(renderer: &Renderer, samples: u32, words: &str, motion: Motion) -> f64 {
     let settings = quality(samples, words);
     let scorer = renderer.judge().scorer(&truth_of(renderer, &settings)).unwrap();
-    scorer.flicker(&settings, &scorer.still(&settings).unwrap(), motion).unwrap()
+    scorer.flicker(&settings, &scorer.still(&settings).unwrap(), motion).unwrap().rms
 }
 
 /// One triangle behind all of the frame.

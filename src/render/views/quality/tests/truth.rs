@@ -120,3 +120,22 @@ fn what_is_kept_or_handed_over_changes_no_picture() {
         assert_eq!(differing(&kept.unwrap(), &fresh.unwrap(), 0), 0, "{change}");
     }
 }
+
+#[test]
+fn an_edge_just_inside_a_pixels_side_is_not_taken_for_settled() {
+    for inside in [0.02, 0.05, 0.95, 0.98] {
+        let x = 4.0 + inside;
+        let part = [[-9.0, -9.0, 0.5], [x, -9.0, 0.5], [x, 99.0, 0.5], [-9.0, 99.0, 0.5]];
+        let renderer = backdrop(BLACK).with(&part, WHITE).renderer();
+        let truth = truth_of(&renderer, &quality(4, "quality.samples=512"));
+        let found = truth.linear.at(4, 20)[0][0];
+        assert!((found - inside).abs() < 2.0 / 255.0, "{inside}: {found}");
+    }
+}
+
+#[test]
+fn of_two_surfaces_at_one_depth_the_truth_has_the_first_as_the_picture_does() {
+    let wall = [[-9.0, -9.0, 0.5], [199.0, -9.0, 0.5], [-9.0, 199.0, 0.5]];
+    let renderer = backdrop(BLACK).with(&wall, WHITE).with(&wall, [1.0, 0.0, 0.0, 1.0]).renderer();
+    assert_eq!(truth_of(&renderer, &quality(4, "")).linear.at(20, 20), [[1.0; 3]]);
+}
