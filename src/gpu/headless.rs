@@ -70,8 +70,9 @@ mod platform {
     use glutin::context::NotCurrentContext;
     use glutin::display::{Display, GlDisplay};
 
-    use super::super::context::{self, Gl, no_context};
-    use super::{Gpu, Result};
+    use crate::gpu::context::{self, Gl, no_context};
+    use crate::gpu::device::Gpu;
+    use crate::gpu::error::Result;
 
     /// Hardware first.
     fn list() -> Result<Vec<egl::device::Device>> {
@@ -133,9 +134,10 @@ mod platform {
     use winit::platform::windows::EventLoopBuilderExtWindows;
     use winit::window::{Window, WindowId};
 
-    use super::super::context::no_context;
-    use super::super::window::GlWindow;
-    use super::{Gpu, Result};
+    use crate::gpu::context::no_context;
+    use crate::gpu::device::Gpu;
+    use crate::gpu::error::Result;
+    use crate::gpu::window::GlWindow;
 
     /// WGL cannot choose: Windows picks the GPU, by the program's graphics setting.
     pub fn count() -> Result<usize> {

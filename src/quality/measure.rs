@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::methods::{self, Family, Method};
+use super::recipes::Goal;
 use super::report::{Assessment, Cost, Curve, Recipe, Score};
 use super::{findings, recipes, summary};
 use crate::files::png::Bitmap;
@@ -84,11 +85,11 @@ pub fn measure(
         job.add(method, on_plate)?;
     }
     let (progress, mut tried) = (part(80, 95, "recipes"), 0);
-    let recipes = recipes::find(&given, renderer, &mut |settings| {
+    let recipes = recipes::find(&given, renderer, &mut |settings, goal| {
         // How many there will be is not known.
         tried += 1;
         progress(tried, tried + 8)?;
-        job.figures(settings)
+        job.figures(settings, goal)
     })?;
     for (goal, method) in recipes {
         if let Some(score) = job.add(method.clone(), on_plate)? {
@@ -117,7 +118,7 @@ struct Job<'a, 'r> {
     to_time: Vec<(usize, Vec<Pass>)>,
 }
 
-/// Methods that share this, and cut out alike, shade as often as each other.
+/// Methods that differ in this cost differently, even if their pictures are the same.
 fn work(settings: &Settings) -> impl PartialEq + use<> {
     (
         settings.samples,
@@ -161,12 +162,16 @@ impl<'a, 'r> Job<'a, 'r> {
     }
 
     /// What a search compares.
-    fn figures(&self, settings: &Settings) -> Result<Option<[f64; 2]>> {
+    fn figures(&self, settings: &Settings, goal: Goal) -> Result<Option<[f64; 2]>> {
         if let Some(known) = self.known(settings) {
             return Ok(Some([known.flip, known.flicker]));
         }
         let measured = self.scorer.still(settings).and_then(|still| {
-            Ok([still.flip, self.scorer.flicker(settings, &still, Motion::Slow)?.rms])
+            let flicker = match goal {
+                Goal::Error => f64::INFINITY,
+                Goal::Flicker => self.scorer.flicker(settings, &still, Motion::Slow)?.rms,
+            };
+            Ok([still.flip, flicker])
         });
         Ok(unless_refused(measured)?.ok())
     }
@@ -250,11 +255,6 @@ impl<'a, 'r> Job<'a, 'r> {
     }
 
     fn shades(&self, settings: &Settings, still: &Frame) -> Result<u64> {
-        let rules = |settings: &Settings| (work(settings), settings.raster.alpha);
-        if let Some(like) = self.known.iter().find(|s| rules(&s.method.settings) == rules(settings))
-        {
-            return Ok(like.shades);
-        }
         if let Some(counted) = self.renderer.judge().forward_shades(settings, still)? {
             return Ok(counted);
         }

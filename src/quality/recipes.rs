@@ -28,8 +28,9 @@ impl Goal {
     }
 }
 
-/// FLIP and flicker, in the order of [`Goal`]; `None` if the settings are refused.
-pub type Measure<'a> = &'a mut dyn FnMut(&Settings) -> Result<Option<[f64; 2]>>;
+/// FLIP and flicker, in the order of [`Goal`]; `None` if the settings are refused. For the goal of
+/// error, flicker may be given as infinite.
+pub type Measure<'a> = &'a mut dyn FnMut(&Settings, Goal) -> Result<Option<[f64; 2]>>;
 
 struct Trial {
     remedies: Vec<Remedy>,
@@ -63,13 +64,13 @@ impl Search<'_> {
     }
 
     /// Without those that the others leave with nothing to do.
-    fn trial(&mut self, mut remedies: Vec<Remedy>) -> Result<&Trial> {
+    fn trial(&mut self, goal: Goal, mut remedies: Vec<Remedy>) -> Result<&Trial> {
         let all = self.with(&remedies);
         remedies.retain(|remedy| methods::matters(remedy.key, &all, self.renderer));
         let settings = self.with(&remedies);
         let known = self.trials.iter().position(|trial| trial.settings == settings);
         if known.is_none() {
-            let figures = (self.measure)(&settings)?.unwrap_or([f64::INFINITY; 2]);
+            let figures = (self.measure)(&settings, goal)?.unwrap_or([f64::INFINITY; 2]);
             let plain = self.trials.first().map_or(figures, |plain| plain.figures);
             let added_error = (figures[0] / plain[0].max(f64::MIN_POSITIVE)).max(1.0);
             self.trials.push(Trial { remedies, settings, figures, added_error });
@@ -80,11 +81,13 @@ impl Search<'_> {
     /// For each key, the remedies that could change the picture.
     fn choices(&mut self) -> Result<Vec<Vec<Remedy>>> {
         let filters = if self.base.samples == 1 { FILTERS } else { &[] };
-        let (plain, all) =
-            (self.trial(vec![])?.figures, self.with(methods::remedies(self.renderer)));
+        let (plain, all) = (
+            self.trial(Goal::Flicker, vec![])?.figures,
+            self.with(methods::remedies(self.renderer)),
+        );
         let mut useful = vec![];
         for remedy in methods::remedies(self.renderer).chain(filters) {
-            let alone = self.trial(vec![*remedy])?;
+            let alone = self.trial(Goal::Flicker, vec![*remedy])?;
             let (waits, acts) = (alone.remedies.is_empty(), alone.figures != plain);
             let is_new = self.with([remedy]) != self.base;
             if acts || waits && is_new && methods::matters(remedy.key, &all, self.renderer) {
@@ -96,7 +99,7 @@ impl Search<'_> {
 
     /// Of the trials that these give, the place of the first of the best.
     fn best(&mut self, goal: Goal, tries: impl Iterator<Item = Vec<Remedy>>) -> Result<usize> {
-        let scores = tries.map(|remedies| Ok(self.trial(remedies)?.badness(goal)));
+        let scores = tries.map(|remedies| Ok(self.trial(goal, remedies)?.badness(goal)));
         let scores = scores.collect::<Result<Vec<_>>>()?;
         Ok((0..scores.len()).min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0))
     }
@@ -133,7 +136,8 @@ pub fn find(
     }
     let mut search = Search { renderer, base, measure, trials: vec![] };
     let choices = search.choices()?;
-    GOALS.into_iter().try_for_each(|goal| search.descend(goal, &choices))?;
+    // Flicker first, since its trials have both figures, and so serve the other goal too.
+    GOALS.into_iter().rev().try_for_each(|goal| search.descend(goal, &choices))?;
     Ok(GOALS.map(|goal| {
         let best = search.trials.iter().min_by(|a, b| a.badness(goal).total_cmp(&b.badness(goal)));
         let best = best.expect("the plain settings are tried");

@@ -24,7 +24,7 @@ fn an_unknown_key_or_value_suggests_the_nearest() {
     assert!(refusal("smaples = 4").ends_with("Did you mean `samples`?"));
     assert!(refusal("[deferred]\nlighting = 'pakced'").ends_with("Did you mean `packed`?"));
     let error = Settings::default().set_named("coverage.centriod", "on").unwrap_err();
-    assert!(error.0.ends_with("Did you mean `centroid`?"), "{error}");
+    assert!(error.0.ends_with("Did you mean `coverage.centroid`?"), "{error}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn bad_arguments_are_refused_with_their_cause() {
         ("--scene shocase", "showcase"),
         ("--lights 5000", "1024"),
         ("--set coverage.show", "KEY=VALUE"),
-        ("--set coverage.shwo=mask", "Did you mean `show`?"),
+        ("--set coverage.shwo=mask", "Did you mean `coverage.show`?"),
         ("--compare camera.yaw=3", "both sides share"),
         ("--fragment-shader gone.frag", "gone.frag"),
         ("typo.toml", "Did you mean `samples`?"),

@@ -126,6 +126,10 @@ fn every_choice_renders_and_fits_the_memory_estimate() {
     let moving = super::motion::sliding(crate::scene::animation::Property::Translation);
     let temporal = settings(SIZE, 1, "view=shaded post.filter=taa post.frames=2 time=0.5");
     super::renderer(moving).render(&temporal, Detail::Bare).unwrap();
+    let shaded = settings(SIZE, most, "view=shaded");
+    let still = renderer.render(&shaded, Detail::Bare).unwrap();
+    renderer.judge().forward_shades(&shaded, &still).unwrap();
+    renderer.judge().fragments(&shaded).unwrap();
     // The probes' shaders have tests of their own, and the last is linked only to be dropped.
     let mut unused = gpu.unused_shader_files();
     unused.retain(|path| !path.starts_with("check"));

@@ -84,7 +84,13 @@ fn status(app: &mut App, ui: &mut Ui) {
     let status = Status {
         driver: &app.lab.caps().driver,
         size: app.lab.frame_size().unwrap_or(app.lab.auto_size),
-        frame_time: app.lab.picture.as_ref().map(|picture| picture.time),
+        // A picture of the window is the same on every run.
+        frame_time: app
+            .lab
+            .picture
+            .as_ref()
+            .filter(|_| app.lab.fixed.is_none())
+            .map(|picture| picture.time),
         cursor: app.viewport.hovered.map(|at| app.inspector.cursor_text(at)),
         flying: app.is_on(Switch::Fly),
         hint: if app.exporting {

@@ -1,5 +1,6 @@
 // cost DRAWS TRIANGLES FRAMES: makes so many draws of so many small triangles each, with a change of
-// state between them, and prints the frames a second. scripts/capture-cost runs it.
+// state between them, and prints the frames a second, by the median frame.
+// scripts/capture-cost runs it.
 #include "harness.h"
 
 #include <time.h>
@@ -9,6 +10,8 @@ static double now(void) {
     clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec + time.tv_nsec * 1e-9;
 }
+
+static int earlier(const void *a, const void *b) { return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b); }
 
 int main(int count, char **words) {
     int draws = atoi(words[1]), triangles = atoi(words[2]), frames = atoi(words[3]);
@@ -23,7 +26,7 @@ int main(int count, char **words) {
     GLuint map = texture(0, GL_TEXTURE_2D), seed = uniform("seed");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 32, 32, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise());
     glGenerateMipmap(GL_TEXTURE_2D);
-    double start = 0;
+    double start = now(), times[frames + 1];
     // The first frame compiles, and is not timed.
     for (frame = 0; frame <= frames; frame++) {
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -32,7 +35,8 @@ int main(int count, char **words) {
             glUniform1f(seed, draw * 0.37), glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
         }
         glFinish(), swap();
-        if (!frame) start = now();
+        times[frame] = now() - start, start = now();
     }
-    printf("%f\n", frames / (now() - start));
+    qsort(times + 1, frames, sizeof *times, earlier);
+    printf("%f\n", 1 / times[1 + frames / 2]);
 }

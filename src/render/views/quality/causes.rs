@@ -155,7 +155,7 @@ fn gather(
     let samples = truth.samples.min(MOST_SAMPLES);
     for number in 0..samples {
         on_frame(number as usize, samples as usize)?;
-        let one = &mut sampler.frame(sampler::point(number))?;
+        let one = &mut sampler.frame(sampler::point(number, samples))?;
         let fine = Sight::drawn(one)?;
         if number < CUT_SAMPLES {
             fine.mark_cuts(one, outlines)?;

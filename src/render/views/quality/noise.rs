@@ -14,6 +14,11 @@ fn edge_error(spread: f32, samples: u32) -> f32 {
     0.5 * spread * (samples as f32).powf(-0.75)
 }
 
+/// On a grid, an edge along a row or a column meets only `samples / grid` different places.
+fn straight_edge_error(spread: f32, samples: u32, grid: u32) -> f32 {
+    2.0 * spread * grid as f32 / samples as f32 / 12f32.sqrt()
+}
+
 /// The truth's error at an edge between black and white, with this many samples.
 fn goal(samples: u32) -> f32 {
     edge_error(100.0, samples)
@@ -74,7 +79,16 @@ impl Means {
 
     /// Takes from `wanted` the pixels that are done, after `samples` of at most `most`, and says
     /// whether the picture is. `halfway` is from half as many samples.
-    pub fn settle(&self, halfway: &Self, samples: u32, most: u32, wanted: &mut [u32]) -> bool {
+    pub fn settle(
+        &self,
+        halfway: &Self,
+        [samples, most]: [u32; 2],
+        grid: u32,
+        wanted: &mut [u32],
+    ) -> bool {
+        let edge_error = |spread, samples| {
+            edge_error(spread, samples).max(straight_edge_error(spread, samples, grid))
+        };
         // An edge that cuts a corner may have met no sample here yet, but shows in a neighbour.
         let spreads = self.spreads();
         let nearby = around(&spreads, |[a, b, c]| a.max(b).max(c));

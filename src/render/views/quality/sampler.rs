@@ -147,21 +147,23 @@ impl<'a> Sampler<'a> {
 
 /// An extensible rank-1 lattice (Hickernell, Hong, L'Ecuyer and Lemieux, 2000): its first 2^k points
 /// are a whole lattice, so a pixel can stop at any of those counts.
-pub fn point(number: u32) -> Vec2 {
+pub fn point(number: u32, most: u32) -> Vec2 {
     /// Of the odd steps below 512, this gave random edges the least error from 16 to 512 points.
     const STEP: u32 = 165;
-    /// A third is never near the side of a cell, however often the cells are halved.
-    const START: u32 = u32::MAX / 3;
+    // A third is never near the side of a cell, however often the cells are halved. This is the
+    // middle of the smallest cell that holds it.
+    let half_cell = (1 << 31) / most.next_power_of_two();
+    let start = (u32::MAX / 3) & !(half_cell - 1) | half_cell;
     let across = number.reverse_bits();
-    let place = |turns: u32| turns.wrapping_add(START) as f32 / u32::MAX as f32;
+    let place = |turns: u32| turns.wrapping_add(start) as f32 / u32::MAX as f32;
     Vec2::new(place(across), place(across.wrapping_mul(STEP)))
 }
 
 #[test]
 fn each_power_of_two_has_one_point_in_each_row_and_column() {
-    for count in (0..12).map(|power| 1 << power) {
+    for count in (0..10).map(|power| 1 << power) {
         for axis in [0, 1] {
-            let cell = |number| (point(number)[axis] * count as f32) as u32;
+            let cell = |number| (point(number, 512)[axis] * count as f32) as u32;
             let mut cells: Vec<_> = (0..count).map(cell).collect();
             cells.sort_unstable();
             assert!(cells.into_iter().eq(0..count), "{count}");

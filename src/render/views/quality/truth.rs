@@ -49,7 +49,7 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     let rough = luminances(&means);
     while sums.samples < most {
         if sums.samples >= FIRST_SAMPLES {
-            if means.settle(&halfway, sums.samples, most, &mut wanted.values) {
+            if means.settle(&halfway, [sums.samples, most], grid, &mut wanted.values) {
                 break;
             }
             sums.sampler.want(&wanted)?;
@@ -134,6 +134,7 @@ struct Sums<'a> {
     sampler: Sampler<'a>,
     images: [Texture; 2],
     samples: u32,
+    most: u32,
 }
 
 impl<'a> Sums<'a> {
@@ -144,7 +145,9 @@ impl<'a> Sums<'a> {
         wanted: &Samples<u32>,
     ) -> Result<Self> {
         let images = [frame.per_pixel(Format::Rgba32F)?, frame.per_pixel(Format::Rgba32F)?];
+        let most = settings.quality.samples.next_multiple_of(16);
         let sums = Self {
+            most,
             frame,
             sampler: Sampler::new(frame, settings, shift, grid)?,
             images,
@@ -174,7 +177,7 @@ impl<'a> Sums<'a> {
         let each = self.sampler.grid.pow(2);
         for number in self.samples / each..samples / each {
             (0..each).try_for_each(|_| tick())?;
-            self.add(point(number))?;
+            self.add(point(number, self.most / each))?;
         }
         self.samples = samples;
         self.means()

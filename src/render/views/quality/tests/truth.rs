@@ -24,7 +24,7 @@ fn exact_area(corners: &[[f32; 3]; 3], pixel: DVec2) -> f64 {
 fn edge_pixels_have_their_exact_areas() {
     for (samples, most) in [(256, 1.5), (512, 0.8)] {
         let mut errors = vec![];
-        for seed in 0..4 {
+        for seed in 0..24 {
             let settings = quality(4, &format!("quality.samples={samples}"));
             let truth = truth_of(&triangles(seed, WHITE).renderer(), &settings);
             for (index, [red, ..]) in (0..).zip(&truth.linear.values) {
@@ -128,8 +128,9 @@ fn an_edge_just_inside_a_pixels_side_is_not_taken_for_settled() {
         let part = [[-9.0, -9.0, 0.5], [x, -9.0, 0.5], [x, 99.0, 0.5], [-9.0, 99.0, 0.5]];
         let renderer = backdrop(BLACK).with(&part, WHITE).renderer();
         let truth = truth_of(&renderer, &quality(4, "quality.samples=512"));
+        // The first samples leave a sixteenth of the pixel unseen at each side.
         let found = truth.linear.at(4, 20)[0][0];
-        assert!((found - inside).abs() < 2.0 / 255.0, "{inside}: {found}");
+        assert!((found - inside).abs() < 1.0 / 64.0, "{inside}: {found}");
     }
 }
 
