@@ -203,6 +203,7 @@ pub fn msaa_off(case: &mut Case) -> Result<Vec<Finding>> {
     while base.count == 1 && groups.len() > 1 {
         let Group { hits, objects, .. } = groups.remove(1);
         groups[0].hits.extend(hits);
+        groups[0].hits.sort_by_key(|hit| std::cmp::Reverse(hit.error));
         groups[0].objects.extend(objects);
     }
     let is_flat = |hit: &Hit| {

@@ -13,7 +13,27 @@ use super::shader::Shader;
 use super::texture::{Texture, TextureDesc};
 
 /// Enough for the two sides of any comparison, with their legends and the inspector.
-const PROGRAMS_KEPT: usize = 64;
+const PROGRAMS_KEPT: usize = 40;
+
+/// Frees the idlest spare targets, until they take no more than those in use do, or than a little.
+fn free_spares(pool: &mut Vec<(Texture, u32)>) {
+    const A_LITTLE: u64 = 24 << 20;
+    let bytes = |pool: &[(Texture, u32)], spare: bool| -> u64 {
+        let kind = pool.iter().filter(|(texture, _)| texture.is_unshared() == spare);
+        kind.map(|(texture, _)| texture.desc().bytes()).sum()
+    };
+    let (most, count) = (bytes(pool, false).max(A_LITTLE), pool.len());
+    pool.sort_by_key(|&(_, idle)| idle);
+    while bytes(pool, true) > most
+        && let Some(idlest) =
+            pool.iter().rposition(|(texture, idle)| texture.is_unshared() && *idle > 1)
+    {
+        pool.remove(idlest);
+    }
+    if pool.len() < count {
+        trim_heaps();
+    }
+}
 
 impl Gpu {
     /// A render target with undefined contents, which returns to the pool with its last handle.
@@ -27,6 +47,7 @@ impl Gpu {
         }
         // Targets of another size are unlikely to be wanted again, and may be in the way.
         pool.retain(|(texture, _)| !texture.is_unshared() || texture.desc().size == desc.size);
+        free_spares(&mut pool);
         let texture = self.texture(desc).or_else(|_| {
             pool.retain(|(texture, _)| !texture.is_unshared());
             self.texture(desc)
@@ -38,10 +59,15 @@ impl Gpu {
     /// Frees the targets that no recent frame has used.
     pub fn age_targets(&self) {
         const PATIENCE: u32 = 4;
-        self.pool.borrow_mut().retain_mut(|(texture, idle)| {
+        let mut pool = self.pool.borrow_mut();
+        let count = pool.len();
+        pool.retain_mut(|(texture, idle)| {
             *idle = if texture.is_unshared() { *idle + 1 } else { 0 };
             *idle <= PATIENCE
         });
+        if pool.len() < count {
+            trim_heaps();
+        }
     }
 
     /// As [`Self::storage`], for large buffers that every frame wants anew: a few are kept.

@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// What a question is put to.
 pub struct Drawer {
     pub renderer: Rc<Renderer>,
-    /// Those of the last picture that could be drawn.
+    /// Those of the last picture that was asked for, unless that failed.
     pub frames: Option<Frames>,
 }
 

@@ -64,6 +64,8 @@ pub struct Lab {
     /// The last picture that could be drawn.
     pub picture: Option<Picture>,
     drawing: Option<Drawing>,
+    /// Whether the easel still has the frames of `picture`.
+    has_frames: bool,
     /// Counts the pictures, so that what was read from one can tell when it is out of date.
     pub serial: u64,
     /// Counts the scenes likewise.
@@ -121,6 +123,7 @@ impl Lab {
             truths: Kept::default(),
             picture: None,
             drawing: None,
+            has_frames: false,
             serial: 0,
             scenes: 0,
             loading: None,
@@ -152,7 +155,7 @@ impl Lab {
         ctx: &egui::Context,
         question: impl FnOnce(&mut Drawer) -> T + Send + 'static,
     ) -> Option<Answer<T>> {
-        self.drawing.is_none().then(|| self.easel.ask(ctx, question))
+        (self.has_frames && self.drawing.is_none()).then(|| self.easel.ask(ctx, question))
     }
 
     /// Starts a job on the scene as it is now. The window wakes whenever the job has news.
@@ -263,7 +266,8 @@ impl Lab {
     /// has come.
     pub fn update(&mut self, ctx: &egui::Context, detail: Detail, notices: &mut Notices) -> bool {
         if self.drawing.is_none() {
-            if !self.is_out_of_date() && (self.is_detailed() || detail != Detail::Samples) {
+            let is_enough = self.has_frames && (self.is_detailed() || detail != Detail::Samples);
+            if is_enough && !self.is_out_of_date() {
                 self.move_marks(None);
                 self.note_working(self.settings.clone());
                 return false;
@@ -287,6 +291,7 @@ impl Lab {
             }
             return false;
         };
+        self.has_frames = outcome.is_ok();
         match outcome {
             Ok(picture) => {
                 self.take(picture, drawing);
@@ -315,11 +320,12 @@ impl Lab {
         Drawing { answer, settings, edition: self.edition, shader, began }
     }
 
-    /// Waits for what is [`Self::shown`], with any truth that it needs. On an error, nothing changes.
+    /// Waits for what is [`Self::shown`], with any truth that it needs.
     pub fn draw_now(&mut self, ctx: &egui::Context) -> render::Result<()> {
         let drawing = self.order(ctx, self.shown(), Detail::Samples);
         let picture = drawing.answer.wait()?;
         self.truths.add(self.easel.ask(ctx, |drawer| drawer.renderer.judge().kept()).wait());
+        self.has_frames = true;
         self.take(picture, drawing);
         Ok(())
     }

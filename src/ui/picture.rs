@@ -35,8 +35,9 @@ pub struct Order {
 }
 
 impl Order {
-    /// On an error, the easel keeps the frames that it had.
+    /// The last picture's frames go first, so that their targets serve again.
     pub fn draw(self, ctx: &Context, drawer: &mut Drawer) -> Result<Picture> {
+        drawer.frames = None;
         drawer.use_scene(&self.scene)?;
         let (renderer, began) = (&drawer.renderer, Instant::now());
         renderer.gpu().age_programs();

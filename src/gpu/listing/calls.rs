@@ -78,7 +78,21 @@ pub fn clearing(clear: &Clear, pass: &Pass, names: &Names) -> Vec<String> {
             return present.map(line).collect();
         }
         Clear::Color(at, words) => {
-            format!("glClearBufferfv(GL_COLOR, {at}, {});", floats(&words.map(f32::from_bits)))
+            let target = pass.targets.colors.get(*at as usize).and_then(Option::as_ref);
+            let [a, b, c, d] = *words;
+            match target.map(|texture| texture.desc().format.holds()) {
+                Some(Holds::Uint) => {
+                    format!("glClearBufferuiv(GL_COLOR, {at}, (GLuint[]){{{a}, {b}, {c}, {d}}});")
+                }
+                Some(Holds::Int) => {
+                    let [a, b, c, d] = words.map(u32::cast_signed);
+                    format!("glClearBufferiv(GL_COLOR, {at}, (GLint[]){{{a}, {b}, {c}, {d}}});")
+                }
+                _ => format!(
+                    "glClearBufferfv(GL_COLOR, {at}, {});",
+                    floats(&words.map(f32::from_bits))
+                ),
+            }
         }
         Clear::Stencil { value, write_mask } => format!(
             "glStencilMask({write_mask:#04X}); glClearBufferiv(GL_STENCIL, 0, (GLint[]){{{value}}});"
@@ -216,13 +230,17 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
         ],
         Work::Resolve(source) => {
             let [w, h] = source.desc().size;
+            let buffers = match source.desc().format.has_depth() {
+                true => "GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT",
+                false => "GL_COLOR_BUFFER_BIT",
+            };
             vec![
                 format!(
                     "glBindFramebuffer(GL_READ_FRAMEBUFFER, ...); // with {}",
                     names.texture(source)
                 ),
                 format!(
-                    "glBlitFramebuffer(0, 0, {w}, {h}, 0, 0, {w}, {h}, GL_COLOR_BUFFER_BIT, GL_NEAREST);"
+                    "glBlitFramebuffer(0, 0, {w}, {h}, 0, 0, {w}, {h}, {buffers}, GL_NEAREST);"
                 ),
             ]
         }

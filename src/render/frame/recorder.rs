@@ -159,7 +159,6 @@ impl<'a> Recorder<'a> {
             drawn_instead: None,
             subject: None,
             settled: None,
-            keeps_owners: false,
             steps,
             compared,
             emulated,

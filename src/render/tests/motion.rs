@@ -108,3 +108,17 @@ fn temporal_aa_follows_a_moving_surface() {
         }
     }
 }
+
+#[test]
+fn compact_lighting_follows_the_pose_of_a_scene_that_it_has_split() {
+    let with_cutout = || {
+        let mut scene = sliding(Property::Translation);
+        scene.materials[1].alpha = crate::scene::Alpha::Mask(0.5);
+        renderer(scene)
+    };
+    let (used, words) = (with_cutout(), "view=deferred deferred.lighting=compact");
+    render(&used, SIZE, 4, words);
+    let [later, fresh] =
+        [&used, &with_cutout()].map(|it| render(it, SIZE, 4, &format!("{words} time=0.5")));
+    assert_eq!(differing(&later, &fresh, 0), 0);
+}

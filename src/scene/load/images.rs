@@ -174,7 +174,7 @@ impl ImageFiles<'_> {
 
 /// Unless a channel is named, takes the mask's own alpha or, where that is solid, its brightness.
 fn with_alpha(color: RgbaImage, mask: RgbaImage, reading: Reading) -> RgbaImage {
-    let (width, height) = std::cmp::max(color.dimensions(), mask.dimensions());
+    let (width, height) = (color.width().max(mask.width()), color.height().max(mask.height()));
     let [mut color, mask] =
         [color, mask].map(|image| match image.dimensions() == (width, height) {
             true => image,

@@ -78,6 +78,10 @@ impl Subject for Corners {
         self.placed.primitives()
     }
 
+    fn triangles(&self) -> u64 {
+        self.placed.triangles()
+    }
+
     fn corners(&self, primitive: u32) -> Option<[Vec4; 3]> {
         let (item, scene) = (self.placed.scene.item_of(primitive), &self.placed.scene.scene);
         let (count, at) = (self.topology(&item) as usize, item.triangles.start);

@@ -14,6 +14,7 @@ use crate::render::plan::{Feature, Support};
 use crate::render::scene::{Draws, Item, cutoff};
 use crate::render::stages::{solids, surfaces};
 use crate::render::views::deferred::gbuffer::{PACKED_MASK_BITS, count_bytes};
+use crate::scene::animation::Moment;
 use crate::settings::{AlphaRule, ResolveFilter, Tests};
 
 const EQUAL: DepthTest = DepthTest::read_only(Compare::Equal);
@@ -75,8 +76,8 @@ struct DrawGroup {
     tagged: bool,
 }
 
-/// The parts while no material is tagged, which are the same in every frame.
-struct UsualParts(Vec<DrawGroup>);
+/// The parts while no material is tagged, which are the same in every frame of one pose.
+struct UsualParts(Vec<DrawGroup>, Moment);
 
 fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
     let (gpu, scene, solid) = (frame.gpu, frame.scene.clone(), frame.scene.solid(frame.gpu)?);
@@ -95,9 +96,11 @@ fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
     if let Some([others, tagged]) = solids::by_need(frame, &frame.settings.raster, &solid.items) {
         return Ok([split(&others, false)?, split(&tagged, true)?].concat());
     }
-    let usual = match frame.stock.memory.get() {
+    let usual = match frame.stock.memory.get::<UsualParts>().filter(|kept| kept.1 == scene.moment) {
         Some(known) => known,
-        None => frame.stock.memory.put(UsualParts(split(&solid.items, false)?)),
+        None => {
+            frame.stock.memory.put(UsualParts(split(&solid.items, false)?, scene.moment.clone()))
+        }
     };
     Ok(usual.0.clone())
 }
