@@ -8,10 +8,10 @@
 
 struct Attributes {
     vec3 normal;           // of any length, on the viewer's side; zero for flat shading
-    vec3 face_normal;      // likewise, of the triangle itself
-    float side;            // -1 if that side is the triangle's back
+    vec3 face_normal;      // the triangle's own; of any length, on the viewer's side
+    float side;            // -1 if the viewer sees the triangle's back, or else 1
     vec4 tangent;          // of its front; zero for none
-    vec3 position_dx, position_dy; // to the same pixels as uv_dx and uv_dy, in radii of the scene
+    vec3 position_dx, position_dy; // over the same steps as uv_dx and uv_dy, in radii of the scene
     float view_depth;
     vec4 uv, uv_dx, uv_dy; // two sets
     vec4 color;            // the vertex colour times the base colour factor

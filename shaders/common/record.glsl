@@ -59,7 +59,7 @@ void export_stencil(int value) {
 #endif
 }
 
-// Every geometry shader ends with this.
+// Every fragment shader of a geometry pass ends with this.
 void record_fragment() {
 #ifdef STORE_MASK
     oMask = uint(gl_SampleMaskIn[0]);

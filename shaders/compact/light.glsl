@@ -3,8 +3,8 @@
 #include "deferred/gbuffer.glsl"
 #include "techniques/compact.glsl"
 
-// The lab's target has 32-bit floats, so it can do without the core's last step. The background
-// stands in for all that the first fragment does not cover...
+// The lab's target has 32-bit floats, so it can subtract, and needs no finish() from techniques/compact.glsl.
+// The background stands in for all that the first fragment does not cover...
 vec3 first_color(vec3 lit, vec3 background, uint mask, int samples) {
     float share = share_of(mask, samples);
     return lit * share + background * (1.0 - share);

@@ -11,7 +11,7 @@ struct Extra {
 
 struct Header {
     uint groups[3]; // for glDispatchComputeIndirect, of 64 invocations each
-    uint count;     // of those wanted, which can be more than fit
+    uint count;     // entries asked for, which can be more than fit
 };
 
 layout(std430) buffer Extras {

@@ -7,7 +7,7 @@ struct Slot {
 };
 
 layout(std430) buffer Ties {
-    uint tie_count; // of those wanted, which can be more than fit
+    uint tie_count; // ties asked for, which can be more than fit
     Slot slots[];
 };
 uniform uint uTieRoom;

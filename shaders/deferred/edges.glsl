@@ -4,7 +4,7 @@
 #include "techniques/fragments.glsl"
 
 uniform USamples uGBuffer;
-uniform USamples uMask;   // the G-buffer itself, unless the masks are emulated or 32 bits wide
+uniform USamples uMask;   // the G-buffer itself, unless the masks are 32 bits wide
 uniform vec2 uThresholds; // a share of the depth, and a cosine
 
 uint masks[SAMPLES];
@@ -34,7 +34,7 @@ bool alike(Surface a, Surface b) {
     return same;
 }
 
-// Those of `among`, which must hold geometry, that count as one with the lowest of them.
+// The samples of `among` that can share the lighting of its lowest. All of `among` must hold geometry.
 uint first_group(ivec2 pixel, uint among) {
 #ifdef DISCONTINUITY
     uint group = among & (0u - among);

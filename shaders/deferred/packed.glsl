@@ -11,7 +11,7 @@ const uint GROUP_SIZE = 64u;
 
 layout(std430) buffer Extras {
     uint groups[3]; // for glDispatchComputeIndirect
-    uint extra_count; // of those wanted, which can be more than fit
+    uint extra_count; // entries asked for, which can be more than fit
     uvec2 extras[]; // the pixel, and the fragment's samples; a pixel's entries are together
 };
 uniform uint uCapacity;

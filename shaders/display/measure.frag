@@ -66,7 +66,7 @@ uint fragments() {
     return count;
 }
 
-// Of the fragment that kept the fewest.
+// The fewest samples that any of the pixel's fragments still owns.
 uint surviving() {
     int fewest = 0;
     for (int s = 0; s < SAMPLES; s++) {

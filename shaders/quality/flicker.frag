@@ -5,7 +5,7 @@ uniform sampler2D uColor, uBefore;
 uniform sampler2D uChanges; // the truth's own change in each motion, and the square of its noise
 uniform usampler2D uScored;
 uniform int uMotion;
-layout(location = 0) out vec4 oSquares; // where it stands out from the noise; and less the noise
+layout(location = 0) out vec4 oSquares; // x: the square, or 0 within the noise; y: less the noise
 
 #define PIXEL ivec2(gl_FragCoord.xy)
 

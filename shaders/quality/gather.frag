@@ -1,5 +1,5 @@
-// Adds one frame of the truth's kind to the sums from which each of the picture's samples gets its
-// triangle's true mean colour.
+// Adds one shifted single-sample ("fine") frame to the sums from which each of the picture's
+// samples gets its triangle's true mean colour.
 #include "post/display.glsl"
 #include "quality/seen.glsl"
 

@@ -8,12 +8,13 @@ uniform Samples uDepth;
 uniform Samples uPanes;
 uniform USamples uNearestPane;
 
-// A layer for each sample that is the first to show something: the sum and the number of the fine
-// samples that show the same. Then one for all the fine samples, and one for the nearest of them.
+// Sums of the "fine" samples, which come from shifted frames. Layer s has the colour sum and the
+// count of those that show the same as sample s, if no earlier sample shows it. Layer ALL sums
+// every fine sample, and NEAREST holds the nearest primitive among them.
 layout(rgba32f) uniform image2DArray uSums;
 const int ALL = SAMPLES, NEAREST = SAMPLES + 1;
 
-// A primitive plus one, in two halves that floats hold exactly, after the number that ranks it.
+// A sort key, and then a primitive's ID plus one, split into two halves that floats hold exactly.
 vec3 ranked(float rank, uint primitive) {
     return vec3(rank, primitive >> 16, primitive & 0xFFFFu);
 }
@@ -50,7 +51,7 @@ Seen seen_at(ivec2 pixel, int s) {
     return seen;
 }
 
-// SAMPLES if none does.
+// The first sample of the pixel that shows `name`, or SAMPLES if none does.
 int first_showing(ivec2 pixel, uint name) {
     int s = 0;
     while (s < SAMPLES && seen_at(pixel, s).name != name) s++;

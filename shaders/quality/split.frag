@@ -8,7 +8,7 @@ uniform sampler2D uColor, uUnfiltered;
 uniform usampler2D uScored;
 layout(location = 0) out vec4 oParts;    // coverage, shading, the post filter, and the triangles' contrast
 layout(location = 1) out uvec4 oOwners;  // the nearest primitive, the worst shaded, sample 0's name, and the least depth
-layout(location = 2) out vec4 oAsShaded; // the first of those pictures
+layout(location = 2) out vec4 oAsShaded; // the mean of the samples as they are shown
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);

@@ -1,4 +1,4 @@
-// What differs from one subject to another.
+// Hides how subjects differ: a captured frame may be upside down, or have reversed depth.
 
 // From a pixel of the frame to that of the subject's own targets, and back.
 ivec2 stored(ivec2 pixel, int height) {

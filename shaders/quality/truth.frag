@@ -3,8 +3,8 @@
 
 layout(early_fragment_tests) in;
 uniform sampler2D uColor;
-layout(location = 0) out vec4 oShown; // with its square
-layout(location = 1) out vec4 oDrawn; // with a count
+layout(location = 0) out vec4 oShown; // the sum after the display transform; w: of its squared length
+layout(location = 1) out vec4 oDrawn; // the sum before it; w: the number of samples
 
 void main() {
     oShown = oDrawn = vec4(0.0);

@@ -9,8 +9,8 @@
 
 uniform uint uCapacity;
 #ifdef RATIONED
-// A pool that is too small serves the pixels with the shortest lists and, of those at the limit,
-// the first.
+// A pool that is too small serves the pixels with the shortest lists. Of those whose length is
+// exactly uLongest, it serves the ones up to uLastServed.
 uniform usampler2D uWanted;
 uniform uint uLongest;
 uniform uint uLastServed; // y << 16 | x

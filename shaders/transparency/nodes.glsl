@@ -2,7 +2,7 @@
 #include "techniques/mask_lists.glsl"
 
 layout(std430) buffer Nodes {
-    uint node_count; // of those wanted, which can be more than fit
+    uint node_count; // nodes asked for, which can be more than fit
     uint padding[7];
     Node nodes[];
 };

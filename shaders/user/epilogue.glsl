@@ -36,7 +36,7 @@ layout(location = 4) out uvec4 oBits; // one output, exactly
 uniform int uWhichOutput;
 #endif
 
-// These are written for each shader.
+// `render/views/shader/assemble.rs` generates these two for each shader.
 vec4 lab_shown();
 uvec4 lab_bits(int which);
 

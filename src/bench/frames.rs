@@ -62,8 +62,8 @@ fn triangles_alone<'a>(renderer: &'a Renderer, settings: &Settings) -> Result<Co
     Ok(Contender::of_passes(renderer.gpu(), row, passes.collect(), frame.bytes()))
 }
 
-/// Forward, deferred and visibility frames, each over the time of a deferred one with no MSAA. The last
-/// row is what no exact frame can beat: that one, plus what the samples add to its bare triangles.
+/// Times forward, deferred and visibility frames, relative to a deferred frame with no MSAA. The last row is
+/// a floor for exact MSAA: that frame's time, plus what multisampling adds to drawing the bare triangles.
 pub fn view_costs(renderer: &Renderer, settings: &Settings, effort: &Effort) -> Result<Vec<Row>> {
     let multisampled = match settings.deferred.lighting {
         Lighting::Compact => Lighting::Packed,

@@ -48,7 +48,7 @@ choice! {
 }
 
 impl Group {
-    /// The others take long or do not suit the scene, and run only when they are asked for.
+    /// Whether the group runs by default. The others take long or do not suit the scene.
     pub fn is_usual(self, scene: &Scene) -> bool {
         (self == Self::Replay) == scene.capture.is_some()
             && !matches!(self, Self::Dense | Self::Memory | Self::Scaling)

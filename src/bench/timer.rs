@@ -25,7 +25,7 @@ impl Effort<'static> {
         Self { rounds: 3, patience: Duration::ZERO, progress: &|_| {}, advance: &|_| {} };
 }
 
-/// A row to be, and the work to time for it.
+/// A row whose times are still to be filled in, and the work to time for it.
 pub struct Contender<'a> {
     pub row: Row,
     pub work: Box<dyn Fn() -> Result<()> + 'a>,

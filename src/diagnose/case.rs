@@ -13,7 +13,7 @@ use crate::settings::{
 };
 
 pub const MOST_REPLAYS: u32 = 30;
-/// What the kinds may need at most to find their faults. The rest goes to sharper cures.
+/// The most replays that finding every kind of fault takes. The rest are for narrowing cures down.
 const REPLAYS_TO_FIND: u32 = 25;
 const MOST_FINDINGS_OF_A_KIND: usize = 8;
 
@@ -59,7 +59,7 @@ impl<'a> Case<'a> {
             pass: main_pass.map(|main| settings.capture.pass.unwrap_or(main)),
             per_sample: None,
             is_explained: vec![false; base.pixels().len()],
-            // With the one that is held against the program's own pixels.
+            // Two for `base`, and one for the unchanged replay that checks a captured frame's fidelity.
             replays: 3,
             spare_replays: MOST_REPLAYS - REPLAYS_TO_FIND,
             notes: base.frame.cautions().collect(),
@@ -105,12 +105,12 @@ impl<'a> Case<'a> {
         Shot::of(self.render(changes, Detail::Samples)?)
     }
 
-    /// For one that is not drawn through this.
+    /// Counts a replay that was drawn without [`Self::picture`] or [`Self::shot`].
     pub fn count_replay(&mut self) {
         self.replays += 1;
     }
 
-    /// Sets a replay aside for a sharper cure, if one is left.
+    /// Takes one of the replays that are kept for narrowing a cure down, if any is left.
     pub fn can_spare_a_replay(&mut self) -> bool {
         self.spare_replays.checked_sub(1).map(|left| self.spare_replays = left).is_some()
     }
@@ -184,7 +184,8 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// A cure that was drawn for all draws at once, and left so many of a group's pixels.
+    /// A cure that applies `changes` to the group's draws. `left` is how many of the group's pixels
+    /// were still faulty when the changes were tried on all draws at once.
     pub fn cure(
         &self,
         group: &Group,

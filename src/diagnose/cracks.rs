@@ -19,7 +19,7 @@ fn share_an_edge(a: &Plane, b: &Plane) -> bool {
     a.corners.iter().filter(|corner| b.corners.contains(corner)).count() >= 2
 }
 
-/// Whether a sample shows what is behind a surface, between two edges of that which face each other.
+/// A hit if the sample falls between two facing edges of one surface, and shows what is behind it.
 fn leak(
     shot: &Shot,
     planes: &Planes,
@@ -42,7 +42,7 @@ fn leak(
         let is_level = (p.depth(at) - q.depth(at)).abs()
             <= planes.tolerance(p, q, at) + to_a.abs() * p.slope + to_b.abs() * q.slope;
         let hides = |id: u32| planes.in_front(Some(id), owner, at) == Some(id);
-        // Between two triangles there may be a thin third one, and between two ribbons the sky.
+        // Not every gap is a crack: it may hold a thin third triangle, or be open sky between two ribbons.
         let objects = [*a, *b].map(|id| origins.object(id));
         let is_surface = |id: &u32| objects.contains(&origins.object(*id));
         let is_well_behind = |id: u32| {

@@ -140,7 +140,7 @@ pub fn bright_edge(case: &mut Case) -> Result<Vec<Finding>> {
     Ok(groups.iter().map(finding).collect())
 }
 
-/// The samples of a later pass that only receives the finished picture.
+/// The most samples of any later pass of the same size, if over one. They are wasted on a finished picture.
 fn unused_samples(frame: &Frame, pass: usize) -> Option<u32> {
     let (size, later) = (frame.size_of(&frame.passes[pass]), frame.passes.iter().skip(pass + 1));
     let windows = later.filter(|own| frame.size_of(own) == size).map(|own| frame.samples_of(own));

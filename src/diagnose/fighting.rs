@@ -15,8 +15,8 @@ use crate::settings::{Change, change};
 
 const LEAST_PIXELS: usize = 16;
 
-/// The pixels where another primitive is as near as the owner, and stays so all round. Each hit names
-/// that loser first. It takes one replay.
+/// The pixels where another primitive has the owner's depth, both there and a few pixels around.
+/// Each hit's `primitive` is the loser, and `other` the owner. It takes one replay.
 fn ties(shot: &Shot) -> Result<Vec<Hit>> {
     let planes = Planes::of(shot);
     let owners: Vec<_> = shot.owners.iter().step_by(shot.count).copied().collect();
@@ -72,8 +72,9 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
     let later = |hit: &Hit| objects(hit)[usize::from(hit.other > Some(hit.primitive))];
     let towards = if order.is_reversed() { 2 } else { -2 };
 
-    // The error is what the loser would look like. Of two that both lose somewhere, the later is
-    // raised. Within one object, only a loser that wins near by can be seen.
+    // A hit's error is how different the pixel would look if the loser won, so the losers are drawn
+    // nearer. Of two objects that each lose somewhere, the later is raised. Within one object, the
+    // loser's colour is known only if it wins a sample near by.
     let mut losers: BTreeSet<_> = hits.iter().filter(is_apart).map(|hit| objects(hit)[0]).collect();
     for hit in hits.iter().filter(is_apart).filter(|hit| later(hit) == objects(hit)[0]) {
         losers.remove(&objects(hit)[1]);
@@ -92,8 +93,8 @@ pub fn z_fighting(case: &mut Case) -> Result<Vec<Finding>> {
 
     let mut groups = vec![];
     for group in case.groups(Kind::ZFighting, &origins, hits, LEAST_PIXELS, 0) {
-        // A decal with holes is as near as its wall, but loses its samples to `discard`. And an
-        // offset that the program gave has ordered the two.
+        // Rules out two ties that are not fights: a decal that loses its samples to `discard`, and
+        // surfaces that the program has ordered with a polygon offset.
         for hit in group.hits.iter().step_by(group.hits.len().div_ceil(4)) {
             let fragments = Case::inspect(&base, hit)?.fragments;
             let of = |id: Option<u32>| fragments.iter().find(|own| Some(own.triangle) == id);

@@ -27,7 +27,7 @@ pub struct Group {
     pub hits: Vec<Hit>,
     /// The names of those that have hits, by index.
     pub objects: BTreeMap<u32, String>,
-    /// Its shader, for a sentence.
+    /// How the advice names the group's shader.
     pub shader: String,
 }
 

@@ -56,7 +56,7 @@ impl Plane {
     }
 }
 
-/// Those of one frame's primitives.
+/// The planes of one frame's primitives, each worked out when it is first needed.
 pub struct Planes<'a> {
     shot: &'a Shot,
     pub order: DepthOrder,

@@ -23,7 +23,7 @@ choice! {
 pub struct Cure {
     /// As `--set` takes them. There are none if only a change to the geometry can cure it.
     pub set: Vec<Change>,
-    /// Of the finding's pixels, with `set` drawn.
+    /// How many of the finding's pixels are still faulty when the frame is drawn with `set`.
     pub pixels_left: Option<u64>,
     /// The change to make in the user's program.
     pub text: String,

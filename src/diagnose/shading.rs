@@ -15,8 +15,8 @@ fn centroid() -> Change {
     change!(raster.centroid = true)
 }
 
-/// How wrong a pixel looks for having a colour that its object has nowhere near, and whose fault
-/// that is. `truth` has every sample shaded, and so no input outside its primitive.
+/// A hit if a sample's colour is outside the range that its object has near by, by enough to see.
+/// `truth` is shaded per sample, and so takes no input outside its primitive.
 fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> Option<Hit> {
     let mut worst = (0.0, None);
     let tamed = |sample: usize| {
@@ -47,8 +47,8 @@ fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> 
         .filter(|_| error >= VISIBLE && stands_out(shot, truth, pixel))
 }
 
-/// Whether a pixel is unlike any mix of two true pixels round it. One that is not only looks like a
-/// slightly different edge.
+/// Whether a pixel is unlike any mix of two pixels of `truth` round it. Such a mix would pass for
+/// an edge with slightly different coverage.
 fn stands_out(shot: &Shot, truth: &Shot, pixel: usize) -> bool {
     let color = |shot: &Shot, pixel: usize| Vec3::from(shot.picture.pixels[pixel].map(f32::from));
     let (own, near) =
@@ -82,7 +82,8 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
     if hits.is_empty() {
         return Ok(vec![]);
     }
-    // A texture that aliases has such pixels wherever it is read, and so as many with `centroid`.
+    // An aliasing texture gives foreign colours too, but `centroid` does not remove those. So an
+    // object counts only if `centroid` cures most of its hits.
     let cured = case.shot(&[centroid()])?;
     let mut left = BTreeMap::<u32, usize>::new();
     for hit in foreign_colors(&cured, &truth, &origins) {
@@ -146,7 +147,7 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// The pixels where a NaN or an infinity was written, each with its writer's first primitive there.
+/// A hit for each sample where a NaN or an infinity was written, naming a primitive of the writer.
 fn unwritable(shot: &Shot) -> Result<Vec<Hit>> {
     let writers = shot.frame.not_finite_writers()?;
     let hit = |sample: usize| {
@@ -212,7 +213,7 @@ fn shaded_per_sample(shot: &Shot, pixel: usize) -> Option<u32> {
 }
 
 pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
-    /// Of its pixels, fewer than one in this many may change visibly.
+    /// Per-sample shading is wasted if it visibly changes fewer than one in this many of an object's pixels.
     const RARE: usize = 500;
     const LEAST_PIXELS: usize = 64;
     let base = case.base.clone();

@@ -109,7 +109,8 @@ pub struct History {
     pub outputs: Vec<OutputValues>,
     /// What the compact G-buffer holds of the pixel.
     pub entries: Vec<Entry>,
-    /// With post-depth coverage among them, the post-depth masks are the samples that passed.
+    /// The emulated features. If post-depth coverage is one, each `post_depth_mask` is the samples
+    /// that passed the tests, not a mask from the driver.
     pub emulated: Vec<Feature>,
     pub opinion: Opinion,
 }

@@ -10,7 +10,7 @@ use crate::render::{CornerValues, Exact};
 /// Empty for the lab's own shaders, and for one that did not run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Inputs {
-    /// By name, each component. Of several invocations, the one with the lowest mask.
+    /// Each input's components, by name. With several invocations, those of the one with the lowest mask.
     #[serde(rename = "inputs")]
     pub values: BTreeMap<String, Vec<Exact>>,
     /// The least and the greatest of each component at the primitive's corners.

@@ -92,7 +92,7 @@ impl<'a> Scratch<'a> {
         Ok(self.frame.gpu.run(&pass)?)
     }
 
-    /// The same, for the part of a step that comes near.
+    /// As [`Self::set_up`], for only the primitives of a step that may touch `rect`.
     pub fn set_up_near(&self, drawing: &dyn Drawing, pass: &Pass) -> Result<()> {
         drawing.near(self.frame, pass, self.rect)?.map_or(Ok(()), |near| self.set_up(&near))
     }
@@ -167,7 +167,8 @@ fn target(frame: &Frame, format: Format) -> Result<Texture> {
     Ok(frame.gpu.target(TextureDesc::target(format, frame.plan.size, frame.plan.samples))?)
 }
 
-/// Draws to one pixel, each noted as it happens, and all read with one wait.
+/// A series of draws to one pixel. What each writes is copied to a buffer, so that all are read
+/// with one wait.
 pub struct Trials<'a> {
     scratch: &'a Scratch<'a>,
     notes: Buffer,
@@ -193,7 +194,7 @@ pub enum Noted {
     Color,
 }
 
-/// Above every triangle index.
+/// A *stamp* is the number that a trial marks its samples with. They start above every triangle index.
 const FIRST_STAMP: u32 = 1 << 31;
 
 impl<'a> Trials<'a> {
@@ -216,7 +217,7 @@ impl<'a> Trials<'a> {
         Ok(Trial(self.count - 1))
     }
 
-    /// Those so far.
+    /// Reads back the outcomes of the trials run so far.
     pub fn outcomes(&self) -> Outcomes {
         let Scratch { frame, invocations, values, .. } = self.scratch;
         let samples = frame.plan.samples;

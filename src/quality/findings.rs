@@ -41,7 +41,7 @@ pub fn find(given: &Settings, renderer: &Renderer) -> Result<Vec<Finding>> {
     Ok(worst)
 }
 
-/// What the scores of the user's own work leave out.
+/// Notes on what the scores leave out, for a captured frame or a user's shader.
 pub fn limits(given: &Settings, renderer: &Renderer, truth: &Truth) -> Vec<String> {
     let is_captured = renderer.scene().capture.is_some();
     let limits = [

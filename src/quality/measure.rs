@@ -37,7 +37,8 @@ pub struct Plate {
     pub settings: Settings,
 }
 
-/// Of the quality view's `settings`, whichever view they name. `on_plate` gets each row's picture.
+/// Scores every method, taking `settings` as the quality view's whichever view they name.
+/// `on_plate` gets each row's picture.
 pub fn measure(
     renderer: &Renderer,
     settings: &Settings,
@@ -118,7 +119,8 @@ struct Job<'a, 'r> {
     to_time: Vec<(usize, Vec<Pass>)>,
 }
 
-/// Methods that differ in this cost differently, even if their pictures are the same.
+/// The settings that decide a method's cost. Methods that differ here get separate rows, even with
+/// equal pictures.
 fn work(settings: &Settings) -> impl PartialEq + use<> {
     (
         settings.samples,
@@ -128,7 +130,8 @@ fn work(settings: &Settings) -> impl PartialEq + use<> {
     )
 }
 
-/// Settings that are refused, perhaps only once their lists have grown, give the reason.
+/// Turns a refusal into an inner error with its reason. One can come mid-frame, when lists outgrow
+/// the budget.
 fn unless_refused<T>(outcome: Result<T>) -> Result<Result<T, String>> {
     match outcome {
         Err(RenderError::Refused(why)) => Ok(Err(why)),
@@ -161,7 +164,7 @@ impl<'a, 'r> Job<'a, 'r> {
         self.known.iter().find(|score| score.method.settings == *settings)
     }
 
-    /// What a search compares.
+    /// FLIP and slow flicker for the recipe search: see [`recipes::Measure`].
     fn figures(&self, settings: &Settings, goal: Goal) -> Result<Option<[f64; 2]>> {
         if let Some(known) = self.known(settings) {
             return Ok(Some([known.flip, known.flicker]));
@@ -189,7 +192,7 @@ impl<'a, 'r> Job<'a, 'r> {
     }
 
     fn row(&mut self, method: Method, on_plate: &mut dyn FnMut(Plate)) -> Result<Score> {
-        // The ladder's names are always there, for scripts to find.
+        // Only a remedy's row may be dropped as a duplicate. Scripts rely on the other names being there.
         let (settings, is_optional) = (&method.settings.clone(), method.family == Family::Remedy);
         let mut rows = self.report.results.iter();
         let same = rows.find(|row| row.method.settings == *settings).cloned();
@@ -236,7 +239,7 @@ impl<'a, 'r> Job<'a, 'r> {
         let (slow, fast) = (flicker(Motion::Slow)?, flicker(Motion::Fast)?);
         let ms = match (self.scope, self.report.cost) {
             (Scope::Scores, _) => 0.0,
-            // Such times rank nothing, and so are worth no frames of their own.
+            // Rows are ranked by counts here, so the flicker frames' times will do.
             (_, Cost::Counts) => 1e3 * slow.frame_time.min(fast.frame_time).as_secs_f64(),
             (_, Cost::Time) => self.time(&still.frame)?,
         };
@@ -279,7 +282,7 @@ impl<'a, 'r> Job<'a, 'r> {
         Ok(ms)
     }
 
-    /// Two more rounds, with the rows in turn, so that a busy moment cannot spoil all of one's.
+    /// Times the waiting rows twice more, in turn, so that a busy moment cannot spoil every time of one row.
     fn time_again(&mut self) -> Result<()> {
         let rows = std::mem::take(&mut self.to_time);
         for (row, passes) in rows.iter().chain(&rows) {

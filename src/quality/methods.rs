@@ -134,7 +134,7 @@ pub fn shade(settings: &mut Settings, rate: ShadingRate, renderer: &Renderer) {
     }
 }
 
-/// As a good engine does, so that no error of the resolve hides what more samples gain.
+/// Chooses the resolve that a good engine would, so that its error does not hide what more samples gain.
 fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
     if matters(key!(resolve.filter), settings, renderer) {
         settings.resolve.filter = ResolveFilter::Box;
@@ -145,7 +145,8 @@ fn resolve_well(settings: &mut Settings, renderer: &Renderer) {
     }
 }
 
-/// The settings as they stand, and then the ladder: from one sample a pixel to the driver's most.
+/// The settings as they stand, and then the *ladder*: the standard rows, from no anti-aliasing,
+/// through the post filters, to MSAA and per-sample shading at each of the driver's counts.
 pub fn ladder(given: &Settings, renderer: &Renderer, findings: &[Finding]) -> Vec<Method> {
     let how = if renderer.scene().capture.is_some() {
         "captured"

@@ -63,7 +63,7 @@ impl Search<'_> {
         settings
     }
 
-    /// Without those that the others leave with nothing to do.
+    /// Measures a combination, once. Remedies that have no effect beside the others are dropped first.
     fn trial(&mut self, goal: Goal, mut remedies: Vec<Remedy>) -> Result<&Trial> {
         let all = self.with(&remedies);
         remedies.retain(|remedy| methods::matters(remedy.key, &all, self.renderer));
@@ -97,7 +97,7 @@ impl Search<'_> {
         Ok(useful.chunk_by(|a, b| a.key == b.key).map(<[_]>::to_vec).collect())
     }
 
-    /// Of the trials that these give, the place of the first of the best.
+    /// Tries each combination, and gives the index of the best; the first, if several tie.
     fn best(&mut self, goal: Goal, tries: impl Iterator<Item = Vec<Remedy>>) -> Result<usize> {
         let scores = tries.map(|remedies| Ok(self.trial(goal, remedies)?.badness(goal)));
         let scores = scores.collect::<Result<Vec<_>>>()?;

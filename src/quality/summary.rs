@@ -119,7 +119,7 @@ fn ladder(report: &Assessment, current: &Score) -> Option<String> {
     (!steps.is_empty()).then(|| format!("Against {}, {}.", from.method.about, steps.join(", and ")))
 }
 
-/// Its worth depends on the motion more than any other method's does.
+/// A sentence on temporal AA, whose worth depends on the motion more than any other method's does.
 fn temporal(report: &Assessment, current: &Score) -> Option<String> {
     let taa =
         report.results.iter().find(|row| row.method.name == "taa" && row.same_as.is_none())?;

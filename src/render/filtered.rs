@@ -14,7 +14,7 @@ use crate::settings::{
 
 const FRAMES_A_SECOND: f32 = 60.0;
 
-/// Whether a view that can show a lit picture does.
+/// Whether the view is showing its lit picture; `None` for a view that has no such picture.
 fn shows_light(settings: &Settings) -> Option<bool> {
     match settings.view {
         View::Shaded => Some(true),
@@ -69,7 +69,8 @@ pub fn earlier(settings: &Settings, frames: u32) -> Settings {
     Settings { time: settings.time - frames as f32 / FRAMES_A_SECOND, ..settings.clone() }
 }
 
-/// The colour of the frame `number` after `frame`, moved by `shift` pixels.
+/// Draws another frame of a sequence, `number` frames after `frame` (negative for earlier ones) and
+/// moved by `shift` pixels. Gives its filtered colour, and the history for the next.
 pub fn follow(
     frame: &Recorder,
     settings: &Settings,

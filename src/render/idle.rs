@@ -14,8 +14,8 @@ pub struct Idle {
     pub note: String,
 }
 
-/// Those of `given`, and of side B's keys, that change none of `pictures`: the frames of a sweep,
-/// or just one.
+/// The keys, among `given` and those that side B of a comparison sets, that change none of
+/// `pictures`. Those are the frames of a sweep, or a single picture.
 pub fn idle(pictures: &[Settings], given: &[Key], caps: &Caps, scene: &Scene) -> Vec<Idle> {
     let pairs: Vec<_> = pictures.iter().map(|a| (a, a.side_b().ok().flatten())).collect();
     let sides = pairs.iter().flat_map(|(a, b)| [*a].into_iter().chain(b));

@@ -113,7 +113,7 @@ impl Renderer {
         self.record(settings, detail, false)
     }
 
-    /// The same for the shaded view or the shader view, but with no counts of shades.
+    /// As [`Self::render`], without the shaders' counters. Only for the shaded view and the shader view.
     pub fn render_untallied(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
         self.record(settings, detail, true)
     }

@@ -12,7 +12,7 @@ choice! {
     }
 }
 
-/// Where one of the two switches leads.
+/// How post-depth coverage or stencil export is provided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Support {
     Off,
@@ -106,7 +106,7 @@ impl Plan {
         })
     }
 
-    /// Post-depth coverage if it is switched on, and otherwise these.
+    /// [`Tests::PostDepth`] if post-depth coverage is switched on, or else `otherwise`.
     pub fn tests_or(&self, otherwise: Tests) -> Tests {
         if self.post_depth == Support::Off { otherwise } else { Tests::PostDepth }
     }

@@ -7,7 +7,7 @@ use crate::settings::{
     Animation, Choice, CompareMode, Figure, Key, PostFilter, Settings, Style, key, keys,
 };
 
-/// What a setting does under the others as they stand. Each but the first says why not more.
+/// What a setting changes, given the other settings. Each string says why the picture is not changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     Picture,
@@ -16,8 +16,8 @@ pub enum Effect {
     Nothing(String),
 }
 
-/// A view's declaration. A key may be a whole table's name, and where several lines name a key,
-/// the least effect holds.
+/// The settings that a view reads, each with its effect. A key may be a whole table's name. Where a
+/// key is declared several times, the weakest effect holds.
 pub struct Reads<'a> {
     pub settings: &'a Settings,
     pub caps: &'a Caps,
@@ -77,7 +77,7 @@ impl<'a> Reads<'a> {
         self.only_if(wanted.contains(&value), keys, &why_not);
     }
 
-    /// For keys that otherwise still change the counts or the buffers.
+    /// For keys that change the picture if `holds`, and otherwise only the counts or the buffers.
     pub fn shown_if(&mut self, holds: bool, keys: &[Key], why_not: &str) {
         self.add(keys, if holds { Effect::Picture } else { Effect::Data(why_not.into()) });
     }

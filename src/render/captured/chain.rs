@@ -1,5 +1,5 @@
-//! Drawing a captured frame's passes again: the one that is explained, those that it cannot do
-//! without, and those that a change flows on through.
+//! Drawing a captured frame's passes again: the *explained* pass, which the user has chosen to look
+//! at, the passes that it depends on, and those that read the results of a change.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ pub struct Outcome {
     pub canvas: Canvas,
     pub colors: Vec<Option<Surface>>,
     pub depth_stencil: Option<Surface>,
-    /// What the pass found there, unless it cleared all of that.
+    /// The depth and stencil as they were before the pass, unless it cleared all of them.
     pub first_depth_stencil: Option<Surface>,
     pub events: Vec<Event>,
 }
@@ -50,20 +50,22 @@ pub struct Chain<'a, 'b> {
     pub flaws: Vec<Flaw>,
     /// The chosen draws that cannot take the edit, and why the first cannot.
     pub unedited: (Vec<u32>, Option<String>),
-    /// The chosen draws that took the edit, and those whose cut-outs now make coverage.
+    /// How many chosen draws took the edit, and how many had their cut-outs turned into coverage.
     pub edited: usize,
     pub covering: usize,
-    /// By pass.
+    /// Whether each pass is drawn again.
     pub replayed: Vec<bool>,
     /// The textures that the present pass reads, by index and whether they were given mipmaps.
     pub assembled: HashMap<(u32, bool), Stored>,
-    /// What each slice holds now, and whether the explained pass left that, so that it must be kept.
+    /// The surface that now holds each slice, and whether it is the explained pass's result, which
+    /// later passes must not draw over.
     live: HashMap<SliceKey, (Surface, bool)>,
     bytes: u64,
 }
 
-/// Which passes are drawn again. One that no change reaches is taken from the file, if it is there
-/// and either the chain need not be whole or the pass could not be drawn whole.
+/// Which passes are drawn again: the explained one and, if it is asked for, the one that makes the presented
+/// picture. A pass that feeds a needed one is needed too if a change reaches it, or the file lacks its
+/// result, or the presented picture is asked for and all its draws were captured whole.
 fn needed(loaded: &Loaded, changes: &Changes) -> Vec<bool> {
     let (frame, links) = (loaded.frame(), &loaded.flow().links);
     let mut changed = vec![];
@@ -136,7 +138,7 @@ impl<'a, 'b> Chain<'a, 'b> {
         }
     }
 
-    /// Whether `reader` finds in a slice what this replay has drawn there.
+    /// Whether the pass `reader` gets this slice from a replayed pass, rather than from the file.
     pub fn is_live(&self, reader: usize, slice: &Slice) -> bool {
         self.loaded
             .flow()
@@ -192,8 +194,8 @@ impl<'a, 'b> Chain<'a, 'b> {
         Ok(surface)
     }
 
-    /// A source that GL can blit to these targets: at its captured size, their way up, and resolved
-    /// unless it goes straight across.
+    /// Converts `source` so that GL can blit it to these targets: to its captured size and the
+    /// canvas's way up, and resolved unless the blit can take its samples as they are.
     fn fit_for_blit(
         &mut self,
         source: &Surface,

@@ -76,21 +76,21 @@ pub struct Changes {
     pub pass: usize,
     /// Whether the replay goes on to the presented picture.
     pub presented: bool,
-    /// For the pass's family.
+    /// A new size and sample count for the passes in `family`, where they differ from the capture's.
     pub size: Option<[u32; 2]>,
     pub samples: Option<u32>,
     /// By pass: see [`Flow::family`](crate::capture::flow::Flow::family).
     pub family: Vec<bool>,
     /// In the frame's pixels, for the passes that draw the same scene.
     pub shift: Vec2,
-    /// By pass.
+    /// Whether each pass draws the same scene: it is the explained pass, or shares its depth buffer.
     pub same_scene: Vec<bool>,
     pub change: Change,
     no_change: Change,
     /// Whether floats are resolved by inverse luminance.
     is_weighted: bool,
     pub edit: Option<Edit>,
-    /// These two are by draw.
+    /// For each draw, whether the change and the edit apply to it; `hidden` is indexed in the same way.
     pub chosen: Vec<bool>,
     pub hidden: Vec<bool>,
 }

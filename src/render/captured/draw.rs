@@ -17,7 +17,7 @@ use crate::gpu::{
 use crate::render::error::Result;
 use crate::render::frame::{CornerValues, Drawing, Frame, Origin, Subject, side_planes};
 
-/// How a pass is drawn, beside how its program drew it.
+/// The size, way up and offset at which a pass is replayed, and the size at which it was captured.
 #[derive(Clone, Copy)]
 pub struct Canvas {
     pub captured_size: [u32; 2],
@@ -62,7 +62,7 @@ pub struct Prepared {
     /// In the captured pass's pixels.
     pub state: State,
     pub inputs: Vec<(&'static str, Input)>,
-    /// What gives the buffers that it writes their contents back.
+    /// Clears that reset the buffers that the draw writes to their captured contents.
     pub restores: Vec<Clear>,
     pub vertices: Option<VertexArray>,
 }
@@ -120,7 +120,7 @@ fn position(blob: &[u8], stride: usize, vertex: usize) -> Vec4 {
     Vec4::from(bytemuck::pod_read_unaligned::<[f32; 4]>(&blob[4 * stride * vertex..][..16]))
 }
 
-/// A draw as the inspector meets it.
+/// A captured draw as a [`Drawing`], so that the inspector can draw parts of it again.
 pub struct Recorded {
     pub draw: Rc<Prepared>,
     pub canvas: Canvas,

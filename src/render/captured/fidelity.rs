@@ -36,7 +36,7 @@ fn differences(
         match holds {
             Holds::Int | Holds::Uint => true,
             _ if !a.is_finite() || !b.is_finite() => !(a.is_nan() && b.is_nan()),
-            // Half a step more than one, for the rounding; past 1, it is a share of the value.
+            // The limit is 1/255, plus half a step for rounding. For values above 1, it is relative.
             _ => (a - b).abs() > 1.5 / 255.0 * b.abs().max(1.0),
         }
     };

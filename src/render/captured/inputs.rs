@@ -83,8 +83,8 @@ impl Chain<'_, '_> {
         }))
     }
 
-    /// The edit, the draw's own shader or a grey one: the first that can be had. Beside it is
-    /// whether it reads the draw's inputs.
+    /// The first program that can be built: with the user's edit, the draw's own shader, or plain
+    /// grey. The flag is false for grey, which needs none of the draw's uniforms or textures.
     fn program(
         &mut self,
         index: u32,

@@ -78,7 +78,7 @@ pub fn reads(reads: &mut Reads) {
     );
 }
 
-/// Of one pass or, with none, of the whole chain.
+/// Compares an unchanged replay with the program's pixels: of one pass or, with `None`, of the whole chain.
 pub fn fidelity(frame: &Recorder, pass: Option<usize>) -> Result<Fidelity> {
     let loaded = Loaded::of(frame.stock)?;
     let found = fidelity::of_unchanged(
@@ -261,7 +261,7 @@ impl Replayed {
         chosen.ok_or_else(|| RenderError::Refused("the pass has no such attachment to show".into()))
     }
 
-    /// As the program stored them.
+    /// The replay's colours, with no tone map: they are displayed as the target's format implies.
     pub fn colors(&self, frame: &mut Recorder) -> Result<Colors> {
         let (target, size, count) = (self.target(frame)?, frame.plan.size, frame.plan.samples);
         let shown = self.presented.as_ref().unwrap_or(target);

@@ -34,7 +34,7 @@ fn role_of(state: &State, has_color: bool, has_solids: bool) -> Role {
 struct Recording<'a> {
     canvas: Canvas,
     targets: Targets,
-    /// In place of each draw's own, where those are later.
+    /// When the depth and stencil tests should run. `Late` leaves each draw as its shader declares.
     tests: Tests,
     outcome: &'a Outcome,
     steps: Vec<(Pass, Replay)>,
@@ -54,7 +54,7 @@ impl Recording<'_> {
             (_, true) => Tests::Early,
             _ => Tests::Late,
         };
-        // Early tests would ignore these, and so show another picture.
+        // Early tests ignore a depth or stencil value that the shader writes, so the picture would change.
         let must_be_late =
             ["gl_FragDepth", "gl_FragStencilRefARB"].iter().any(|word| stage.unit.mentions(word));
         let is_moved = own != Tests::PostDepth && self.tests != Tests::Late && self.tests != own;
@@ -154,7 +154,8 @@ impl Recording<'_> {
 }
 
 impl Outcome {
-    /// At the frame's size. `tests` move a draw's own to before its shader, with the same picture.
+    /// Draws the pass again at the frame's size, for its masks and owners. `tests` can move each
+    /// draw's depth and stencil tests before its shader, where that leaves the picture the same.
     pub fn record(&self, frame: &mut Recorder, tests: Tests) -> Result<Surfaces> {
         let (size, samples) = (frame.plan.size, frame.plan.samples);
         let canvas = Canvas { size, ..self.canvas };

@@ -21,7 +21,7 @@ pub enum Cutting {
     Sharpened,
 }
 
-/// The changes to a draw that take another text.
+/// The changes to a draw that need its shader to be rewritten.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rewrite {
     /// The inputs that are made `centroid`; if the list is empty, all.

@@ -184,6 +184,6 @@ pub struct Resolve {
 }
 
 impl Resolve {
-    /// As the capture layer's, which a window's own is taken to be too.
+    /// How the capture layer resolves. A window is assumed to be resolved in the same way.
     pub const PLAIN: Self = Self { unencoded: true, is_weighted: false };
 }

@@ -91,7 +91,7 @@ pub struct Stats {
     pub triangles: u64,
     pub edge_pixels: u64,
     pub shades: u64,
-    /// Those of the technique; not those that only measure or show it.
+    /// The technique's own draw calls, without those that only measure or display the frame.
     pub draw_calls: u32,
     pub emulated: Vec<Feature>,
     #[serde(skip_serializing_if = "Option::is_none")]

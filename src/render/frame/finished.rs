@@ -33,7 +33,7 @@ pub struct Frame {
     /// What a viewer should know of this picture, a sentence each.
     pub notes: Vec<String>,
     pub emulated: Vec<Feature>,
-    /// What its technique left for a closer look.
+    /// Data that the view left for the inspector and the panels, such as its transparency lists.
     pub findings: Memory,
     pub(in crate::render) surfaces: Surfaces,
     pub(in crate::render) colors: Colors,
@@ -46,9 +46,9 @@ pub struct Frame {
 
 /// See [`Frame::not_finite_writers`].
 pub struct NotFinite {
-    /// The draw plus one, as a float.
+    /// For each sample, the index plus one of the draw that wrote a NaN or an infinity there, or 0.
     pub marks: Texture,
-    /// By draw.
+    /// The ID of each draw's first primitive.
     pub first_primitives: Vec<u32>,
 }
 
@@ -269,7 +269,7 @@ impl Frame {
         self.steps.iter().filter(|step| step.stage != Stage::Analysis)
     }
 
-    /// Those as text, with no counting.
+    /// The listing of [`Self::own_steps`], with the shaders' counters left out.
     pub fn listing(&self) -> Result<PassListing> {
         let mut passes: Vec<_> = self.own_steps().map(|step| step.pass.clone()).collect();
         passes.iter_mut().for_each(|pass| drop(pass.shader.defines.remove("COUNT")));

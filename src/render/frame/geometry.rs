@@ -13,14 +13,15 @@ use crate::gpu::{
 use crate::render::scene::Draws;
 use crate::settings::{AlphaRule, Tests};
 
-/// Whatever else it hands on, it gives `flat out uvec4 vIds`, by which triangles are known.
+/// A vertex shader. It must have the output `flat out uvec4 vIds`, which identifies its triangles.
 #[derive(Clone)]
 pub struct VertexStage {
     pub source: Source,
     pub defines: Vec<(&'static str, String)>,
     /// A bit for each `GL_CLIP_DISTANCE` that is enabled.
     pub clip_distances: u8,
-    /// What it gives the fragment stage at a primitive's corners, if that notes its inputs.
+    /// Gives the stage's outputs at a primitive's corners. Set only if the fragment shader records
+    /// its inputs for the inspector.
     pub outputs: Option<Rc<dyn Fn(u32) -> Vec<CornerValues>>>,
 }
 
@@ -28,8 +29,8 @@ pub struct VertexStage {
 pub enum FragmentStage {
     /// A file that starts with `common/geometry.glsl`, and so obeys the pass's rules.
     Lab(&'static str),
-    /// Text with qualifiers of its own, which the rules only describe. It is given none of the
-    /// lab's shared macros and uniforms, which could clash with its names.
+    /// Source that declares its own tests and interpolation; the pass's rules only describe them.
+    /// It is given none of the lab's shared macros and uniforms, which could clash with its names.
     Foreign(Source),
 }
 
@@ -80,13 +81,13 @@ pub enum ExportTo {
 /// What a shader may do to samples besides cutting out, which the CPU reference cannot know.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unknown {
-    /// It discards; this says by what.
+    /// The shader may discard. The text names what is unknown, for the inspector's note.
     Discards(&'static str),
-    /// It may discard, mask, and write depth.
+    /// The shader may discard, write `gl_SampleMask`, and write depth.
     Anything,
-    /// That, and it is culled or tested in a way that the reference is not told.
+    /// As `Anything`, and the pass is culled or tested in a way that the reference does not model.
     State,
-    /// That, and its vertex stage may put triangles anywhere.
+    /// As `State`, and the vertex stage may put triangles anywhere.
     Positions,
 }
 
@@ -96,7 +97,7 @@ pub struct GeometryPass {
     pub vertex: VertexStage,
     pub fragment: FragmentStage,
     pub draws: Rc<Draws>,
-    /// Passes over the draws that are not cut out.
+    /// Skips the draws that are not cut-outs.
     pub cutouts_only: bool,
     pub raster: RasterRules,
     pub tests: Tests,
@@ -108,16 +109,17 @@ pub struct GeometryPass {
     /// In place of each material's own.
     pub cull: Option<Faces>,
     pub alpha: AlphaRule,
-    /// With this as the pre-pass's output 0, only that pass turns alpha into coverage, and this one
-    /// takes the samples that it left. So its masks are exact, and its outputs may be integers.
+    /// A target for the pre-pass's output 0. If it is set, only the pre-pass uses
+    /// alpha-to-coverage, and the main pass shades the samples that survived. The main pass's masks
+    /// are then exact, and its outputs may be integers.
     pub prepass_alpha: Option<Texture>,
     pub prepass: Prepass,
     pub keep: Keep,
     pub targets: Targets,
     pub unknown: Option<Unknown>,
-    /// All those that its shader has.
+    /// Every tally that the fragment shader adds to.
     pub tallies: Vec<Tally>,
-    /// The technique's own, which change nothing that is described above.
+    /// The technique's own macros. They must not change any behaviour that the fields above describe.
     pub defines: Vec<(&'static str, String)>,
     pub inputs: Vec<(&'static str, Input)>,
     pub clears: Vec<Clear>,
@@ -202,7 +204,7 @@ impl GeometryPass {
         }
     }
 
-    /// How it draws these, which are some or all of its own.
+    /// The draw commands for `draws`, which are some or all of this pass's own.
     pub fn work(&self, draws: &Draws) -> Work {
         match self.cutouts_only {
             true => draws.cutouts_only(),
@@ -221,7 +223,8 @@ impl GeometryPass {
         }
     }
 
-    /// A pass that writes only its depth. It must cut out exactly the same, and so has its rules.
+    /// A copy of this pass that writes only depth. It keeps the raster and alpha rules, so that it
+    /// cuts out exactly the same samples.
     pub fn depth_alone(&self) -> Self {
         // Alpha-to-coverage needs somewhere for output 0 to go.
         let own = self.targets.colors.first().filter(|_| self.alpha.uses_coverage()).cloned();

@@ -43,9 +43,10 @@ pub struct Drawn {
 pub struct Stock {
     pub gpu: Rc<Gpu>,
     pub scene: Rc<GpuScene>,
-    /// It may make a frame faster, but never changes its picture.
+    /// Caches, which may make a frame faster but never change its picture. They are cleared when
+    /// the choice of objects changes.
     pub memory: Memory,
-    /// The same, for what outlasts a change of the objects that are shown.
+    /// Caches like `memory`, but kept when the choice of objects changes.
     pub lasting: Memory,
     /// Draws the view that a recording's settings name, for the stages that need other frames.
     pub draw_view: fn(&mut Recorder) -> Result<Drawn>,
@@ -59,7 +60,7 @@ pub struct Recorder<'a> {
     pub settings: &'a Settings,
     pub plan: Plan,
     pub camera: Camera,
-    /// Moves the picture, in pixels. The camera has it already.
+    /// The picture's offset in pixels, which is already applied to `camera`.
     pub shift: Vec2,
     pub detail: Detail,
     /// Offered to every pass; each takes those that its shader uses.
@@ -80,7 +81,8 @@ pub struct Recorder<'a> {
     pub settled: Option<Texture>,
     /// Asks the shaded view or the shader view for [`Surfaces::owner`].
     pub keeps_owners: bool,
-    /// Leaves out the counters of those two views, which can take longer than the shading.
+    /// Leaves out the shaders' counters, which can take longer than the shading. Only for the
+    /// shaded view and the shader view.
     pub skips_tallies: bool,
     steps: Vec<Step>,
     compared: Vec<Step>,
@@ -167,12 +169,13 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Has the frame's memory include that of a recording which it was compared with.
+    /// Keeps the steps of a reference recording, so that [`Frame::bytes`] counts its targets too.
     pub fn compared_with(&mut self, other: Recorder) {
         self.compared.extend(other.steps);
     }
 
-    /// Makes this empty recording that of another view, with an analysis of it.
+    /// Fills this empty recording with the steps and results of `view`, then adds those of
+    /// `analysis` as [`Stage::Analysis`].
     pub fn adopt(&mut self, view: Recorder, analysis: Recorder) {
         (self.steps, self.compared, self.emulated) = (view.steps, view.compared, view.emulated);
         (self.counts, self.findings, self.plan) = (view.counts, view.findings, analysis.plan);
@@ -223,7 +226,7 @@ impl<'a> Recorder<'a> {
         self.pass(label, Shader::fullscreen(Source::File(fragment)), targets, Work::Fullscreen)
     }
 
-    /// What a geometry pass comes to, without its pre-pass and its counting.
+    /// The GPU pass for `geometry`, without its pre-pass and its counters.
     pub fn pass_of(&self, geometry: &GeometryPass) -> Pass {
         geometry.pass(&self.plan.caps, |pass| self.sampling.give_to(self.share(pass)))
     }

@@ -76,7 +76,7 @@ pub enum Listing {
     Ids,
     /// These instead, for a palette too long to list.
     Instead(Vec<(Rgb, String)>),
-    /// Those present, and no legend at all if that is only the first.
+    /// The swatches that occur in the picture; no legend at all if none of them has a colour.
     Exceptions,
 }
 

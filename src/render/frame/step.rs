@@ -33,9 +33,9 @@ pub enum Replay {
     Pattern(StencilPattern),
     /// Lays down depth or stencil for a later pass.
     Prepass(Rc<GeometryPass>),
-    /// Its fragments are listed.
+    /// Draws solids. The inspector lists their fragments.
     Solid(Rc<GeometryPass>),
-    /// Its fragments are listed, and hide nothing behind them.
+    /// Draws glass. The inspector lists its fragments, which hide nothing behind them.
     Glass(Rc<GeometryPass>),
     /// Clears or copies in a way that the CPU reference is not told.
     SetUp,
@@ -46,15 +46,15 @@ pub enum Replay {
 /// What a step's fragments do to the samples that they write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// They lay down depth for a later step, and are not listed.
+    /// Lays down depth for a later step. The inspector does not list these fragments.
     Prepass,
-    /// They take them from whatever had them.
+    /// The fragment replaces the sample's colour, and becomes its owner.
     Solid,
-    /// They own them, but what had them still shows.
+    /// The fragment becomes the sample's owner, but is blended with the earlier colour.
     Blended,
-    /// They tint them, and own none.
+    /// The fragment is blended over the sample, whose owner stays the same.
     Glass,
-    /// They write no colour.
+    /// The fragment writes no colour.
     Unseen,
 }
 

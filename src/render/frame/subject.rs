@@ -17,7 +17,7 @@ use crate::scene::Topology;
 pub trait Subject {
     fn primitives(&self) -> u64;
 
-    /// Those that are not known to be lines or points.
+    /// How many of the primitives are not known to be lines or points.
     fn triangles(&self) -> u64 {
         self.primitives()
     }

@@ -23,7 +23,7 @@ pub struct Keep {
 }
 
 impl Surfaces {
-    // These three are for a view that knows that it asked for them.
+    // These three panic unless the view asked for that target.
     pub fn color(&self) -> &Texture {
         self.color.as_ref().expect("this view has a colour target")
     }
@@ -62,7 +62,8 @@ pub enum Display {
     Encoded,
 }
 
-/// In a frame's findings, if its samples are of another image than its picture, and are shown so.
+/// How to display a frame's samples, kept in its findings. A captured frame's samples can belong to
+/// another image than its picture, and so need another transform.
 pub struct SampleDisplay(pub Display);
 
 impl Colors {

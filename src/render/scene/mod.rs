@@ -97,7 +97,7 @@ struct Starts {
 #[derive(Default)]
 struct Shown {
     objects: Objects,
-    /// By object. With none, all are.
+    /// Whether each object is drawn. If the list is empty, all are.
     drawn: Vec<bool>,
     raised: Vec<bool>,
     everything: OnceCell<Rc<Draws>>,
@@ -297,7 +297,7 @@ fn vertex_buffers(gpu: &Gpu, scene: &Scene) -> Result<(Buffer, Option<Buffer>)> 
     Ok((gpu.buffer(&scene.vertices)?, tangents.transpose()?))
 }
 
-/// With [`Starts::indices`].
+/// The index buffer, and where each mesh starts in it: see [`Starts::indices`].
 fn index_buffer(gpu: &Gpu, scene: &Scene) -> Result<(Buffer, Vec<u32>)> {
     let mut all = Cow::from(&scene.indices);
     let starts = Vec::from_iter(scene.meshes.iter().map(|mesh| {

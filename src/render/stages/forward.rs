@@ -17,8 +17,9 @@ pub fn opaque(
     let pass = solids::pass(frame, raster, "forward shading", "forward/forward.frag", &surfaces)?;
     let tests = if keep_masks { pass.tests } else { Tests::Early };
     let mut pass = GeometryPass { tests, tallies: vec![SHADES], ..pass };
-    // The truth's frames are many, and only their colours count. The stencil leaves a tie to the
-    // first surface, as the usual test does; a cut-out would take it and then discard.
+    // A frame of the ground truth needs only its colours, so a full pre-pass saves shading. The
+    // stencil test gives a depth tie to the first surface, as `GL_LESS` would. That fails for
+    // cut-outs, which would claim the sample and then discard.
     if frame.settled.is_some() && !pass.draws.has_cutouts() {
         (pass.prepass, pass.stencil) =
             (Prepass::Everything, Some(StencilTest::counting(Compare::Equal)));

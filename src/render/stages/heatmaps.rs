@@ -7,7 +7,7 @@ use crate::render::frame::palette::{self, distinct};
 use crate::render::frame::{Heat, Listing, Recorder, swatch};
 use crate::settings::Stencil;
 
-/// Few samples are bright, and a whole pixel lets the picture through.
+/// A count of samples in each pixel: the fewer, the brighter. With none or all, the picture shows through.
 pub fn of_samples(title: &str, values: &Texture, samples: u32) -> Heat {
     let partial = (1..samples).map(|n| {
         swatch(n, palette::step(samples - 1 - n, samples - 1), format!("{n} of {samples}"))
@@ -30,7 +30,7 @@ pub fn of_difference(title: &str, values: &Texture) -> Heat {
         .note("The largest difference of any channel, in 255ths.")
 }
 
-/// The stencil buffer. 0 lets the picture through, and so does every ID but an isolated one.
+/// The stencil buffer, with a colour for each ID but 0. If `isolate` is set, only that ID is coloured.
 pub fn stencil(own: &Stencil, depth_stencil: &Texture, name: impl Fn(u8) -> String) -> Heat {
     let Stencil { isolate, mark_mixed, .. } = *own;
     let shown = |id: u8| isolate.map_or(id != 0, |only| only == id);

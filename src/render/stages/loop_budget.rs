@@ -1,4 +1,4 @@
-//! The budget that loops guarded by [`Loops`] run under, and the news that one used it up.
+//! Limits the turns of the loops that [`Loops`] has guarded, and reports a loop that reaches the limit.
 
 use crate::glsl::{GuardedLoop, Loops};
 use crate::gpu::{
@@ -34,8 +34,8 @@ impl LoopBudget {
         [("lab_spent", (&self.spent).into()), ("lab_most_turns", turns.into())]
     }
 
-    /// Waits for the passes, and names the loop that ran out, if one did. What they drew then depends
-    /// on which pixel came first. Drawn again with the new [`Self::inputs`], it no longer does.
+    /// Waits for the passes, and names the loop that ran out, if one did. Their picture then depends on which
+    /// pixel ran first, so draw them again with the new [`Self::inputs`], which makes it repeatable.
     pub fn ran_out<'a>(&mut self, gpu: &Gpu, loops: &'a Loops) -> Result<Option<&'a GuardedLoop>> {
         let blamed = loops.blamed_by(gpu.read_uint(&self.spent, Rect::whole([1, 1]))?.values[0]);
         self.is_cut_short |= blamed.is_some();

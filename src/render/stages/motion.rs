@@ -19,7 +19,7 @@ pub fn draw(
     let motion = frame.per_sample(Format::Rgba16F)?;
     let shader = Shader::new(Source::File("post/motion.vert"), Source::File("post/motion.frag"));
     let targets = Targets::new(&[Some(&motion)], Some(depth));
-    // The depths say which samples a surface has, whatever cut it out.
+    // `GL_EQUAL` finds the samples that each surface kept, so cut-outs need no alpha test here.
     let state = State { depth: Some(DepthTest::read_only(Compare::Equal)), ..State::default() };
     let pass = (frame.pass("motion vectors", shader, targets, moved.work()))
         .input("uSteadyToClip", to_clip[0])

@@ -13,8 +13,8 @@ use crate::settings::Tests;
 
 const NODE_BYTES: u64 = 12;
 
-/// Makes ready passes that will run next, in this order, on one depth buffer. With the extension, or
-/// if they do not ask for it, they are left as they are.
+/// Gives emulated post-depth masks to `passes`, which must run next, in this order, on one depth buffer. Does
+/// nothing if the driver has the extension, or if no pass asks for post-depth coverage.
 pub fn emulate(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> {
     let is_native = frame.plan.caps.working(&Extension::POST_DEPTH).is_some();
     if is_native || passes.iter().all(|pass| pass.tests != Tests::PostDepth) {

@@ -11,7 +11,7 @@ use crate::render::scene::{Item, cutoff};
 use crate::scene::Material;
 use crate::settings::{Raster, ShadingRate, Tests, key, keys};
 
-/// The stencil bit of the samples that are each shaded. The others are the technique's own.
+/// The stencil bit that marks samples for per-sample shading. The other bits are free for the view.
 pub const TAG: u8 = 0x80;
 
 pub fn reads(reads: &mut Reads) {
@@ -36,7 +36,7 @@ pub fn reads(reads: &mut Reads) {
     );
 }
 
-/// For glass too, which is never tagged.
+/// The raster rules for these settings, apart from tags. Glass uses them too, and is never tagged.
 pub fn rules(raster: &Raster, samples: u32) -> RasterRules {
     let Raster { centroid, shading, .. } = *raster;
     let rate = if shading == ShadingRate::PerSample { Rate::Sample } else { Rate::Pixel };
@@ -46,7 +46,7 @@ pub fn rules(raster: &Raster, samples: u32) -> RasterRules {
     }
 }
 
-/// It has early tests. Give it to [`draw`].
+/// A pass over all the solids, with early tests. Run it with [`draw`].
 pub fn pass(
     frame: &Recorder,
     wanted: &Raster,
@@ -103,7 +103,7 @@ pub fn draw(frame: &mut Recorder, raster: &Raster, pass: GeometryPass) -> Result
     surfaces::draw_all(frame, &mut passes)
 }
 
-/// What changes within a pixel, where MSAA does not look.
+/// Whether a material's shading or alpha varies within a pixel, which MSAA does not smooth.
 fn shimmers(material: &Material) -> bool {
     const GLOSSY: f32 = 0.4;
     let sparkles = material.roughness < GLOSSY || material.normal_texture.is_some();

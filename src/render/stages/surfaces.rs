@@ -5,7 +5,7 @@ use crate::gpu::{Clear, Format, Pass, Targets, Work};
 use crate::render::error::Result;
 use crate::render::frame::{GeometryPass, Keep, Recorder, Replay, Stage, Surfaces};
 
-/// The ground of a view with no sky, and of a sample whose depth was written but not its colour.
+/// The clear colour. It shows in a view with no sky, and where depth was written but not colour.
 const UNPAINTED: [f32; 4] = [0.035, 0.045, 0.07, 1.0];
 
 /// For the views in which a sample has one owner, and so no place for blending.
@@ -57,7 +57,8 @@ pub fn draw(frame: &mut Recorder, pass: GeometryPass) -> Result<()> {
     draw_all(frame, &mut [pass])
 }
 
-/// Passes that share their targets, in order. They are left as they were drawn.
+/// Runs passes that share their targets, in order. Any inputs for emulated post-depth masks are
+/// added to `passes`, so the caller can run them again.
 pub fn draw_all(frame: &mut Recorder, passes: &mut [GeometryPass]) -> Result<()> {
     post_depth::emulate(frame, passes)?;
     passes

@@ -102,7 +102,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     Ok(Drawn { surfaces, colors, show })
 }
 
-/// A captured frame has its own rules, but for when its tests run.
+/// A captured frame keeps its own raster state; the settings choose only when its tests run.
 pub fn reads_captured(reads: &mut Reads) {
     let (settings, rules) = (reads.settings, &reads.settings.coverage);
     reads.always(keys![coverage.show, coverage.backdrop, post_depth]);

@@ -166,8 +166,8 @@ fn by_set(frame: &Recorder, pass: Pass) -> Result<Pass> {
         .state(State { blend: Some(Blend::ADD), ..State::default() }))
 }
 
-/// For each set of textures, two corners in device coordinates around all that has it. The first
-/// set has the sky too.
+/// For each set of textures, a box in normalised device coordinates round the instances that use
+/// it. Set 0 covers the screen, since its draw paints the sky too.
 fn regions(frame: &Recorder) -> Vec<[Vec2; 2]> {
     let (scene, to_clip) = (&frame.scene.scene, frame.camera.world_to_clip());
     let whole = [Vec2::NEG_ONE, Vec2::ONE];

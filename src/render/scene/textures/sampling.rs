@@ -66,7 +66,7 @@ pub(super) fn sampler_of(own: SampledImage) -> Sampler {
 #[derive(Clone, Copy)]
 struct Filtering {
     minification: Minification,
-    /// The most that anisotropic filtering takes, and whether the shader takes them itself.
+    /// The most taps for anisotropic filtering. If `emulated`, the shader takes them, not the sampler.
     taps: u32,
     emulated: bool,
 }

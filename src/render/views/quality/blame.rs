@@ -28,7 +28,7 @@ pub struct Shares {
 }
 
 impl Shares {
-    /// All are 0 where the whole is.
+    /// Each part over `whole`; all are 0 if `whole` is 0.
     fn of(parts: [f64; 4], whole: f64) -> Self {
         let [edges, cutouts, shading, resolve] =
             parts.map(|part| part / whole.max(f64::MIN_POSITIVE));

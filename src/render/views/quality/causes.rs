@@ -21,9 +21,10 @@ use crate::render::frame::{Colors, Detail, Origin, Recorder, Subject};
 use crate::render::stages::post;
 use crate::settings::{Settings, ShadingRate};
 
-/// They only divide an error that the truth has measured, so few samples will do.
+/// The most shifted frames that are drawn. They only apportion an error that the truth has
+/// measured, so few will do.
 const MOST_SAMPLES: u32 = 16;
-/// Of those, the ones that look for what is cut away, which costs another trip of the geometry.
+/// How many of the shifted frames also look for what is cut away, which draws the geometry again.
 const CUT_SAMPLES: u32 = 8;
 
 /// The causes in the picture that `frame` is for. It records nothing.
@@ -56,7 +57,8 @@ fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
 
     let whole = drawn(frame.settings)?;
     let by_resolve = if frame.settings.capture.presented && frame.plan.samples > 1 {
-        // One frame at each sample's place takes that sample through the later passes alone.
+        // A single-sample frame at each sample's position takes that sample through the later
+        // passes unresolved. The mean of those frames is a perfect resolve.
         let mut each_shaded = frame.settings.clone();
         each_shaded.raster.shading = ShadingRate::PerSample;
         let single = Settings { samples: 1, ..frame.settings.clone() };
@@ -88,7 +90,7 @@ fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
 struct Split {
     /// Of edges, cut-outs and shading.
     shares: Plane,
-    /// To blame for coverage and for shading, each plus one.
+    /// Each pixel's two primitives to blame, for coverage and for shading, each plus one.
     primitives: Samples<[u32; 2]>,
     sight: Sight,
     unfiltered: Colors,
@@ -177,7 +179,7 @@ fn gather(
     Ok(())
 }
 
-/// Each primitive as a place among the origins, plus one.
+/// Lists the primitives' distinct origins, and replaces each primitive with its origin's index plus one.
 fn origins(
     primitives: Samples<[u32; 2]>,
     subject: &dyn Subject,
@@ -208,8 +210,8 @@ fn amounts(frame: &mut Recorder, yardstick: &Yardstick, colors: &Colors) -> Resu
     Ok(frame.gpu.read((&amounts).into(), Rect::whole(frame.plan.size))?.values)
 }
 
-/// The resolve's share of each pixel's part in `whole`. In all, it has what a perfect resolve of the
-/// same samples would remove, and the pixels that would gain share that.
+/// The share of each pixel's error in `whole` that is due to the resolve. The total is what a perfect resolve
+/// of the same samples would remove, and it is divided among the pixels that would improve.
 fn resolves_shares(as_resolved: &[f32], perfect: &[f32], whole: &[f32]) -> Vec<f32> {
     let gains = || as_resolved.iter().zip(perfect).map(|(now, then)| f64::from(now - then));
     let (net, gross) = (gains().sum::<f64>(), gains().map(|gain| gain.max(0.0)).sum::<f64>());

@@ -23,7 +23,8 @@ pub fn fragments(frame: &mut Recorder) -> Result<[u32; 2]> {
     Ok([counted.sum, counted.bins[1..].iter().sum()])
 }
 
-/// With no shading, where the subject is ours to draw without it.
+/// Each sample's owner. A scene is drawn unshaded for this; a user's shader or a captured frame
+/// must run in full.
 fn owners(frame: &Recorder) -> Result<Texture> {
     if frame.settings.view == View::Shader || frame.is_captured() {
         return Ok(Sight::of(frame)?.owner);
@@ -35,8 +36,8 @@ fn owners(frame: &Recorder) -> Result<Texture> {
     Ok(surfaces.owner().clone())
 }
 
-/// The shades of a finished forward frame: its geometry passes are run again, with a shader that only
-/// counts. Where each sample is shaded, they are the samples that pass.
+/// Counts a finished forward frame's shades by running its geometry passes again, with a shader
+/// that only counts. A pass that shades per sample counts the samples that pass its tests instead.
 pub fn forward_shades(frame: &Recorder, steps: &[Step]) -> Result<u64> {
     let (gpu, counts, mut samples) = (frame.gpu, frame.per_pixel(Format::R32Ui)?, 0);
     let clear = Pass::fixed("clear a counter", Targets::default(), Work::Nothing);
@@ -123,7 +124,7 @@ pub fn triangle_size(frame: &mut Recorder) -> Result<Heat> {
         .note("The whole projected area of the triangle in the pixel's first covered sample."))
 }
 
-/// In pixels. One that reaches behind the eye has no end.
+/// A triangle's projected area in pixels; infinite if it reaches behind the eye.
 fn area(subject: &dyn Subject, triangle: u32, size: [u32; 2]) -> Option<f32> {
     let corners = subject.has(triangle).then(|| subject.corners(triangle))??;
     if corners.iter().any(|corner| corner.w <= 0.0) {

@@ -60,7 +60,8 @@ impl Scorer<'_> {
 }
 
 impl<'a> Judge<'a> {
-    /// Unless a program or a user's shader drew it, or it was lit after its geometry.
+    /// Counts the shades of `still`. `None` unless it is the shaded view of one of the lab's scenes
+    /// or a model.
     pub fn forward_shades(&self, settings: &Settings, still: &Frame) -> Result<Option<u64>> {
         let is_forward = still.settings.view == View::Shaded && still.scene.scene.capture.is_none();
         let count = || self.with(settings, |frame| cost::forward_shades(&frame, &still.steps));
@@ -106,7 +107,7 @@ impl<'a> Judge<'a> {
         self.with(settings, |frame| Ok(Blame::of(&*causes::of(&frame, truth, on_frame)?)))
     }
 
-    /// Those that keep a sample, and the pixels that have any.
+    /// How many fragments own a sample, and how many pixels have such a fragment.
     pub fn fragments(&self, settings: &Settings) -> Result<[u32; 2]> {
         self.with(settings, |mut frame| cost::fragments(&mut frame))
     }

@@ -16,7 +16,7 @@ pub type Plane = Samples<[f32; 3]>;
 pub struct Truth {
     /// All that it depends on.
     pub of: Settings,
-    /// The most in a pixel.
+    /// The most samples that any pixel may take.
     pub samples: u32,
     /// Whether its frames had several samples, for alpha-to-coverage.
     pub is_multisampled: bool,
@@ -26,8 +26,8 @@ pub struct Truth {
     pub linear: Plane,
     /// 1 on the subject and just around it, and 0 on the backdrop.
     pub scored: Samples<u32>,
-    /// In 255ths of encoded luminance: its change since the frame before in each motion, and the
-    /// square of the error that so few samples as those frames have leave in this one.
+    /// For flicker, in 255ths of encoded luminance: the truth's change since the frame before, in slow and in
+    /// fast motion. Third is the squared noise of those earlier frames, which have few samples.
     pub(super) changes: Plane,
 }
 
@@ -46,7 +46,8 @@ pub struct Causes {
     pub(super) origins: Vec<Origin>,
 }
 
-/// What was kept of other objects goes, such as the shadow. Truths stay, since each names its own.
+/// Chooses the objects to draw. A change clears the caches, such as the shadow map, but keeps the
+/// truths and causes, since their keys include the objects.
 pub fn show_objects(stock: &Stock, objects: &Objects) {
     if stock.scene.show(objects) {
         let truths = Kept::of(stock);

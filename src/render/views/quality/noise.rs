@@ -8,8 +8,8 @@ use crate::gpu::Samples;
 /// A pixel whose samples spread by more than this holds detail, which no backdrop does.
 const DETAIL: f32 = 4.0;
 
-/// What the lattice leaves of an edge's error, with samples that spread this much. Coverage errs only
-/// in the cells that the edge crosses, so it falls faster than random samples' would.
+/// The error left at an edge after this many lattice samples, whose standard deviation is `spread`.
+/// Only the cells that the edge crosses err, so it falls faster than with random samples.
 fn edge_error(spread: f32, samples: u32) -> f32 {
     0.5 * spread * (samples as f32).powf(-0.75)
 }
@@ -58,7 +58,7 @@ pub struct Means {
 }
 
 impl Means {
-    /// What a small change of the pixel's linear colour is multiplied by.
+    /// The slope of the sRGB encoding at this colour, which turns a small linear change into 255ths.
     fn slope(mean: Vec4) -> f32 {
         const STEP: f32 = 1e-3;
         let level = luminance(mean.truncate());
@@ -77,8 +77,8 @@ impl Means {
         self.spreads().map(|spread| spread > DETAIL)
     }
 
-    /// Takes from `wanted` the pixels that are done, after `samples` of at most `most`, and says
-    /// whether the picture is. `halfway` is from half as many samples.
+    /// Clears `wanted` at the pixels that have converged after `samples` of at most `most`, and
+    /// says whether the whole picture has. `halfway` holds the means after half as many samples.
     pub fn settle(
         &self,
         halfway: &Self,
@@ -92,13 +92,14 @@ impl Means {
         // An edge that cuts a corner may have met no sample here yet, but shows in a neighbour.
         let spreads = self.spreads();
         let nearby = around(&spreads, |[a, b, c]| a.max(b).max(c));
-        // One that runs along the pixel's side may have met none there either, but the two differ.
+        // An edge along the pixel's side may have met no sample in either pixel, but their means differ.
         let levels = self
             .shown
             .with(self.shown.values.iter().map(|mean| [encoded(luminance(mean.truncate())); 2]));
         let ranges =
             around(&levels, |[a, b, c]| [a[0].min(b[0]).min(c[0]), a[1].max(b[1]).max(c[1])]);
-        // Detail that is finer than the lattice errs as random samples do: by what the mean still moves.
+        // Detail finer than the lattice gives random error, estimated by how far the mean has moved
+        // since `halfway`.
         let moved = |(&now, before): (&Vec4, &Vec4)| {
             Self::slope(now).powi(2) * now.truncate().distance_squared(before.truncate()) / 3.0
         };

@@ -45,7 +45,8 @@ impl Sight {
         Ok(Self { colors: drawn.colors, owner, subject: frame.subject(), depth, steps })
     }
 
-    /// Of the picture that `frame` is for. Every technique has the owners of the shaded view.
+    /// Draws the picture that `frame` is for. The shaded view stands in for the other techniques,
+    /// whose owners are the same.
     pub fn of(frame: &Recorder) -> Result<Self> {
         let view = if frame.settings.view == View::Shader { View::Shader } else { View::Shaded };
         let settings = Settings { view, ..frame.settings.clone() };

@@ -28,7 +28,7 @@ pub fn picture(settings: &Settings, scene: &Scene) -> Settings {
     picture
 }
 
-/// What the scored picture is of, without any choice of how it is sampled.
+/// The settings of the truth: `scored`, with every choice of sampling or filtering reset.
 pub fn content(scored: &Settings, scene: &Scene) -> Settings {
     let Materials { normal_maps, occlusion_maps, .. } = scored.materials;
     // The samples do the filtering: a mipmap would blur the truth, and thin its cut-outs. But a
@@ -44,7 +44,7 @@ pub fn content(scored: &Settings, scene: &Scene) -> Settings {
         // With one sample, a resolve is a copy, and this is the quickest.
         resolve: Resolve { filter: ResolveFilter::Hardware, ..plain.resolve },
         raster: plain.raster,
-        // A shader's alpha-to-coverage is all that cuts it out.
+        // A user's shader may rely on alpha-to-coverage alone for its cut-outs, so that setting stays.
         coverage: Coverage { alpha: scored.coverage.alpha, ..plain.coverage },
         post: plain.post,
         deferred: plain.deferred,
@@ -84,9 +84,9 @@ impl<'a> Sampler<'a> {
         Ok(Self { of, settings, plan, shift, grid, settled, drawn: Cell::new(0) })
     }
 
-    /// The finest grid that these settings can be sampled on, `batch` samples at a time. One trip of
-    /// the geometry then gives many samples. That is only for our own materials on triangles: a user's
-    /// shader, a program's mipmaps, and the width of a line all go by the pixel.
+    /// The largest `grid` whose square divides `batch`, and whose frames fit. A frame `grid` times as wide
+    /// gives many samples for one draw of the geometry. It is 1 except for the lab's materials on triangles,
+    /// since a user's shader, a program's mipmaps and a line's width all depend on the pixel's size.
     pub fn finest_grid(of: &Recorder, settings: &Settings, batch: u32) -> u32 {
         const MOST_PIXELS: u64 = 1 << 22;
         const BYTES_A_PIXEL: u64 = 16;
@@ -127,7 +127,8 @@ impl<'a> Sampler<'a> {
         pass
     }
 
-    /// An empty recording of the frame that samples this point of each pixel. One's targets serve the next.
+    /// An empty recording of the frame that samples this point of each pixel. Drop it before the
+    /// next, which reuses its targets.
     pub fn frame(&self, point: Vec2) -> Result<Recorder<'_>> {
         /// Keeps the driver's queue short, so that progress is true and a cancel is prompt.
         const SAMPLES_QUEUED: u32 = 8;
@@ -150,8 +151,8 @@ impl<'a> Sampler<'a> {
 pub fn point(number: u32, most: u32) -> Vec2 {
     /// Of the odd steps below 512, this gave random edges the least error from 16 to 512 points.
     const STEP: u32 = 165;
-    // A third is never near the side of a cell, however often the cells are halved. This is the
-    // middle of the smallest cell that holds it.
+    // The lattice is offset by about a third, which is never near a cell's side however often the
+    // cells are halved. `start` is the middle of the smallest cell that holds a third.
     let half_cell = (1 << 31) / most.next_power_of_two();
     let start = (u32::MAX / 3) & !(half_cell - 1) | half_cell;
     let across = number.reverse_bits();

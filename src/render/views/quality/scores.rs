@@ -65,7 +65,7 @@ impl Filtered {
 }
 
 pub struct Flicker {
-    /// Of the change of the error between two frames, in 255ths.
+    /// The root mean square of the error's change between two frames, in 255ths.
     pub rms: f64,
     /// Of one of those frames, by the wall clock.
     pub frame_time: std::time::Duration,
@@ -96,7 +96,7 @@ impl Yardstick {
         Filtered::new(frame, picture)?.against(frame, &self.truth, &self.scored)
     }
 
-    /// With each pixel's, as `quality/flicker.frag` leaves them.
+    /// Measures flicker, and gives each pixel's too, as `quality/flicker.frag` writes it.
     pub fn flicker(
         &self,
         frame: &mut Recorder,

@@ -121,7 +121,8 @@ fn luminances(means: &Means) -> Vec<f32> {
 
 /// The pixels that hold some of the subject, and those within two of them, which a filter reaches.
 fn subject(covered: &Samples<bool>, means: &Means) -> Samples<u32> {
-    // One sample misses what is thinner than a pixel, but the backdrop has no such detail.
+    // The centre sample can miss geometry thinner than a pixel. The backdrop is smooth, so any
+    // pixel with detail counts as subject too.
     let detailed = means.detailed();
     let held = covered.values.iter().zip(&detailed.values).map(|(&a, &b)| u32::from(a || b));
     let grown = |pixels: &Samples<u32>| noise::around(pixels, |[a, b, c]| a | b | c);
@@ -183,7 +184,7 @@ impl<'a> Sums<'a> {
         self.means()
     }
 
-    /// As they are shown, and as they were drawn.
+    /// Each pixel's mean so far: after the display transform, and before it.
     fn means(&self) -> Result<(Means, Plane)> {
         let whole = Rect::whole(self.frame.plan.size);
         let read = |image: &Texture| self.frame.gpu.read::<[f32; 4]>(image.into(), whole);

@@ -1,4 +1,4 @@
-//! The two texts that are really drawn with: the user's stages, and the lab's round them.
+//! The vertex and fragment shaders that are compiled: the user's stages, wrapped in the lab's code.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -16,7 +16,7 @@ use crate::gpu::{Numeric, Scalar, Type};
 use crate::render::error::{RenderError, Result};
 use crate::settings::{AlphaRule, Choice, Feed};
 
-/// GLSL for a value of `kind`, from a feed's name or from numbers.
+/// GLSL for a value of `kind`, from numbers or the name of a *feed*: a function in `user/feeds.glsl`.
 fn expression(text: &str, kind: Numeric) -> Option<String> {
     let name = Type::Numeric(kind);
     if let Some(feed) = Feed::named(text) {
@@ -54,7 +54,7 @@ fn feed_by_use(unit: &Unit, input: &str) -> Option<&'static str> {
         .map(|(_, feed)| feed)
 }
 
-/// The identity's row, for one of the attributes that an instance's matrix arrives in.
+/// If `input` is one of the `vec4` attributes that carry an instance's matrix, its row of the identity.
 fn matrix_row(stages: &Stages, input: &str) -> Option<&'static str> {
     fn stem(name: &str) -> &str {
         name.trim_end_matches(|c: char| c.is_ascii_digit())
@@ -97,7 +97,7 @@ pub fn feed(
         let row = matrix_row(stages, &variable.name);
         let text = match (own, row.unwrap_or(guess::input(&name, kind, on_screen))) {
             (Some(text), _) => text,
-            // An attribute that is not named is where a vertex shader gets its position.
+            // A vertex shader's only attribute must be its position, whatever it is called.
             (None, _)
                 if stages.vertex.is_some()
                     && stages.interface.inputs.len() == 1

@@ -123,7 +123,7 @@ impl<'a> Contents<'a> {
         Ok(texture)
     }
 
-    /// One of those in `user/channel.frag`, and the depth buffer.
+    /// Draws one of the channels of `user/channel.frag`, and gives it with the depth buffer.
     fn channel(&mut self, channel: i32) -> Result<(Texture, Texture)> {
         let lab = &mut self.lab;
         let targets =

@@ -95,7 +95,7 @@ fn draw_with(
         language::point_y_down(&mut fragment, reads_a_frame, &mut report.remarks);
     }
 
-    // Over the screen, they are for the scene that its samplers hold.
+    // For a full-screen shader, the remedies apply to the scene in its samplers, not to the shader.
     let mut vertex = stages.vertex.clone();
     let remedies = match on_screen {
         true => Remedies::default(),
@@ -122,7 +122,7 @@ fn draw_with(
             Format::Rgba16F
         })?),
         mask: Some(frame.per_sample(Format::for_mask(frame.plan.samples))?),
-        // An emulated export takes the same output.
+        // An emulated stencil export needs the owner's output location.
         owner: (frame.keeps_owners && !fragment.mentions(EXPORT_STAND_IN))
             .then(|| frame.per_sample(Format::Rg32Ui))
             .transpose()?,
@@ -302,7 +302,8 @@ fn exporter(frame: &mut Recorder, fragment: &Unit) -> Result<Option<Exporter>> {
     }
     let (own, is_early) = (&frame.settings.shader, language::tests_of(fragment) != Tests::Late);
     let test = state::stencil(own);
-    // Only a last value can be stored afterwards. Otherwise the export must make no difference.
+    // The emulation can only store each sample's last exported value, after the draw. Any other
+    // stencil state must not depend on the export.
     let is_plain = test.compare == Compare::Always
         && match test.on_pass {
             StencilOp::Replace => test.on_depth_fail == StencilOp::Keep,

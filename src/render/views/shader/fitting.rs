@@ -1,4 +1,4 @@
-//! What a translated stage still needs before it fits the lab, and the stage beside it.
+//! Adjusts a translated stage so that it links with the lab's code, and with the user's other stage.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;

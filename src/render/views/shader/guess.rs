@@ -48,8 +48,9 @@ impl Words {
     }
 }
 
-/// Rules of several needs go first, on the last part of the name alone. After them, a structure's
-/// name may meet all needs but the last, as `light` does in `light.position`.
+/// The value of the first rule that `name` matches. Rules with several needs are tried first, on
+/// the part after the last dot alone. Then all are tried, and the whole name may meet every need
+/// but the last, as `light` does in `light.position`.
 fn first_match(name: &str, rules: &[Suggestion]) -> Option<&'static str> {
     let (whole, leaf) = (Words::of(name), Words::of(name.rsplit('.').next().unwrap_or(name)));
     let holds = |pattern: &str, context: &Words| {
@@ -199,7 +200,7 @@ pub fn is_model_view(name: &str) -> bool {
         && Words::of(name).meet("model|world|mv")
 }
 
-/// For attributes that differ only in a number at the end of this.
+/// Whether attributes named `stem` plus a number look like the rows or columns of a matrix.
 pub fn is_part_of_a_matrix(stem: &str) -> bool {
     Words::of(stem).meet("row|column|mat|matrix|mtx|model|world|transform|xform|instance")
 }
@@ -250,7 +251,7 @@ pub fn input(name: &str, kind: Numeric, on_screen: bool) -> &'static str {
     }
 }
 
-/// Those of a finished frame or a G-buffer, wherever the shader is drawn.
+/// Names of samplers that read a finished frame or a G-buffer, on the screen or on the scene.
 const OF_A_FRAME: &[Suggestion] = &[
     ("g|gbuf|gbuffer|scene normal", "scene-normal"),
     ("g|gbuf|gbuffer|scene albedo|diffuse", "scene-albedo"),

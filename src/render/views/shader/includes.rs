@@ -15,7 +15,8 @@ pub struct Carried<'a> {
 impl Host for Carried<'_> {
     fn include(&mut self, name: &str, from: &str) -> Result<File, String> {
         let beside = Included::path_of(Path::new(from).parent().unwrap_or(Path::new("")), name);
-        // A name means one file, unless some file that uses it has its own beside it.
+        // If several files have this name, prefer the one beside `from`, and then one that is not
+        // beside some other file that includes it.
         let is_beside_an_includer = |known: &Included| {
             let others = self
                 .includes

@@ -11,7 +11,8 @@ pub const EXPORT: &str = "gl_FragStencilRefARB";
 /// Takes the export where the driver has no place for it.
 pub const EXPORT_STAND_IN: &str = "lab_stencil";
 
-/// Where post-depth coverage is emulated. `user/epilogue.glsl` ends the macro, and has the function.
+/// Redirects `gl_SampleMaskIn` where post-depth coverage is emulated. `user/epilogue.glsl`
+/// undefines the macro, and brings in `lab_listed_mask`.
 const LISTED_MASK: &str = "layout(early_fragment_tests) in;
 int[1] lab_listed_mask();
 int lab_users_mask_in[1] = lab_listed_mask();

@@ -9,7 +9,8 @@ use crate::gpu::Input;
 use crate::render::error::Result;
 use crate::render::scene::GpuScene;
 
-/// A sampler keeps what it has where the material has no texture.
+/// Gives these samplers each material's base colour texture. Where a material has none, they keep
+/// their input.
 pub fn follow(scene: &GpuScene, supply: &mut Supply) -> Result<()> {
     for (name, input) in &mut supply.inputs {
         if let Some((_, kind)) = supply.of_material.iter().find(|(sampler, _)| sampler == name) {
@@ -19,7 +20,8 @@ pub fn follow(scene: &GpuScene, supply: &mut Supply) -> Result<()> {
     Ok(())
 }
 
-/// After [`follow`]. `values` adds to a supply all that a shader only reads, given these sizes.
+/// Makes the size uniforms follow each material's texture; call it after [`follow`]. `values` must
+/// add the read-only uniforms and blocks to a supply, for the given sizes.
 pub fn follow_sizes(
     supply: &mut Supply,
     mut values: impl FnMut(Sizes, &mut Supply) -> Result<()>,

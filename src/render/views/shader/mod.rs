@@ -165,7 +165,8 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
     Ok(drawn)
 }
 
-/// Keeps the first draw, unless it is blank and one with ones in place of zeros is not.
+/// Draws with 0 in the uniforms whose names suggest no value. If that is blank, it tries 1, and
+/// keeps that draw if it shows something.
 fn draw_until_seen(frame: &mut Recorder, stages: &Stages) -> Result<(UserDraw, Resolved)> {
     let mut fresh = frame.another(frame.detail);
     let first = drawing::draw(frame, stages, Unnamed::Zero)?;

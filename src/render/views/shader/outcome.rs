@@ -101,7 +101,7 @@ impl Resolved {
         (!parts.is_empty()).then(|| format!("{}.{range}", parts.join(", and ")))
     }
 
-    /// For a picture of the colour, where something was written.
+    /// Says why the colour is black, if it is, for a draw that wrote some samples.
     pub fn why_black(&self, frame: &Recorder, drawing: &UserDraw) -> Option<String> {
         let shown = drawing.shown.as_ref().filter(|_| self.is_blank() && self.not_finite() == 0)?;
         let name = shown.label();

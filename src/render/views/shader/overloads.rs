@@ -35,7 +35,7 @@ pub fn missed_by(gpu: &Gpu, log: &str) -> BTreeSet<BuiltIn> {
     for (name, types) in unmatched_calls(log).collect::<BTreeSet<_>>() {
         let types = || types.split(", ").filter(|kind| !kind.is_empty());
         all.extend(BuiltIn::ask(gpu, name, types().map(String::from).collect()));
-        // Without its siblings, a wrapper for floats would take calls with integers too.
+        // Wrap the integer and float variants too, or a lone float wrapper would capture integer calls.
         for family in [["int", "ivec"], ["uint", "uvec"], ["float", "vec"]] {
             let sibling =
                 BuiltIn::ask(gpu, name, types().map(|kind| recast(kind, family)).collect());
@@ -46,7 +46,8 @@ pub fn missed_by(gpu: &Gpu, log: &str) -> BTreeSet<BuiltIn> {
 }
 
 impl BuiltIn {
-    /// The compiler names the type of a call's result, when a function that takes nothing is given it.
+    /// Finds a built-in's result type by passing its result to a function with no parameters: the
+    /// compiler's error names the type.
     fn ask(gpu: &Gpu, name: &str, types: Vec<String>) -> Option<Self> {
         let call = Self { name: name.into(), types, result: String::new() };
         let (parameters, arguments) = call.lists();
@@ -75,7 +76,8 @@ impl BuiltIn {
     }
 }
 
-/// The inner wrappers go first, where nothing is hidden yet.
+/// Declares the hidden built-ins again. Each calls a `lab_own_` wrapper, which comes first in the
+/// text, where the built-in is not yet hidden.
 pub fn restore(hidden: &BTreeSet<BuiltIn>, unit: &mut Unit) {
     let (mut inner, mut outer) = (String::new(), String::new());
     for own @ BuiltIn { name, result, .. } in hidden.iter().filter(|own| own.is_hidden_in(unit)) {

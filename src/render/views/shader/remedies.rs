@@ -1,9 +1,9 @@
-//! What if the user's shader took a remedy: the same changes that a captured frame's shaders take.
+//! Applies remedies to the user's shader: the same rewrites that a captured frame's shaders take.
 
 use crate::glsl::Unit;
 use crate::settings::{AlphaRule, Settings, ShadingRate};
 
-/// What became of them, besides the changes to the text.
+/// What the remedies ask of the pass, besides their changes to the text.
 #[derive(Clone, Copy, Default)]
 pub struct Remedies {
     /// The rule by which a `discard` now makes coverage.

@@ -160,7 +160,8 @@ impl<'a, T> Given<'a, T> {
         Some(value)
     }
 
-    /// By the whole name, by that of all its elements, after its block's, or by its last parts.
+    /// Looks a value up by the full name, then with `[]` for its indices, then as `block.member`,
+    /// then by ever shorter tails of the name.
     pub fn find(&mut self, name: &str, block: Option<&str>) -> Option<&'a T> {
         if self.values.is_empty() {
             return None;

@@ -73,7 +73,8 @@ pub fn scene(frame: &Recorder, stages: &Stages) -> Result<Rc<GpuScene>> {
         &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
     let has_code = |code: &str| stages.vertex.as_ref().is_some_and(|unit| unit.has_code(code));
     let has_table = |length| has_code(&format!("[{length}]"));
-    // Its two bits are a square's corner. If they are an oversized triangle's, the rest is unseen.
+    // A shader that splits `gl_VertexID` into two bits makes a quad's corners. If it makes an
+    // oversized triangle instead, the second triangle is off the screen.
     let splits_its_index = [["& 1", ">> 1"], ["% 2", "/ 2"]]
         .iter()
         .any(|both| both.iter().all(|step| has_code(&format!("gl_VertexID {step}"))));

@@ -24,7 +24,7 @@ pub struct Stages {
     pub interface: Interface,
     pub varyings: Vec<Varying>,
     pub loops: Loops,
-    /// A bit for each that the vertex stage writes.
+    /// A bit for each `gl_ClipDistance` that the vertex stage writes.
     pub clip_distances: u8,
     /// The format of each image, and whether the shader stores to it.
     pub images: BTreeMap<String, (TexelFormat, bool)>,
@@ -61,7 +61,7 @@ struct StagesKey {
     disabled: Vec<String>,
 }
 
-/// One for each side of a comparison.
+/// The last two translations, so that both sides of a comparison stay cached.
 #[derive(Default)]
 struct Recent(RefCell<Vec<(StagesKey, Rc<Stages>)>>);
 
@@ -295,8 +295,8 @@ fn translate(
     Ok(Some((Unit::read(expanded, role, &target)?, is_marked)))
 }
 
-/// Asks the driver what the stages use. It names only what affects their results, so everything that
-/// could in some draw must here, or that draw would meet a sampler that nothing feeds.
+/// Asks the driver what the stages use. It lists only what affects the outputs, so everything that can matter
+/// in any later draw must matter here, or that draw would have a sampler that nothing feeds.
 fn reflect(
     gpu: &Gpu,
     own: &UserShader,
@@ -304,7 +304,8 @@ fn reflect(
     fragment: &Unit,
 ) -> Result<Interface> {
     let (mut lines, mut fragment) = (LineMap::default(), fragment.clone());
-    // Under these, which a switch can take out, a depth or a stencil value is ignored.
+    // Early tests would make the driver drop what only feeds depth or stencil, yet a switch can
+    // remove them later.
     (fragment.early_tests, fragment.post_depth) = (false, false);
     if fragment.mentions(language::EXPORT) {
         fragment.hook_main("", &format!("if ({} == 1) discard;", language::EXPORT_STAND_IN));

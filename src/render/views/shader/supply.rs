@@ -12,7 +12,7 @@ pub struct Supply {
     pub sizes: Sizes,
     /// Whether a sampler holds a picture of the scene.
     pub reads_the_scene: bool,
-    /// They put what the shader writes to back as it starts.
+    /// Clears that give the textures and buffers their starting contents before the draw.
     pub clears: Vec<Clear>,
     spent: u64,
     budget_mib: u64,

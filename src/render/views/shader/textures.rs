@@ -50,7 +50,8 @@ impl<'a> Samplers<'a> {
         for (variable, _) in &stages.interface.uniforms {
             let Type::Opaque(kind) = variable.kind else { continue };
             let written = stages.images.get(&variable.name).filter(|(_, is_written)| *is_written);
-            // A Vulkan texture and its twin must hold the same.
+            // A Vulkan texture and its shadow-sampler twin (see `glsl/vulkan/compared.rs`) must
+            // have the same contents.
             let is_compared = stages.interface.uniforms.iter().any(|(other, _)| {
                 matches!(other.kind, Type::Opaque(Opaque { is_shadow: true, .. }))
                     && as_written(&other.name) == as_written(&variable.name)
@@ -130,7 +131,7 @@ impl<'a> Samplers<'a> {
                 1,
             ],
         };
-        // At 1x, all the samples of the lowest count hold the one value.
+        // A multisampled texture needs at least two samples, so at 1x it has the lowest count, all alike.
         let least = || plan.caps.counts().into_iter().find(|&count| count >= plan.samples.max(2));
         let samples = match kind.dimension {
             Dimension::Multisample => least().ok_or_else(|| {

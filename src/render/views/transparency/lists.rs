@@ -25,7 +25,7 @@ const MASK_BITS: Tally =
 pub struct Lists {
     pub(super) heads: Texture,
     pub(super) nodes: Buffer,
-    /// For each pixel.
+    /// How many lists each pixel has: one, or one for each sample.
     pub(super) count: u32,
     /// 1 where a sample has too many layers to sort, and 2 where the pool ran out.
     overflow: Texture,
@@ -43,7 +43,7 @@ impl Lists {
     }
 }
 
-/// Nothing, if the pool was too small and will be larger next time.
+/// Blends the glass through linked lists. `None` if the pool of nodes was too small: call it again.
 pub fn blend(frame: &mut Recorder, glass: &Glass, per_sample: bool) -> Result<Option<Colors>> {
     let count = if per_sample { frame.plan.samples } else { 1 };
     let (heads, dropped) = (frame.layered(Format::R32Ui, count)?, frame.per_pixel(Format::R32Ui)?);
@@ -94,7 +94,7 @@ fn append_pass(frame: &mut Recorder, glass: &Glass, per_sample: bool) -> Geometr
     let depth = &glass.surfaces.depth_stencil;
     let otherwise =
         if frame.settings.transparency.early_tests { Tests::Early } else { Tests::Late };
-    // The reference leans on nothing but early tests, which it runs for each sample.
+    // The per-sample lists are the reference, so they rely only on early tests, not on post-depth coverage.
     let tests = if per_sample { Tests::Early } else { frame.plan.tests_or(otherwise) };
     let trims = tests == Tests::PostDepth && frame.plan.emulates_masks();
     if trims {
@@ -169,8 +169,9 @@ fn list_lengths(frame: &mut Recorder, append: &GeometryPass) -> Result<Texture> 
     Ok(lengths)
 }
 
-/// Who gets a node from a pool that runs out is luck, so its pixels are chosen beforehand, in the
-/// order of `transparency/append.frag`. Gives the length and place of the last, unless all fit.
+/// Which fragments get nodes from a pool that runs out is chance, so the pixels to serve are chosen
+/// beforehand, shortest list first. Gives the list length and place of the last pixel served;
+/// `None` if all fit.
 fn last_served(lengths: &Samples<u32>, capacity: u32) -> Option<(u32, u32)> {
     let [width, height] = lengths.size;
     let places = (0..height).rev().flat_map(|y| (0..width).map(move |x| y << 16 | x));

@@ -22,7 +22,7 @@ pub struct Sizes {
     pub ties: Option<u32>,
 }
 
-/// By sample count, and whether there are ties to keep.
+/// The sizes that served the last frame, by sample count and by whether there is a table of ties.
 #[derive(Default)]
 struct LastRoom(RefCell<HashMap<(u32, bool), Sizes>>);
 
@@ -35,14 +35,14 @@ impl Sizes {
         last.filter(|room| room.refusal(frame).is_none()).unwrap_or_else(|| empty.with_slack(frame))
     }
 
-    /// Nothing, if this room serves a frame that wants `wanted`. Otherwise a better one to try.
+    /// `None` if these sizes hold `wanted` without wasting much; otherwise, better sizes to draw again with.
     pub fn refit(&self, frame: &Recorder, wanted: &Self) -> Result<Option<Self>> {
         let fitted = wanted.with_slack(frame);
         let holds = self.all().zip(wanted.all()).all(|(room, wanted)| wanted <= room);
         if holds && self.bytes() <= 2 * fitted.bytes() {
             return Ok(None);
         }
-        // Slack is given up before the frame is.
+        // If the slack does not fit in memory, try the exact sizes before refusing the frame.
         let tight = Self { ties: wanted.ties.map(|ties| ties.max(1)), ..wanted.clone() };
         let room = match (fitted.refusal(frame), tight.refusal(frame)) {
             (None, _) => fitted,

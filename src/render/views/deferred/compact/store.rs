@@ -75,7 +75,7 @@ struct DrawGroup {
     tagged: bool,
 }
 
-/// The parts while no material is tagged, which are the same in every frame.
+/// The cached draw groups for frames in which no material is tagged.
 struct UsualParts(Vec<DrawGroup>);
 
 fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
@@ -102,7 +102,7 @@ fn parts(frame: &mut Recorder) -> Result<Vec<DrawGroup>> {
     Ok(usual.0.clone())
 }
 
-/// A pass for each part, under `GL_EQUAL` and the user's raster rules.
+/// A pass for each [`DrawGroup`], under `GL_EQUAL` and the user's raster rules.
 fn storing(
     frame: &mut Recorder,
     CompactBuffer { first, storage }: &CompactBuffer,
@@ -159,7 +159,8 @@ fn store_cutouts(frame: &mut Recorder, passes: Vec<GeometryPass>) -> Result<()> 
         };
         frame.run_geometry(Stage::Geometry, prepass, Replay::Prepass)?;
     }
-    // Under alpha-to-coverage, a fragment can pass GL_EQUAL at a sample that it did not count in.
+    // Under alpha-to-coverage, a fragment can pass `GL_EQUAL` at a sample whose stencil count it
+    // did not raise, so even a count of 1 may be a tie.
     let covers = passes.iter().any(|pass| pass.alpha.uses_coverage());
     for pass in &passes {
         let keep = GeometryPass {
