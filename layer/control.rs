@@ -88,7 +88,8 @@ fn with_recorder(start: bool, work: impl FnOnce(&mut Recorder) -> Result) {
     let outcome = guarded(|| {
         let _quiet = gl::quiet();
         if index.is_none() {
-            // Handlers run last first, so this one runs while the driver is still whole.
+            // Exit handlers run in reverse order, so this one, added after the driver's, runs
+            // before it shuts down.
             static AFTER_THE_DRIVERS: Once = Once::new();
             AFTER_THE_DRIVERS.call_once(|| _ = atexit(exiting));
             index = Some(control.recorders.len());

@@ -46,7 +46,7 @@ mod state;
 use compare::{Compare, StencilOp};
 use json::{choice, record, variants};
 
-/// A panic of the layer's must not turn into one at every later call.
+/// Ignores poisoning, so that one panic in the layer does not cause another at every later call.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -134,7 +134,8 @@ extern "C" fn real_dlsym() -> usize {
     ADDRESS.load(Relaxed)
 }
 
-/// Never inlined into a tail call's place: `RTLD_NEXT` must mean "after the layer".
+/// Calls the real `dlsym`, never as a tail call: it must see the layer as its caller, so that
+/// `RTLD_NEXT` means "after the layer".
 #[inline(never)]
 fn symbol(handle: usize, name: &CStr) -> Option<usize> {
     type Dlsym = unsafe extern "C" fn(usize, *const c_char) -> usize;
@@ -171,8 +172,8 @@ unsafe extern "C" fn answer(handle: usize, name: *const c_char) -> usize {
     }
 }
 
-/// The real `dlsym` tells its caller by the return address, for `RTLD_NEXT` and `RTLD_DEFAULT`. So
-/// this jumps to it, where a call would make the layer the caller.
+/// The real `dlsym` identifies its caller by the return address, for `RTLD_NEXT` and
+/// `RTLD_DEFAULT`. So this jumps to it, since a call would make the layer the caller.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 unsafe extern "C" fn dlsym(handle: usize, name: *const c_char) -> usize {

@@ -72,7 +72,7 @@ fn bound_buffer(target: u32) -> u32 {
     })
 }
 
-/// At index 0.
+/// Binds a shader storage buffer at index 0.
 pub fn bind_storage(name: u32) -> Guard {
     const TARGET: u32 = GL_SHADER_STORAGE_BUFFER;
     let (general, old) = (bound_buffer(TARGET), Range::bound(TARGET, 0));
@@ -131,7 +131,7 @@ pub fn bind_texture(target: u32, name: u32) -> Guard {
     change(bound_texture(target).unwrap_or(0), name, move |name| glBindTexture(target, name))
 }
 
-/// Of the texture that is bound, and must still be when the guard is dropped.
+/// Sets a parameter of the bound texture, which must still be bound when the guard is dropped.
 pub fn set_texture_parameter(target: u32, key: u32, value: u32) -> Guard {
     change(texture_parameter(target, key), value, move |value| glTexParameteri(target, key, value))
 }

@@ -106,7 +106,7 @@ pub fn counts_samples() -> bool {
         != [0; 3]
 }
 
-/// Waits for it.
+/// Waits for the query to finish.
 pub fn query_result(query: u32) -> u32 {
     let _to_memory = bind_buffer(GL_QUERY_BUFFER, 0);
     // SAFETY: with no query buffer, it writes one number to that address.
@@ -211,7 +211,7 @@ impl Object {
         buffer
     }
 
-    /// The start of a buffer.
+    /// Reads the first `size` bytes of this buffer.
     pub fn bytes(&self, size: u64) -> Result<Vec<u8>> {
         if size == 0 {
             return Ok(vec![]);

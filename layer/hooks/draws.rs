@@ -129,7 +129,7 @@ fn draw(name: &'static str, mode: u32, instances: Option<u32>, call: impl Fn()) 
     call();
 }
 
-/// With no reach, it only moves the raster position.
+/// Records a bitmap or a rectangle of pixels. A call with a `reach` of 0 only moves the raster position.
 fn pixels(name: &'static str, reach: u32, call: impl Fn()) {
     if !lists::start(if reach > 0 { Piece::Pixels(name, reach) } else { Piece::State }) && reach > 0
     {

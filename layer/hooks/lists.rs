@@ -18,28 +18,29 @@ use crate::{control, lock};
 #[derive(Clone, PartialEq)]
 pub enum Piece {
     State,
-    /// Since the last change of state. A draw that follows takes it over, since Mesa gets a list's
-    /// first vertices wrong unless the colour or the normal before them is in the same list.
+    /// The calls since the last change of state, with no draw yet. A draw that follows joins this
+    /// piece, since Mesa gets a list's first vertices wrong unless the colour or normal before them
+    /// is in the same list.
     Open,
-    /// Of one kind of primitive. Between them, only matrices and what vertices carry may change.
+    /// Draws of one kind of primitive. Between them, only matrices and vertex attributes may change.
     Draw(u32),
     Clear(u32),
     /// The call, and how far from the raster position it reaches.
     Pixels(&'static str, u32),
-    /// A call that draws, and is not carried.
+    /// The name of a call that draws, but whose primitives cannot be recorded.
     Opaque(&'static str),
-    /// Of other lists, with whether `GL_LIST_BASE` is added to their names.
+    /// Calls of other lists: their names, and whether `GL_LIST_BASE` is added to those.
     Calls(Vec<u32>, bool),
 }
 
 const LARGEST_GLYPH: u32 = 96;
 
-/// Each with its hidden list.
+/// The pieces of one of the program's lists, each with the name of the hidden list that holds its calls.
 type Pieces = Vec<(Piece, u32)>;
 
 struct Compiling {
     list: u32,
-    /// For the hidden lists.
+    /// The `glNewList` mode that the hidden lists are compiled with.
     mode: u32,
     /// Whether the layer is to execute each piece, so as to record it first.
     executes: bool,
@@ -57,8 +58,8 @@ thread_local! {
 /// How many threads are compiling, which is quicker to ask than the thread itself.
 static COMPILERS: AtomicUsize = AtomicUsize::new(0);
 static LISTS: Mutex<BTreeMap<(Group, u32), Arc<Pieces>>> = Mutex::new(BTreeMap::new());
-/// Hidden lists count down from a name that neither programs nor `glGenLists` come near. Second
-/// come the names that are free again.
+/// The last name given to a hidden list, and the names that are free again. Names count down from
+/// one that neither programs nor `glGenLists` come near.
 static NAMES: Mutex<(u32, Vec<u32>)> = Mutex::new((1 << 24, Vec::new()));
 
 hooks! {
@@ -161,7 +162,7 @@ pub fn is_busy() -> bool {
     busy
 }
 
-/// If a list is being compiled, makes sure that the next call goes into such a piece, and says so.
+/// If a list is being compiled, makes the next call go into a piece like `piece`, and returns true.
 #[inline]
 pub fn start(piece: Piece) -> bool {
     COMPILERS.load(Relaxed) > 0 && start_compiled(piece)
@@ -229,7 +230,7 @@ pub fn free(hidden: u32) {
 fn calls(piece: impl Fn() -> Piece, call: impl Fn()) {
     if COMPILERS.load(Relaxed) > 0 && start_compiled(piece()) {
         call();
-        // What follows needs a piece of its own, since this one is never called during a capture.
+        // What follows needs a piece of its own: a capture runs the called lists, and skips this hidden one.
         start(Piece::Open);
     } else if control::armed() && !INSIDE.get() && context::current().is_some() {
         run(&piece(), 0, 0);
@@ -274,7 +275,7 @@ fn record_draw(name: &'static str, mode: u32, draw: &dyn Fn()) {
     control::record(|recorder| recorder.draw(&Call { name, mode, instances: None, run }));
 }
 
-/// Draws, and undoes what else that does.
+/// Draws, then restores the matrix, current attributes and lighting that the draw may have changed.
 fn rehearse(draw: &dyn Fn()) {
     let matrix = gl::floats(match gl::int(GL_MATRIX_MODE) {
         GL_PROJECTION => GL_PROJECTION_MATRIX,

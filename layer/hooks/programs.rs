@@ -13,7 +13,7 @@ use crate::{control, lock};
 /// What a program was last linked from.
 pub struct Linked {
     pub program: u32,
-    /// No two links have the same.
+    /// Unique to each link, so that a relinked program can be told from its old self.
     pub serial: u64,
     pub sources: Vec<Source>,
 }
@@ -23,7 +23,7 @@ static LINKED: Mutex<BTreeMap<(Group, u32), Arc<Linked>>> = Mutex::new(BTreeMap:
 /// Programs that were deleted while in use. The driver would destroy such a one as soon as the
 /// layer used a program of its own, so it is deleted only once it is out of use.
 static RETIRED: Mutex<Vec<(Group, u32)>> = Mutex::new(Vec::new());
-/// So that `glUseProgram` takes no lock.
+/// Whether `RETIRED` has any entry, so that `glUseProgram` need take no lock.
 static ANY_RETIRED: AtomicBool = AtomicBool::new(false);
 
 hooks! {

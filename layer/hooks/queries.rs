@@ -19,7 +19,7 @@ thread_local! {
 /// By context and query: what it had counted before the layer began it anew.
 static COUNTED: Mutex<BTreeMap<(usize, u32), u64>> = Mutex::new(BTreeMap::new());
 static ANY_COUNTED: AtomicBool = AtomicBool::new(false);
-/// By context.
+/// The names of the open debug groups, by context.
 static GROUPS: Mutex<BTreeMap<usize, Vec<String>>> = Mutex::new(BTreeMap::new());
 
 hooks! {
@@ -82,7 +82,7 @@ fn this_context() -> usize {
 }
 
 fn push(name: String) {
-    /// Every driver allows so many.
+    /// The least `GL_MAX_DEBUG_GROUP_STACK_DEPTH` that a driver may have.
     const DEEPEST: usize = 64;
     let mut groups = lock(&GROUPS);
     let open = groups.entry(this_context()).or_default();
@@ -93,7 +93,7 @@ pub fn open_groups() -> String {
     lock(&GROUPS).get(&this_context()).map(|open| open.join(" / ")).unwrap_or_default()
 }
 
-/// Keeps the first, as drivers do.
+/// Keeps an error for the program's next `glGetError`. The first one wins, as in a driver.
 pub fn hold_error(error: Option<u32>) {
     ERROR.set(ERROR.get().or(error));
 }
@@ -116,7 +116,7 @@ fn forget(query: u32) {
     }
 }
 
-/// What is to be added to an answer that goes to the program's memory.
+/// The count to add to a query's result, if the layer restarted it and no query buffer takes the result.
 fn counted(query: u32, key: u32) -> Option<u64> {
     if !ANY_COUNTED.load(Relaxed) || ![GL_QUERY_RESULT, GL_QUERY_RESULT_NO_WAIT].contains(&key) {
         return None;

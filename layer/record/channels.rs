@@ -1,4 +1,5 @@
-//! Finds a format of the file's for an image whose own has no size, or is not in the core profile.
+//! Finds a format that a `.frame` file can name, for an image whose own is unsized or not in the
+//! core profile.
 
 use crate::formats::{Format, Texel};
 use crate::gl::names::*;

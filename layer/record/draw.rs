@@ -55,7 +55,7 @@ impl Recorder {
         self.add_draw(call, |_, _, _| Ok(Err(format!("{call} is not carried"))))
     }
 
-    /// `carry` fills in what it can. Its inner error says why that is not all.
+    /// Adds a draw, of which `carry` records as much as it can. Its inner error says why some is left out.
     pub(super) fn add_draw(
         &mut self,
         call: &str,

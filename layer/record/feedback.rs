@@ -26,7 +26,7 @@ pub struct Slot {
 pub struct Take {
     pub program: u32,
     slots: Vec<Slot>,
-    /// The original's program and location, and the copy's location.
+    /// For each uniform: the original program, its location there, its location in the copy, and its shape.
     uniforms: Vec<(u32, i32, i32, Shape)>,
     blocks: Vec<Block>,
     counter_bindings: Vec<u32>,
@@ -193,7 +193,7 @@ pub fn corners(
     Ok(vertices)
 }
 
-/// What the program in use feeds back during `draw`. `undo` follows each time that is called.
+/// What the program in use feeds back during `draw`, which may run several times. `undo` follows each run.
 pub fn feed(
     primitive: Primitive,
     words: usize,

@@ -9,7 +9,7 @@ use crate::formats::Texel;
 use crate::gl::program::{Builder, Source, uniform_location};
 use crate::gl::{self, Object, names::*};
 
-/// Of the output of one dispatch: the least storage block that a driver may offer.
+/// The most that one dispatch writes: the least storage block size that a driver may offer.
 const BAND_BYTES: u32 = 1 << 24;
 
 pub fn texels(api: Api, storage: &Storage, at: Place, sample: u32) -> Result<Vec<u8>> {

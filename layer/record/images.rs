@@ -25,7 +25,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
-    /// The group of an object, the surface of a window's buffer, or the target of a texture 0.
+    /// An object's context group, a window buffer's surface, or the target of a default texture (name 0).
     owner: usize,
     pub kind: Kind,
     pub name: u32,
@@ -48,7 +48,7 @@ impl Key {
         Self { owner: 0, kind: Kind::Texture, name }
     }
 
-    /// Of a texture 0.
+    /// The target of a default texture (name 0).
     pub fn default_target(self) -> u32 {
         self.owner as u32
     }
@@ -86,7 +86,7 @@ pub struct Known {
 pub struct Held {
     /// What it holds now, if that has been read.
     pub blob: Option<u32>,
-    /// The aspects, as `glClear`'s bits, that replaying the closed passes would give.
+    /// The aspects, as `glClear`'s bits, whose contents a replay of the closed passes would reproduce.
     pub drawn: u32,
 }
 
@@ -270,7 +270,7 @@ impl Recorder {
         Ok(())
     }
 
-    /// Says whether a pass had drawn into it.
+    /// Drops what is known of an image's contents. Returns whether a pass had drawn into it.
     pub(super) fn forget(&mut self, key: Key) -> Result<bool> {
         if self.is_attached(key) {
             self.close_pass()?;

@@ -8,7 +8,7 @@ use crate::frame::{BoundImage, Input, Numbers, Value};
 use crate::gl::program::{self, Resource, Variable};
 use crate::gl::{self, Range, names::*};
 
-/// Why only the geometry of a draw can be carried. An outer error ends the capture.
+/// The inner error says why a draw is only partly recorded. The outer error ends the capture.
 pub type Partly<T> = Result<Result<T>>;
 
 impl Recorder {
@@ -84,7 +84,7 @@ impl Recorder {
     }
 }
 
-/// What the whole program has optimised away is zero.
+/// A uniform's value. Elements that the linked program has optimised away are zero.
 fn numbers(program: u32, uniform: &Variable, shape: Shape) -> Input {
     let words = uniform.elements().into_iter().flat_map(|name| {
         let value = program::uniform_location(program, &name)

@@ -1,5 +1,7 @@
 //! Turns one thread's calls into a [`Frame`]. It asks the driver for everything at each call, and
 //! remembers only what it has read of images.
+//!
+//! A call or a piece of state is "carried" if the frame records it well enough to draw it again.
 
 mod channels;
 mod draw;
@@ -41,7 +43,7 @@ pub struct Recorder {
     frame: Frame,
     spool: Spool,
     process: u32,
-    /// These are of the current call.
+    /// `api` and `group` are those of the context that the current call is made in.
     api: Api,
     group: Group,
     images: HashMap<Key, Known>,
@@ -104,7 +106,7 @@ impl Recorder {
         self.draws
     }
 
-    /// A forked child has a copy of its parent's.
+    /// False in a forked child, which has a copy of its parent's recorder.
     pub fn is_of_this_process(&self) -> bool {
         self.process == std::process::id()
     }

@@ -21,7 +21,8 @@ pub struct OpenPass {
 struct Use {
     place: Place,
     storage: Storage,
-    /// It is read only once a step needs what no clear has replaced.
+    /// The contents at the start of the pass. They are read only once a step needs what no clear
+    /// has replaced.
     before: Contents,
     /// The aspects that a step has wholly replaced.
     replaced: u32,
@@ -32,7 +33,7 @@ struct Use {
 /// What a step does to an attachment. Aspects are `glClear`'s bits.
 #[derive(Clone, Copy, Default)]
 pub struct Access {
-    /// What it reads, or leaves in part.
+    /// The aspects whose old contents matter: the step reads them, or overwrites only a part.
     pub needs: u32,
     pub replaces: u32,
     pub writes: bool,
@@ -95,7 +96,7 @@ impl Recorder {
     fn need(&mut self, used: &mut Use, aspects: u32) -> Result {
         let missing = aspects & used.storage.aspects() & !used.replaced;
         if missing != 0 && used.before == Contents::Undefined {
-            // A colour of one sample is stored, and linked by its blob, so that the pass stands alone.
+            // Single-sampled colour is stored, so the pass replays alone. Its blob links it to its writer.
             let may_continue = used.storage.is_multisampled() || !used.storage.format.is_color();
             used.before = match may_continue && missing & !self.held(used.place)?.drawn == 0 {
                 true => Contents::Continued,
@@ -122,7 +123,8 @@ impl Recorder {
         for used in open.uses.iter_mut().filter(|_| !open.is_settled) {
             let storage = used.storage;
             self.need(used, GL_COLOR_BUFFER_BIT)?;
-            // Depth is compared with nothing. It is kept to link a pass that samples it.
+            // Depth is stored only to link this pass to a later one that samples it. No replay is
+            // checked against it.
             let is_sampled = storage.key.kind == super::Kind::Texture && !storage.is_multisampled();
             if storage.format.is_color() || is_sampled && used.is_written {
                 used.after =

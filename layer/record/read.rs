@@ -17,7 +17,7 @@ fn unreadable(why: String) -> String {
     format!("the driver would not read back an image: {why}")
 }
 
-/// With whether it has all that was asked for, and not a resolve in place of each sample.
+/// The texels, and false if each sample was asked for but only their resolve could be read.
 pub fn slice(api: Api, storage: &Storage, at: Place, samples: Samples) -> Result<(Vec<u8>, bool)> {
     let wants_each = samples == Samples::Each && storage.is_multisampled();
     match wants_each.then(|| each_sample(api, storage, at)) {
@@ -104,7 +104,7 @@ fn pixels(api: Api, storage: &Storage, at: Place) -> Result<Vec<u8>> {
     Ok(texels)
 }
 
-/// Just one picture, if all the samples are alike.
+/// A picture for each sample in turn, or just one if they are all alike.
 fn each_sample(api: Api, storage: &Storage, at: Place) -> Result<Vec<u8>> {
     if at.key.kind != Kind::Texture {
         let (_texture, copy) = copy(api, storage, at, storage.samples)?;

@@ -5,7 +5,7 @@ use crate::context::Api;
 use crate::gl::{self, enabled, float, floats, int, names::*};
 use crate::state::*;
 
-/// What a getter answers, or else the first variant.
+/// The variant for a GL constant, or the first variant if the constant is unknown.
 pub fn choice<T: GlEnum>(value: u32) -> T {
     T::from_gl(value).unwrap_or(T::TABLE[0].0)
 }

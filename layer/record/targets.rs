@@ -87,7 +87,7 @@ impl Recorder {
     }
 }
 
-/// With its label.
+/// An image's storage, and its debug label.
 pub fn describe(key: Key, api: Api) -> Result<(Storage, String)> {
     let (storage, label) = match key.kind {
         Kind::Texture => (texture(key, api), gl::label(GL_TEXTURE, key.name)),

@@ -45,7 +45,7 @@ fn covers(scissor: Option<Rect>, [width, height]: [u32; 2]) -> bool {
     scissor.is_none_or(|r| r.x == 0 && r.y == 0 && r.width >= width && r.height >= height)
 }
 
-/// Of a step that writes `aspects`, and leaves nothing of those in `wholly`.
+/// The access of a step that writes `aspects`, and overwrites every texel of those that are also in `wholly`.
 fn writing(aspects: u32, wholly: u32) -> Access {
     Access { needs: aspects & !wholly, replaces: aspects & wholly, writes: aspects != 0 }
 }
@@ -97,7 +97,7 @@ impl Recorder {
     }
 
     pub fn blit(&mut self, from: [i32; 4], to: [i32; 4], mask: u32, filter: u32) -> Result {
-        // A blit of nothing is refused for the same reasons, but for those of size.
+        // An empty blit raises the errors that the real one would, except those about its size.
         let is_valid =
             gl::checked(|| gl::glBlitFramebuffer(0, 0, 0, 0, 0, 0, 0, 0, mask, filter)).is_ok();
         let size = |[x0, y0, x1, y1]: [i32; 4]| [x0.abs_diff(x1), y0.abs_diff(y1)];

@@ -11,7 +11,7 @@ pub struct Layout {
     pub varyings: Vec<Varying>,
     /// The position, the varyings, and then what only [`fixed::finish`] needs.
     pub slots: Vec<Slot>,
-    /// Without those last.
+    /// The size of a stored vertex, without the slots that only [`fixed::finish`] needs.
     pub words: usize,
 }
 
@@ -45,7 +45,7 @@ pub fn inputs(alone: u32) -> Vec<Variable> {
     named.collect()
 }
 
-/// Those of the last vertex stage.
+/// The outputs of the last vertex stage.
 struct Outputs<'a> {
     stages: &'a [&'a Source],
     last: Vec<&'a Source>,
@@ -144,7 +144,7 @@ impl Layout {
     }
 }
 
-/// Gives the words that all the slots then take.
+/// Appends a slot for each element of `variables`. Returns the size of all the slots, in words.
 fn add_slots(slots: &mut Vec<Slot>, variables: &[(Variable, Option<Variable>)]) -> usize {
     let mut offset = slots.last().map_or(0, |last| last.offset + last.words);
     for (variable, source) in variables {

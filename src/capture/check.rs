@@ -1,4 +1,4 @@
-//! Holds a frame against its blobs and the limits, so that the replay may index it freely.
+//! Validates a frame against its blobs and the limits, so that the replay may index it freely.
 
 use std::collections::HashSet;
 
@@ -56,7 +56,7 @@ fn size_at(image: &Image, level: u32) -> [u32; 3] {
     [width, height, if image.target == Target::D3 { depth } else { image.size[2] }]
 }
 
-/// With the memory that it takes.
+/// Checks an image, and returns the bytes that it takes.
 fn image(image: &Image) -> Result<u64> {
     use Target::*;
     let Image { target, size: [width, height, depth], levels, samples, .. } = *image;
@@ -176,7 +176,7 @@ impl<'a> Checker<'a> {
         item("blob", self.blobs, index).copied()
     }
 
-    /// With the size of one picture of it.
+    /// Checks a slice. Returns its image, its format, and its size in bytes at one sample a texel.
     fn slice(&self, slice: Slice) -> Result<(&'a Image, Format, u64)> {
         let Slice { level, layer, .. } = slice;
         let image = item("image", &self.frame.images, slice.image)?;
@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Of an attachment, or of what a blit reads. With the size of one picture.
+    /// Checks an attachment, or the source of a blit. Returns its size in bytes at one sample a texel.
     fn drawable(&self, slice: Slice, fits: fn(Format) -> bool) -> Result<u64> {
         let (image, format, one) = self.slice(slice)?;
         require!(

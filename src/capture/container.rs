@@ -140,7 +140,7 @@ fn unpack(archive: &ZipArchive<impl ReaderAt>, entry: Entry) -> Result<Vec<u8>> 
     }
 }
 
-/// In order.
+/// Maps `work` over the items on all cores. The results keep the items' order.
 fn in_parallel<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<U> + Sync,

@@ -1,4 +1,4 @@
-//! How a frame's passes feed each other, which is the scene's, and how its draws are numbered.
+//! How a frame's passes feed each other, which of them draws the main scene, and how its draws are numbered.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -47,7 +47,7 @@ impl Frame {
         &self.images[slice.image as usize]
     }
 
-    /// The size that all of a pass's attachments have.
+    /// The area that a pass can draw to: the least width and height among its attachments.
     pub fn size_of(&self, pass: &Pass) -> [u32; 2] {
         let sizes = pass.attachments().map(|a| self.image_of(&a.before).size_at(a.before.level));
         sizes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or([1, 1])
@@ -96,7 +96,7 @@ pub struct Flow {
     first_primitives: Vec<u32>,
     /// The passes that draw into each slice, in order, and the blob that each left.
     writers: HashMap<SliceKey, Vec<(usize, Option<u32>)>>,
-    /// By pass.
+    /// For each pass, the earlier passes that it reads.
     pub links: Vec<BTreeSet<Link>>,
     pub main_pass: usize,
 }

@@ -163,7 +163,7 @@ impl Shape {
         Some(Self { scalar, columns, rows })
     }
 
-    /// Of 32 bits.
+    /// Its size in 32-bit words.
     pub fn words(self) -> u32 {
         self.columns * self.rows * if self.scalar == Scalar::Double { 2 } else { 1 }
     }

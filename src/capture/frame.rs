@@ -24,7 +24,8 @@ record! {
         /// The colour buffer that the program swapped, resolved, with `Stored` contents. For a
         /// program that never swaps, the last one that it drew into.
         pub presented: Option<Slice>,
-        /// What the frame did that is not carried, and belongs to no draw: a sentence each.
+        /// A sentence for each thing that the frame did but the file does not record, apart from
+        /// draws' reasons.
         pub notes: Vec<String>,
     }
 
@@ -62,7 +63,7 @@ record! {
     /// An image as a shader found it.
     pub struct Texture {
         pub image: u32,
-        /// Those of `levels`. With none, the texture was incomplete.
+        /// Every layer of each level in `levels`. Empty if the texture was incomplete.
         pub slices: Vec<Slice>,
         /// The first and the last level in use.
         pub levels: [u32; 2],
@@ -103,7 +104,7 @@ record! {
         pub index: u32,
     }
 
-    /// The steps that lead, one after another, to one set of attachments.
+    /// Consecutive steps that write to one set of attachments.
     pub struct Pass {
         /// The framebuffer's label, if it has one.
         pub name: String,
@@ -128,7 +129,7 @@ record! {
         /// The debug groups that were open, joined by ` / `, or else its vertex array's label.
         pub name: String,
         pub carried: Carried,
-        /// Why it is not whole.
+        /// Why `carried` is not `Whole`; empty if it is.
         pub reason: String,
         /// Absent only if nothing is carried. With `Geometry`, only its varyings count.
         pub shader: Option<u32>,
@@ -137,7 +138,8 @@ record! {
         pub alpha_test: Option<AlphaTest>,
         pub primitive: Primitive,
         pub primitives: u32,
-        /// After how many `gl_PrimitiveID` starts again, as it does for each instance; 0 for never.
+        /// How many primitives pass before `gl_PrimitiveID` restarts for the next instance; 0 if it
+        /// never does.
         pub primitives_per_instance: u32,
         /// The blob of every corner of every primitive.
         pub vertices: u32,
@@ -176,7 +178,7 @@ record! {
     pub struct BoundImage {
         pub texture: u32,
         pub level: u32,
-        /// Without it, all of them.
+        /// The one layer that is bound; `None` if all are.
         pub layer: Option<u32>,
         pub format: u32,
     }
@@ -236,7 +238,7 @@ variants! {
     #[derive(Copy)]
     pub enum Carried {
         Whole,
-        /// Where it lands, but not its colour.
+        /// Its primitives are recorded, but not all that is needed to shade them.
         Geometry,
         Nothing,
     }

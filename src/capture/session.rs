@@ -1,4 +1,4 @@
-//! Runs a command under the capture layer. `layer/control.rs` has the other side of the talk.
+//! Runs a command under the capture layer. `layer/control.rs` has the other side of the protocol.
 //!
 //! Only what a user has just typed may come here: no settings file, figure or frame names a command.
 
@@ -69,7 +69,7 @@ struct Seen {
     /// The most swaps that one had made when it ended.
     swaps: Option<u64>,
     vulkan: Option<Instant>,
-    /// Since the request.
+    /// When the first frame with no draws was reported, since the request.
     empty_frame: Option<Instant>,
 }
 
@@ -86,7 +86,7 @@ fn private_folder() -> io::Result<TempDir> {
     builder.prefix("samplescope-").tempdir_in(place)
 }
 
-/// By way of a draft, so that the layer never reads half of it.
+/// Writes a draft and renames it, so that the layer never reads half a request.
 fn write_request(folder: &Path, frame: u64) -> io::Result<()> {
     fs::write(folder.join("draft"), frame.to_string())?;
     fs::rename(folder.join("draft"), folder.join("request"))
@@ -111,7 +111,7 @@ impl Session {
             .and_then(|()| frame.map_or(Ok(()), |frame| write_request(folder.path(), frame)))
             .and_then(|()| File::create_new(folder.path().join("events")))
             .map_err(no_folder)?;
-        // After the user's own, of which a sanitizer's insists on being first.
+        // The layer goes after the user's own preloads, since a sanitiser's library insists on being first.
         let mut preload = std::env::var_os("LD_PRELOAD").unwrap_or_default();
         preload.extend((!preload.is_empty()).then(|| OsString::from(":")));
         preload.push(folder.path().join(LAYER_NAME));

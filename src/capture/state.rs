@@ -192,7 +192,7 @@ record! {
         pub depth_clamp: bool,
         /// A bit for each `GL_CLIP_DISTANCEi` that is enabled.
         pub clip_distances: u8,
-        /// How front faces wind. A batch has its own.
+        /// Whether front faces wind clockwise. A `Batch` of draws has a winding of its own.
         pub clockwise: bool,
         pub polygon_mode: PolygonMode,
         /// The factor and the units, if the offset is enabled for the polygon mode.

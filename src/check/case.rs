@@ -1,4 +1,5 @@
-//! One probe at one count: its trial, its control, and whose fault a wrong result is.
+//! Runs one probe at one sample count, and decides whose fault a wrong result is. A probe of an
+//! extension has a control: a core probe that does the same without the extension.
 
 use super::probes::{self, Givens, Probe};
 use super::report::{Case, DREW_NOTHING, ProbeStatus};
@@ -29,8 +30,9 @@ fn breaks_a_rule(remark: &Remark) -> bool {
     !remark.holds && remark.force == Force::Required
 }
 
-/// A control that goes wrong excuses a probe, except on a point that both try and it gets right.
-/// Only its own GL error excuses one.
+/// Whether a wrong result is not the extension's fault, because the control went wrong too. That is
+/// no excuse if the control got this same point right. A GL error is excused only by a GL error in
+/// the control.
 fn excuses(control: &[Remark], remark: &Remark) -> bool {
     let went_wrong = |other: &Remark| {
         !other.holds

@@ -10,10 +10,10 @@ pub struct Collector {
     job: CheckJob,
     probes: Vec<Probe>,
     facts: DriverReport,
-    /// After a hang, the first device that works may be another.
+    /// The driver that every worker must report. After a hang, a new worker may land on another GPU.
     only_from: Option<Driver>,
     results: Vec<ProbeResult>,
-    /// Of the current probe, for each count that it has begun.
+    /// The givens of the current probe, for each sample count that it has begun.
     grounds: Vec<Givens>,
     cases: Vec<Case>,
     hints: Vec<Hints>,

@@ -8,7 +8,7 @@ use crate::gpu::Driver;
 pub struct KnownFault {
     pub id: &'static str,
     seen_on: SeenOn,
-    /// Each of its departures has one of these in it. A probe can also fail in a new way.
+    /// A failure is this fault only if each of its departures contains one of these strings.
     symptoms: &'static [&'static str],
 }
 

@@ -17,7 +17,7 @@ pub struct CheckJob {
     pub only: Vec<String>,
     /// Only the probe with this id, which gets a reproducer whatever its status.
     pub reproduce: Option<String>,
-    /// Which of those probes are one worker's.
+    /// The range of the selected probes that this worker runs; `None` for all of them.
     pub share: Option<Range<usize>>,
     /// Stand-ins for a driver that crashes, or hangs, in the probe with this id.
     pub crash_in: Option<String>,
@@ -42,13 +42,13 @@ impl CheckJob {
 /// One line of a worker's output.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum WorkerLine {
-    /// None could be made or, during a probe, it was lost.
+    /// No context could be made, or it was lost during a probe.
     NoContext(String),
     NoSuchGpu(String),
     Facts(Box<DriverReport>),
     /// The current probe begins at a count. This is enough to write its script again.
     Begins(Givens),
-    /// It is about to take a step.
+    /// The worker is about to run an instruction. This restarts the supervisor's timeout.
     Alive,
     Case(Box<Case>, Hints),
     /// The current probe is over; if it could not run, why.

@@ -143,7 +143,7 @@ impl ProbeResult {
         self.cases.iter().filter(|case| case.status == ProbeStatus::Fail)
     }
 
-    /// Whether that is all that is wrong with it.
+    /// Whether it failed, and only because the driver drew nothing.
     pub fn drew_nothing(&self) -> bool {
         self.status == ProbeStatus::Fail
             && self.failed_cases().all(|case| case.observed == DREW_NOTHING)
@@ -166,7 +166,7 @@ pub struct Case {
     pub status: ProbeStatus,
     pub expected: String,
     pub observed: String,
-    /// Each result that was not as expected.
+    /// Each result that departed from what was expected, as a line of text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub departures: Vec<String>,
     /// Why a departure from the specification is not held against this probe.

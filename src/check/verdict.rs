@@ -7,7 +7,7 @@ use super::report::{
 };
 use crate::gpu::SAMPLE_COUNTS;
 
-/// An extension's name is of no use if a probe with one of these names fails.
+/// An extension is unusable if one of its probes with one of these endings fails.
 const ESSENTIAL: [&str; 4] = [".compiles", ".depth", ".replace", ".moves"];
 
 /// Fills in all that follows from the probes' results.
@@ -40,7 +40,7 @@ fn is_essential(probe: &ProbeResult) -> bool {
     ESSENTIAL.iter().any(|end| probe.id.ends_with(end))
 }
 
-/// The control that is to blame, if this name gave a wrong result in what it is for.
+/// The control to blame, if an essential probe of this extension went wrong but was excused by it.
 pub(super) fn spoilt_by(report: &DriverReport, name: &ExtensionFacts) -> Option<&'static str> {
     let is_excused = |probe: &&ProbeResult| {
         probe.cases.iter().any(|case| case.excuse.is_some() && report.judges(case.samples))
@@ -65,7 +65,7 @@ fn to_avoid<'a>(failures: impl IntoIterator<Item = &'a ProbeResult>) -> Vec<Stri
     things.into_iter().map(String::from).collect()
 }
 
-/// It goes by the best of the feature's names.
+/// The answer for a feature, judged by the best of the extensions that offer it.
 fn feature(report: &DriverReport, names: &[ExtensionFacts]) -> Answer {
     let subject = &names[0].feature;
     let failures = |name: &ExtensionFacts| -> Vec<_> {
@@ -107,7 +107,7 @@ fn untried(probes: usize) -> Option<String> {
     (probes > 0).then(|| format!("{probes} of its probes did not run"))
 }
 
-/// It goes by the core probes. An extension's faults are in its own answer.
+/// The answer for a sample count, judged by the core probes. An extension's faults are in its own answer.
 fn count(report: &DriverReport, samples: u32) -> Answer {
     let subject = &format!("{samples}x");
     if report.counts.iter().all(|count| count.samples != samples) {

@@ -5,7 +5,7 @@ use super::dialect::as_written;
 use super::lex::Token;
 use super::unit::{Unit, is_variable};
 
-/// A comparison that `discard` depends on: `value` is dropped below or above `limit`.
+/// The comparison of an `if (value < limit) discard;`, or of one with another of [`COMPARISONS`].
 struct Cut<'a> {
     value: &'a [Token],
     limit: &'a [Token],

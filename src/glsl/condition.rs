@@ -28,7 +28,7 @@ pub fn evaluate(tokens: &[Token]) -> Result<i64, String> {
     }
 }
 
-/// None after a division by zero, which is no fault on the side of `&&` or `||` that is skipped.
+/// None after a division by zero, which is no error in an operand that `&&` or `||` skips.
 type Value = Option<i64>;
 
 struct Reader<'a> {

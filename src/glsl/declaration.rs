@@ -47,7 +47,7 @@ pub fn is_at(tokens: &[Token], at: usize, text: &str) -> bool {
     tokens.get(at).is_some_and(|token| token.is(text))
 }
 
-/// The tokens of `code`, all in the place of `like`.
+/// The tokens of `code`, each given the source position of `like`.
 pub fn code_at(like: &Token, code: &str) -> Vec<Token> {
     let placed = |token| Token { place: like.place, ..token };
     tokens_of(code, like.place).into_iter().map(placed).collect()

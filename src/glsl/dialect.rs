@@ -9,7 +9,7 @@ use super::sections::UserStage;
 /// Goes before each name of the user's that the compiler or the lab has a use for.
 const PREFIX: &str = "user_";
 
-/// Goes before the name of the twin that a Vulkan texture is compared through.
+/// Goes before the name of the shadow sampler that is declared for a Vulkan texture read with comparison.
 pub const TWIN_PREFIX: &str = "userCompared_";
 
 fn prefixed(token: &Token) -> Token {
@@ -75,7 +75,7 @@ pub fn translate(
 ) -> Vec<Token> {
     let functions = split(&tokens).into_iter().filter(Declaration::is_function);
     let defined: HashSet<String> = functions.flat_map(|function| function.globals()).collect();
-    // Beside the old names, a function with a new one is the shader's own, and not an overload.
+    // If a shader calls `texture2D` and defines `texture`, that is its own function, and not an overload.
     let old_calls =
         tokens.windows(2).filter(|two| two[1].is("(") && !defined.contains(&*two[0].text));
     let modern: HashSet<_> = old_calls.filter_map(|two| modern_name(&two[0].text)).collect();
@@ -143,7 +143,7 @@ macro_rules! stand_ins {
     };
 }
 
-/// Declares what the text uses and leaves to its old surroundings, such as `gl_TexCoord`.
+/// Declares what the text uses but expects an older GLSL, or Shadertoy, to supply, such as `gl_TexCoord`.
 pub fn add_stand_ins(declarations: &mut Vec<Declaration>, role: UserStage) {
     let mut library = declarations_of(match role {
         UserStage::Vertex => stand_ins!("state.glsl", "vertex.glsl"),

@@ -30,7 +30,7 @@ const ABSORBED: &str = "sample_shading texture_multisample shading_language_420p
     shader_explicit_arithmetic_types_int32 gpu_shader_half_float shader_subgroup_uniform_control_flow \
     shader_image_load_formatted ray_query ray_tracing buffer_reference buffer_reference2";
 
-/// Those that have a stand-in, or are left out with a word said, where the driver lacks them.
+/// Extensions that have a stand-in, or are left out with a note, where the driver lacks them.
 const HANDLED: &str = "post_depth_coverage shader_stencil_export fragment_shader_interlock \
     demote_to_helper_invocation shader_samples_identical";
 

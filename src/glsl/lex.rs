@@ -56,7 +56,7 @@ pub fn lines(text: &str) -> Result<Vec<Line<'_>>, usize> {
 }
 
 fn first_line(text: &str) -> Option<(usize, String)> {
-    // A spliced line feed must not split a word, so it is owed until the next space.
+    // A line feed after a backslash must not split a word, so it is held back until the next space.
     let (mut code, mut at, mut owed) = (String::new(), 0, 0);
     let bytes = text.as_bytes();
     loop {

@@ -77,7 +77,7 @@ impl Macros {
         Ok(())
     }
 
-    /// What a macro makes takes the place of its call.
+    /// The tokens of an expansion get the source position of the macro's call.
     pub fn expand(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>, Fault> {
         let items = self.scan(tokens.into_iter().map(Scanned::Token).collect(), 0)?;
         Ok(items.iter().filter_map(Scanned::token).cloned().collect())

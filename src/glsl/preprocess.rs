@@ -14,7 +14,7 @@ use super::macros::{Fault, Macros};
 pub const MOST_BYTES: usize = 4 << 20;
 pub const MOST_INCLUDES: usize = 4096;
 const MOST_DEPTH: usize = 32;
-/// All but the first take a file only once.
+/// The directives that include a file. All but the first include it only once.
 const INCLUDES: [&str; 3] = ["include", "import", "moj_import"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,7 +98,7 @@ struct Branch {
 
 pub struct Walk<'a, H> {
     host: &'a mut H,
-    /// With one, code is not expanded.
+    /// If set, it is given each line of code, whose macros are then not expanded.
     listener: Option<Listener<'a>>,
     macros: Macros,
     /// Code since the macros last changed. A call may span lines, and conditionals too.
@@ -194,7 +194,7 @@ impl<'a, H: Host> Walk<'a, H> {
         }
     }
 
-    /// Whether the directive is one of the conditionals.
+    /// Handles the directive if it is a conditional, and returns whether it was.
     fn conditional(
         &mut self,
         tokens: &[Token],
@@ -286,7 +286,7 @@ impl<'a, H: Host> Walk<'a, H> {
                 self.once.insert(self.out.files[place.file].clone());
                 fate = Fate::Dropped;
             }
-            // The user's program fills it in.
+            // A bare `#version`, whose number the user's own program adds.
             ["version"] => {}
             ["version", number, ref profile @ ..] => {
                 let bad = |_| (place, format!("`{number}` is not a version of GLSL"));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::lex::{Line, words};
 use super::preprocess::{Fate, File, Host, Walk};
 
-/// What becomes of the first file's own lines.
+/// Whether the first file's own conditionals and unused macros are removed, as those of its includes are.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lines {
     Resolved,

@@ -81,8 +81,8 @@ pub fn of_token(token: &Token, role: UserStage) -> Option<String> {
     Some(format!("`{word}` belongs in a {stage}"))
 }
 
-/// In a text that would be refused, leaves out the functions and the buffer references that
-/// `main` never reaches: an engine's common file serves all of its shaders.
+/// If a text has words that cannot run here, drops the functions and buffer references that `main`
+/// never reaches. An engine's common file often holds such code for its other shaders.
 pub fn drop_unused(tokens: &mut Vec<Token>, role: UserStage, remarks: &mut Vec<String>) {
     let is_refused = |code: &[Token]| code.iter().any(|token| of_token(token, role).is_some());
     if !is_refused(tokens) {
@@ -92,7 +92,7 @@ pub fn drop_unused(tokens: &mut Vec<Token>, role: UserStage, remarks: &mut Vec<S
     let mut named = HashSet::from(["main", "mainImage"]);
     let is_unused = |declaration: &Declaration, named: &HashSet<&str>| {
         let names = declaration.globals();
-        // An overload for a refused type can be called only with a variable that is refused too.
+        // A function with a refused type in its signature can be called only by code that is refused too.
         let head = declaration.0.split(|token| token.is("{")).next().unwrap_or_default();
         (declaration.is_function() && is_refused(head))
             || ((declaration.is_function() || declaration.has("buffer_reference"))

@@ -64,7 +64,7 @@ fn words(code: &str) -> impl Iterator<Item = (usize, &str)> {
 
 struct Macro<'a> {
     name: &'a str,
-    /// Only one, if it is like a function; the lab's have no more, but for counting.
+    /// The parameter of a function-like macro. The lab's have only one, except the counting macros.
     parameter: Option<&'a str>,
     body: &'a str,
 }
@@ -183,7 +183,7 @@ impl TopLevel {
     }
 }
 
-/// Some of the lab's hooks have nothing left in them in most variants.
+/// Removes the calls of functions with empty bodies, as some of the lab's hooks have in most variants.
 fn drop_idle_calls(items: &mut [TopLevel]) {
     let is_empty = |item: &&TopLevel| item.code().replace(' ', "").ends_with("){}");
     let idle: Vec<_> = items.iter().filter(is_empty).flat_map(TopLevel::names).collect();

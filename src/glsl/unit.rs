@@ -14,7 +14,7 @@ use super::{built_ins, extensions, portable, refusals, vulkan};
 pub struct Destination<'a> {
     pub renderer: &'a str,
     pub advertised: &'a BTreeSet<String>,
-    /// Whether the lab's own text, which goes round the user's, has a use for a name.
+    /// Whether a name is used by the lab's own GLSL, which is wrapped round the user's.
     pub is_ours: &'a dyn Fn(&str) -> bool,
     /// Values for specialisation constants, by name.
     pub constants: &'a BTreeMap<String, String>,
@@ -27,7 +27,7 @@ pub struct Unit {
     pub declarations: Vec<Declaration>,
     /// The names of the files, by [`Place::file`](super::Place::file).
     pub files: Vec<String>,
-    /// None if the user's program adds that line.
+    /// `None` if the text has no `#version`, which the user's own program then adds.
     pub version: Option<Version>,
     pub is_vulkan: bool,
     pub requests: Vec<Request>,
@@ -285,7 +285,7 @@ impl Unit {
                 _ => !listed(OF_THE_HOST, id) && !id.starts_with("blend_support"),
             });
         }
-        // All that is left of `layout(...) in;`.
+        // Drop the bare `in;` that is left of a `layout(...) in;` whose identifiers have all gone.
         self.declarations
             .retain(|declaration| declaration.0.len() != 2 || declaration.type_at() != 1);
     }

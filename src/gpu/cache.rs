@@ -81,9 +81,9 @@ impl Gpu {
         Ok(program)
     }
 
-    /// Frees all but the programs that were used last. Each mix of settings, and each edit of the
-    /// user's shader, makes new ones, and a driver can take megabytes for each. A captured frame
-    /// may need hundreds, so those of one that is open all stay.
+    /// Frees all but the most recently used programs. Each mix of settings, and each edit of the
+    /// user's shader, makes new ones, and a driver can take megabytes for each. The programs of an
+    /// open captured frame all stay, since it may need hundreds.
     pub fn age_programs(&self) {
         let mut programs = self.programs.borrow_mut();
         let idle = programs.iter().filter(|(shader, _)| !shader.is_wanted());

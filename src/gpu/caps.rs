@@ -146,7 +146,7 @@ impl Caps {
     }
 
     pub(super) fn read(gl: &Rc<Gl>) -> Self {
-        // Before a reset could be met: glow panics if a lost context gives it no string.
+        // Read first, before anything can reset the GPU: glow panics if a lost context gives it no string.
         let driver = driver(gl);
         let advertised: BTreeSet<String> = gl.supported_extensions().iter().cloned().collect();
         let has_hybrids = advertised.contains("GL_NV_internalformat_sample_query");
@@ -221,7 +221,7 @@ fn bind_scratch(gl: &Rc<Gl>, count: u32) -> Option<Texture> {
     Some(texture)
 }
 
-/// It depends on the framebuffer, and is 0 without a complete one.
+/// The sub-pixel bits of programmable sample locations. The query gives 0 without a complete framebuffer.
 fn location_bits(gl: &Rc<Gl>, count: u32) -> Option<u32> {
     const SAMPLE_LOCATION_SUBPIXEL_BITS: u32 = 0x933D;
     let _bound = bind_scratch(gl, count)?;

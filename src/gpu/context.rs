@@ -34,11 +34,12 @@ pub struct Gl {
     /// Framebuffers by the textures attached to them.
     pub framebuffers: RefCell<HashMap<Vec<Attachment>, glow::Framebuffer>>,
     pub samplers: RefCell<Vec<(Sampler, glow::Sampler)>>,
-    /// The state that GL has, if that is known. Whoever sets a part of it alone takes this away.
+    /// The state that GL is known to have. Code that changes any of it outside `State::apply` must
+    /// clear this.
     pub applied: RefCell<Option<State>>,
     errors: Arc<Mutex<Vec<String>>>,
     tolerates_undefined: Arc<AtomicBool>,
-    /// The driver tells of a reset only until it is over, but the context stays lost.
+    /// Whether a reset has been seen. The driver reports one only while it lasts, but the context stays lost.
     reset: Cell<bool>,
     /// The native context and whatever it needs. Declared last, to be dropped last.
     _native: Rc<dyn Any>,
@@ -134,12 +135,12 @@ impl Gl {
         unsafe { (self.extra.reset_status)() != glow::NO_ERROR }
     }
 
-    /// After a reset anything may fail, and only the reset is worth telling of.
+    /// Replaces `error` with `GpuError::Reset` if the GPU was reset, since anything may fail after that.
     pub fn blame(&self, error: GpuError) -> GpuError {
         if self.was_reset() { GpuError::Reset } else { error }
     }
 
-    /// For when the driver makes no object.
+    /// The error for a GL object that the driver would not create.
     pub fn refusal(&self, why: String) -> GpuError {
         self.blame(GpuError::Driver(why))
     }

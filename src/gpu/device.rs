@@ -48,7 +48,7 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Calls `hook` before each pass, which fails if that does.
+    /// Calls `hook` before each pass. An error from the hook fails the pass.
     pub fn before_each_pass(self, hook: impl Fn(&Self) -> Result<()> + 'static) -> Self {
         Self { before_pass: Box::new(hook), ..self }
     }
@@ -103,7 +103,7 @@ impl Gpu {
         self.gl.check()
     }
 
-    /// If so, nothing more can be drawn with this context.
+    /// Whether the GPU was reset, after which this context can draw nothing more.
     pub fn was_reset(&self) -> bool {
         self.gl.was_reset()
     }

@@ -23,7 +23,7 @@ pub fn devices() -> Result<Vec<Device>> {
     aside(move || Ok((0..platform::count().map_err(advised)?).map(describe).collect()))
 }
 
-/// For when the default turned out to be a software driver: why, if the machine has a GPU.
+/// Why the machine's GPUs were not used, if it has any. Call it when the default is a software driver.
 pub fn passed_over() -> Option<String> {
     let reason = |(index, name): (usize, String)| match platform::open(index) {
         Err(error) => Some(format!("GPU {index} is passed over: {error}")),
@@ -39,7 +39,7 @@ pub fn passed_over() -> Option<String> {
     (!reasons.is_empty()).then(|| format!("{}. {outcome}", reasons.join(". ")))
 }
 
-/// On a thread of its own, so that the caller's context stays current.
+/// Runs `work` on a thread of its own, so that the caller's context stays current.
 fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     std::thread::spawn(work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

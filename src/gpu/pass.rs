@@ -20,7 +20,7 @@ impl Rect {
         Self { x: 0, y: 0, width, height }
     }
 
-    /// The same pixels counted from the other of top and bottom, in a frame this high.
+    /// The same pixels with y counted from the opposite edge, in a frame of this height.
     pub fn flipped(self, frame_height: u32) -> Self {
         Self { y: frame_height - self.y - self.height, ..self }
     }
@@ -65,7 +65,7 @@ pub enum Input {
     /// One value of any numeric type, or an array of them.
     Numbers(Numeric, Vec<f64>),
     Supplied(Supplied),
-    /// One for each [`Batch::set`]. Other work gets the first.
+    /// A value for each [`Batch::set`]. Work that has no batches gets the first.
     ByBatch(Rc<[Input]>),
     /// Inputs whose names are known only as the program runs. Of two with one name, the first holds.
     Named(Rc<[(String, Input)]>),
@@ -213,7 +213,7 @@ pub enum Work {
     Dispatch([u32; 2]),
     /// The group counts are three words of the buffer, from this byte on.
     DispatchIndirect(Buffer, usize),
-    /// `glBlitFramebuffer` from this texture to the colour target; the shader is not used.
+    /// `glBlitFramebuffer` of this whole texture, colour or depth and stencil; the shader is not used.
     Resolve(Texture),
     /// The shader is not used.
     Blit(Blit),
@@ -232,7 +232,7 @@ pub struct Blit {
     /// x0, y0, x1 and y1.
     pub from: [i32; 4],
     pub to: [i32; 4],
-    /// Of a source that has both, which are copied.
+    /// Whether depth, and whether stencil, is copied from a source that has it.
     pub depth: bool,
     pub stencil: bool,
     pub linear: bool,

@@ -92,7 +92,7 @@ impl Program {
         Resources { gl: &self.gl, program: self.raw }
     }
 
-    /// Gives each sampler, image and block a binding point, so that shaders need name none.
+    /// Gives each sampler, image and block a binding point, so that no shader needs a `binding` qualifier.
     fn assign_slots(&self) -> Vec<(String, Slot)> {
         let (gl, raw, resources) = (&self.gl, self.raw, self.resources());
         let (mut slots, mut units) = (vec![], [0, 0]);
@@ -156,7 +156,7 @@ impl Program {
             match (input_named(inputs, name), slot) {
                 (Some(input), _) if self.bind_one(slot, input) => {}
                 (None, Slot::Value(_)) if !self.strict => {}
-                // The program had no complete texture there either.
+                // The captured program had no complete texture on this unit either.
                 (None, Slot::Sampler(unit)) if self.is_foreign => {
                     // SAFETY: the context is current.
                     unsafe { self.gl.bind_texture_unit(*unit, None) }
@@ -169,7 +169,8 @@ impl Program {
         Ok(())
     }
 
-    /// Gives what switches the inputs that go by batch to one set, once [`Self::bind`] has run.
+    /// Returns a function that binds each `Input::ByBatch` to its value for a set. Call it after
+    /// [`Self::bind`].
     pub(super) fn set_switch(&self, inputs: &[(&'static str, Input)]) -> impl Fn(u32) {
         let by_batch =
             self.slots.iter().filter_map(|(name, slot)| match input_named(inputs, name) {

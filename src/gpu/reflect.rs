@@ -32,15 +32,15 @@ pub struct Member {
     pub array_stride: usize,
     pub matrix_stride: usize,
     pub row_major: bool,
-    /// The length and stride of the array of structures that a storage block has it in. The length
-    /// is 0 if the buffer decides.
+    /// In a storage block, the length and stride of the array of structures that holds this member.
+    /// The length is 0 if the buffer's size decides it.
     pub outer: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct BufferBlock {
     pub name: String,
-    /// With one element in an array of no size.
+    /// Its size, counting one element for an array of no declared size.
     pub bytes: u64,
     pub members: Vec<Member>,
 }
@@ -143,7 +143,8 @@ impl Resources<'_> {
         Member { variable, offset, array_stride, matrix_stride, row_major: row_major != 0, outer }
     }
 
-    /// `owner` is the property of one of `members` that gives its block.
+    /// `blocks` and `members` are program interfaces, and `owner` is the property that gives a
+    /// member's block.
     fn blocks(&self, blocks: u32, members: u32, owner: u32) -> Vec<BufferBlock> {
         let block = |index| {
             let [bytes, binding] =
@@ -155,7 +156,7 @@ impl Resources<'_> {
             BufferBlock { name, bytes: (bytes as u32).into(), members: vec![] }
         };
         let mut all: Vec<_> = (0..self.count(blocks)).map(block).collect();
-        // The blocks of an array share their members, which name only one of them.
+        // The blocks of an array have the same members, but the driver lists those under only one block.
         let stem = |block: &BufferBlock| block.name.split('[').next().map(String::from);
         for (index, variable) in self.variables(members) {
             let [owner] = self.get(members, index, [owner]);

@@ -146,10 +146,12 @@ impl Gpu {
         }
     }
 
-    /// A GPU may store depth as planes, and a texture read would meet them at the usual positions.
+    /// A GPU may store depth as plane equations, which a texture read would evaluate at the default
+    /// sample positions. So depth that was drawn at moved positions is evaluated now.
     fn settle_depth(&self, targets: &Targets) {
         let moved = targets.sample_locations.is_some() && targets.depth_stencil.is_some();
-        // The call crashes llvmpipe, which needs none, and is not known to be safe in Mesa's others.
+        // The call crashes llvmpipe, which does not need it, and is not known to be safe in other
+        // Mesa drivers.
         if moved && !self.caps.driver.version.contains("Mesa") {
             self.evaluate_depth();
         }

@@ -51,7 +51,7 @@ impl SameGpu {
         }
     }
 
-    /// To be held for all work in a context that this, or a clone of it, has opened.
+    /// Hold the turn during all work in a context that this, or a clone of it, has opened.
     pub fn take_turn(&self) -> Turn {
         Turn::take(self.turns.clone())
     }

@@ -24,14 +24,15 @@ pub enum Source {
     Foreign(Rc<Foreign>),
 }
 
-/// A text that thousands of draws look their program up by, and so is hashed only once.
+/// The text of a captured program's stage. Thousands of draws look their program up by it, so it is
+/// hashed only once.
 #[derive(Debug)]
 pub struct Foreign {
     /// What follows `#version`.
     version: &'static str,
     text: Rc<str>,
     hash: u64,
-    /// Its programs are kept for as long as this lives.
+    /// Alive while the captured frame is open, which keeps its programs in the cache.
     owner: Weak<()>,
 }
 
@@ -130,7 +131,7 @@ impl Shader {
         let text = |source: &Source| match source {
             Source::Text(_) | Source::Foreign(_) => self.resolve(source, &mut Embedded::default()),
             Source::File(_) => {
-                // A way round a fault of one driver is nothing to take away.
+                // This macro only works round one driver's fault, so the reader's copy goes without it.
                 let mut plain = self.clone();
                 plain.defines.remove("SKIPS_EMPTY_BLOCKS");
                 let marked =

@@ -36,7 +36,8 @@ impl StencilTest {
         }
     }
 
-    /// Adds 1 where the stored value passes against 0. With `Equal`, only the first fragment gets by.
+    /// Adds 1 to the stencil wherever the test against a reference of 0 passes. With `Equal`, only
+    /// a sample's first fragment passes.
     pub const fn counting(compare: Compare) -> Self {
         Self { write_mask: 0xFF, on_pass: StencilOp::Increment, ..Self::read_only(compare, 0) }
     }

@@ -30,7 +30,7 @@ impl Turns {
     }
 }
 
-/// It lasts until it is dropped. With no queue, any number can be had at once.
+/// The right to use the driver, until this is dropped. With no queue, any number can be held at once.
 pub struct Turn {
     of: Option<Arc<Turns>>,
     since: Cell<Instant>,
@@ -42,7 +42,7 @@ impl Turn {
         Self { of, since: Instant::now().into() }
     }
 
-    /// For long work: after a fair while, calls `finish` and lets those who wait go first.
+    /// For long work: if this turn has lasted a while and others wait, calls `finish` and lets them go first.
     pub fn share(&self, finish: impl FnOnce()) {
         const FAIR: Duration = Duration::from_millis(30);
         let Some(turns) = self.of.as_ref().filter(|_| self.since.get().elapsed() > FAIR) else {

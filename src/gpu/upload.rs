@@ -169,7 +169,7 @@ impl Gpu {
         self.check().map(|()| supplied)
     }
 
-    /// With `from` in each slice. The two must agree in width, samples and bytes a texel.
+    /// A texture with a copy of `from` in each slice. The two must agree in width, samples and bytes a texel.
     pub fn supply_copy(
         &self,
         desc: SuppliedDesc,

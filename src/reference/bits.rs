@@ -1,4 +1,4 @@
-//! Masks in which some bits are the driver's choice.
+//! Predicted masks, in which a bit is "open" if the specification lets a driver set it either way.
 
 use std::ops::BitAnd;
 

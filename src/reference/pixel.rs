@@ -28,7 +28,7 @@ pub struct Rules {
     pub timing: Timing,
     pub stencil: Option<StencilRule>,
     pub depth: Option<DepthRule>,
-    /// Whether it takes the samples that it writes; not in a depth pre-pass.
+    /// Whether the fragment becomes the owner of the samples that it writes. False in a depth pre-pass.
     pub color: bool,
 }
 
@@ -60,7 +60,7 @@ pub struct Depth {
     pub value: f64,
     pub low: f64,
     pub high: f64,
-    /// The triangle that it surely came from. Drawn again, that gives the very same depth.
+    /// The triangle that this depth surely came from. Drawn again, it gives exactly the same depth.
     source: Option<u32>,
 }
 
@@ -180,7 +180,7 @@ impl Depth {
         Bit { value: passes(compare, self.value, stored.value), open }
     }
 
-    /// Probably this, but perhaps the other.
+    /// A depth that is probably `self`, but may be `other`: its range covers both.
     fn or(self, other: Self) -> Self {
         let source = self.source.filter(|_| self.source == other.source);
         Self { low: self.low.min(other.low), high: self.high.max(other.high), source, ..self }

@@ -30,7 +30,7 @@ pub struct Triangle {
     seams: Vec<(DVec2, DVec2)>,
     /// The size of a sub-pixel step, in the units of `outline`.
     step: i64,
-    /// A culled sliver, which snapping may turn round.
+    /// A sliver that faces away. It is kept since snapping may flip its winding, so its bits are open.
     culled: bool,
     /// Depth is this, dotted with a window position and 1.
     plane: DVec3,

@@ -34,7 +34,8 @@ pub struct Viewpoint {
     pub far: Option<f32>,
     /// How far ahead the point to orbit around lies; by default, level with the scene's centre.
     pub pivot: Option<f32>,
-    /// What the pivot and the near plane suit, where the rest of the scene reaches far beyond it.
+    /// The model's main part, if the rest of the scene dwarfs it. The pivot and the clip planes
+    /// then suit this.
     pub subject: Option<Bounds>,
     /// The node of the scene's rig that carries it.
     pub node: Option<usize>,
@@ -130,7 +131,8 @@ impl Viewpoint {
         Self { aspect, ..Self::looking_at(eye, eye - back * distance, FOV_Y) }
     }
 
-    /// Puts it on a glTF node: it looks down -Z, and ignores the scale. `None` if that is flat.
+    /// Moves the viewpoint to a glTF node, looking down its -Z and ignoring its scale. `None` if
+    /// the node's axes are degenerate.
     pub fn mount(&mut self, node: DMat4) -> Option<()> {
         let forward = (-node.z_axis.truncate()).try_normalize()?;
         let up = node.y_axis.truncate().reject_from_normalized(forward).try_normalize()?;
@@ -182,7 +184,8 @@ impl Viewpoint {
         let seen = Bounds::around(bounds.corners().map(|p| view.transform_point3(p)));
         let slack = 0.02 * bounds.radius();
         let (near, far) = (-seen.max.z - slack, -seen.min.z + slack);
-        // Depth is kept precise to a few times the subject's distance, not to the end of a ground.
+        // With a subject, depth stays precise to a few times its distance, not to the far edge of a
+        // huge ground.
         let reach = self.subject.map_or(f32::INFINITY, |subject| {
             5.0 * (view.transform_point3(subject.centre()).length() + subject.radius())
         });

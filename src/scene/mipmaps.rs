@@ -31,7 +31,7 @@ fn halved(image: &Image) -> Image {
         for &(y, height) in down {
             for &(x, width) in across {
                 let texel = srgb.decode(image.texel(x, y));
-                // Where all are clear, they count alike.
+                // The small extra weight gives a plain average where every texel is clear.
                 sum += texel.with_w(1.0) * (texel.w + 1e-6) * width * height;
                 alpha += texel.w * width * height;
             }

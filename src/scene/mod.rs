@@ -140,17 +140,18 @@ pub struct Scene {
     pub images: Vec<Image>,
     /// The first is used by default. With none, the camera frames the scene.
     pub cameras: Vec<Viewpoint>,
-    /// The view past the last camera, if not that of the box around the focus.
+    /// The view for a camera number past the last. Without it, the view frames `focus`, or else the
+    /// whole scene.
     pub overview: Option<Viewpoint>,
     /// Where lights are placed and the shadow is cast, if not everywhere (a wide floor, say).
     pub focus: Option<Bounds>,
-    /// If it has animations.
+    /// The animation data, if it has any.
     pub rig: Option<Arc<animation::Rig>>,
     /// A program's frame, which is drawn in place of any meshes. Its draws are the objects.
     pub capture: Option<Arc<crate::capture::Capture>>,
     /// What the loader left out or replaced, a sentence each.
     pub notes: Vec<String>,
-    /// All that it was read from.
+    /// Every file that it was read from.
     pub files: Vec<std::path::PathBuf>,
 }
 

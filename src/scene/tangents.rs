@@ -60,7 +60,7 @@ struct Corners<'a> {
     scene: &'a Scene,
     first_vertex: u32,
     map: TextureUse,
-    /// In the scene's indices.
+    /// Where each corner is in the scene's `indices`.
     places: Vec<usize>,
     tangents: Vec<[f32; 4]>,
 }

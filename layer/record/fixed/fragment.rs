@@ -152,7 +152,7 @@ fn constant(text: &mut Text, index: u32) -> String {
     text.vector(&format!("constant{index}"), environment(GL_TEXTURE_ENV_COLOR))
 }
 
-/// The colour and the alpha.
+/// GLSL for the colour and the alpha of a texture environment other than `GL_COMBINE`.
 fn classic(
     text: &mut Text,
     index: u32,
@@ -181,7 +181,7 @@ fn classic(
     (color, alpha)
 }
 
-/// The colour and the alpha. `units` are those that are on.
+/// GLSL for the colour and the alpha of a `GL_COMBINE` environment. `units` are the enabled texture units.
 fn combine(text: &mut Text, index: u32, units: &[u32]) -> (String, String) {
     let mut function = |kind, [combiner, sources, operands]: [u32; 3], scale: f32| {
         let [a, b, c] = [0, 1, 2].map(|argument| {

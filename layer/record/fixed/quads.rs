@@ -31,8 +31,8 @@ pub fn split_quads_as_drawn(bytes: &mut [u8], stride: usize, call: &Call) {
     }
 }
 
-/// Whether a list has indices depends on Mesa's version. So this draws a quad from one, with two
-/// opposite corners white, and looks at its centre.
+/// Whether quads in a display list are split from their first corner, which depends on Mesa's
+/// version. This draws one with two opposite corners white, and looks at its centre.
 fn lists_split_from_first() -> Result<bool> {
     if gl::counts_samples() {
         return Ok(false);

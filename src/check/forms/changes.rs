@@ -49,7 +49,8 @@ fn differences<T>(
     changes.filter(|change| change.before != change.after).collect()
 }
 
-/// A change of status or else, where the status is not a pass, of what a count that both have gave.
+/// How a probe changed, as before and after: its status or, if that is the same and not a pass,
+/// what it observed, where that differs at a sample count that both runs tried.
 fn probe_change(old: Option<&ProbeResult>, new: Option<&ProbeResult>) -> [Option<String>; 2] {
     let shared = old
         .zip(new)

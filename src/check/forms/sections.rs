@@ -132,7 +132,8 @@ fn verdict(report: &DriverReport) -> ReportSection {
     section("Can I use it here?", &[], rows)
 }
 
-/// How a probe departed, at each count. A report from version 0.1.0 does not say which results did.
+/// What a probe got wrong, at each count. A report of version 0.1.0 lists no departures, so for its
+/// failures this gives all that was expected and observed.
 pub fn departures(probe: &ProbeResult) -> String {
     by_count(&probe.cases, |case: &Case| match (&case.departures[..], &case.excuse) {
         ([], _) if case.status == ProbeStatus::Fail => {

@@ -4,7 +4,7 @@ use super::sections::{Verbosity, status_cell, subject_name, usable_cell};
 use crate::check::report::{DriverReport, ProbeStatus};
 use crate::table::{Cell, Table, Tone};
 
-/// In brief, a probe has a row only if it fails somewhere, or its status differs where it ran.
+/// With `Verbosity::Brief`, a probe has a row only if it fails somewhere, or its status differs where it ran.
 pub fn side_by_side(reports: &[(String, DriverReport)], verbosity: Verbosity) -> Table {
     let all = || reports.iter().map(|(_, report)| report);
     let row = |name: &str, cell: &dyn Fn(&DriverReport) -> Option<Cell>| -> Vec<Cell> {

@@ -87,7 +87,7 @@ fn under_test(rig: &TestRig) -> ProbeDraw {
     if rig.extension.is_some() { rig.extended() } else { early_tests() }
 }
 
-/// They matter only under early tests alone.
+/// The fragment's masks with nothing hidden, for [`left_of`]. Under post-depth coverage it needs none.
 fn parts(rig: &mut TestRig) -> Option<ProbeValue> {
     rig.extension.is_none().then(|| parts_of(rig, early_tests()))
 }

@@ -1,4 +1,4 @@
-//! Where an input is evaluated. The input is the place in the window, so it tells.
+//! Where an input is evaluated. The input is the position in the window, so its value is the answer.
 
 use glam::{Vec4, vec2};
 
@@ -113,7 +113,7 @@ fn through(call: &str) -> ProbeDraw {
     qualified("smooth").define("INTERPOLATE", call)
 }
 
-/// That of the last draw's first invocation.
+/// Where the last draw's first invocation evaluated its input.
 fn place() -> ProbeValue {
     ProbeValue::invocations(RecordPart::Place).first_pair()
 }

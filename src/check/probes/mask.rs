@@ -266,9 +266,9 @@ pub fn parts_of(rig: &mut TestRig, draw: ProbeDraw) -> ProbeValue {
     rig.keep("parts", masks)
 }
 
-/// What `mask` should be where only some samples pass. Under post-depth coverage it is those. Under
-/// early tests alone, which have `parts`, it is all of them; but a driver that splits a fragment
-/// among invocations may drop each by itself.
+/// What `mask` should be when only the `visible` samples pass. Under post-depth coverage (no
+/// `parts`) it is `visible`. Under early tests alone it is full, unless the driver splits the
+/// fragment into invocations, whose masks are `parts`, and drops those that are wholly hidden.
 pub fn left_of(
     rig: &TestRig,
     parts: Option<ProbeValue>,

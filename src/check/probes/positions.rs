@@ -28,7 +28,7 @@ pub const PROGRAMMED: &[Rule] = &[
         counts: TriedAt::Plain,
         write: |rig| {
             let (mut draw, grid) = moved(rig);
-            // Depth is the next probe's.
+            // Depth at moved positions is left to `evaluate-depth`.
             draw.targets.depth_stencil = None;
             specks(rig, draw, grid, Force::Required);
         },
@@ -56,7 +56,8 @@ pub const PROGRAMMED: &[Rule] = &[
     },
 ];
 
-/// On the grid of sixteenths that every driver must have, and unlike any usual pattern.
+/// A draw with moved samples, and its grid. The positions are on the sixteenths that every driver
+/// must have, and unlike any usual pattern.
 fn moved(rig: &TestRig) -> (ProbeDraw, SampleGrid) {
     let place = |n: u32| [1 + n * 3 % 8 * 2, 1 + n / 8 * 4 + n % 2 * 2].map(|k| k as f32 / 16.0);
     let positions: Vec<_> = (0..rig.samples).map(place).collect();

@@ -151,7 +151,7 @@ pub const RULES: &[Rule] = &[
 
 const EARLY_ALONE: &str = "With early tests alone";
 
-/// On a pixel that an edge cuts, and on a whole one.
+/// Compares the centroid with that under early tests alone, on a pixel that an edge cuts and on a whole one.
 fn centroid(rig: &mut TestRig) {
     let places = |rig: &mut TestRig, draw: ProbeDraw, triangle| {
         let draw = draw.define("PLACE", "centroid").triangles(&[triangle]);
@@ -161,7 +161,7 @@ fn centroid(rig: &mut TestRig) {
     rig.clear(0);
     let unhidden = places(rig, rig.extended(), cover(DEPTH)).first_pair();
     let unhidden = rig.keep("unhidden", unhidden);
-    // The high half, then the low one, which the last judgement is of.
+    // The low half is hidden last, since the judgement after the loop reads the last draw.
     let halves = [1, 0].map(|n| rig.hidden_sets()[n]);
     for hidden in halves {
         rig.hide(Occluder::Depth, hidden, ProbeDraw::plain());

@@ -43,7 +43,7 @@ impl Advice {
 pub enum TriedAt {
     All,
     Multisampled,
-    /// Those of them that are no supersampled hybrid.
+    /// Multisampled counts, other than NVIDIA's hybrids with supersampling.
     Plain,
     /// Only the single-sample target.
     Single,

@@ -32,7 +32,7 @@ pub fn inner_triangles(seed: u64) -> Vec<[Vec4; 3]> {
     (0..8).map(triangle).map(shorten).collect()
 }
 
-/// So that a triangle takes one line of a reproducer.
+/// Rounds corners to three decimals, so that a triangle takes one line of a reproducer.
 fn shorten(triangle: [Vec4; 3]) -> [Vec4; 3] {
     triangle.map(|corner| (corner * 1000.0).round() / 1000.0)
 }
@@ -90,7 +90,7 @@ pub fn specks_on_reported_positions(rig: &mut TestRig, draw: ProbeDraw) {
     specks(rig, draw, rig.grid.clone(), force);
 }
 
-/// The stencil counts the fragments that pass.
+/// Checks the masks, depth and stencil of random triangles. The stencil counts the fragments that pass.
 pub fn random(rig: &mut TestRig, draw: ProbeDraw, timing: Timing) {
     if rig.samples > 1 {
         let label = "The prediction holds only if the samples are where they were reported";

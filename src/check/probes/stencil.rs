@@ -114,7 +114,7 @@ fn test(rig: &mut TestRig) {
 fn hidden(rig: &mut TestRig) {
     let (keep, replace) = (StencilOp::Keep, StencilOp::Replace);
     let on_depth_fail = StencilTest { on_depth_fail: replace, on_pass: keep, ..REPLACES };
-    // The value's lowest bit equals that of the samples that are not hidden.
+    // Under a read mask of 1, the reference, 78, equals the visible samples' 0 but not the occluder's 1.
     let on_fail = StencilTest {
         compare: Compare::Equal,
         read_mask: 1,

@@ -17,7 +17,7 @@ const EXPORT: Rule = Rule {
     control: Some("stencil.replace"),
     ..Rule::BASE
 };
-/// Neither extension speaks of early tests.
+/// The base of the rules that an export is ignored under early tests, which neither extension mentions.
 const TOO_LATE: Rule = Rule {
     spec: "inferred from OpenGL 4.5, 14.9.4",
     advice: Advice("an export being ignored under early tests", "take the write out"),

@@ -14,8 +14,8 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// A frame has too many predictions to print. These are the first that were wrong, and some
-    /// spread over the rest, passing by those of nothing drawn.
+    /// The predictions to print, since a frame has too many: the first few that were wrong, and a
+    /// random few of the rest that expect something to be drawn.
     pub fn choose(&self, instruction: usize, all: &[FrameValue]) -> Vec<FrameValue> {
         const WRONG: usize = 8;
         const OTHERS: usize = 16;

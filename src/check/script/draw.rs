@@ -25,7 +25,7 @@ pub const WHOLE: Square = Square { x: 0, y: 0, side: SIDE };
 /// The pixel that most probes draw to and read.
 pub const WATCHED: Square = Square { x: 2, y: 2, side: 1 };
 
-/// A probe has one texture of each of these.
+/// Names a texture. Within one run of a probe, equal values name the same texture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ProbeTarget {
     pub format: Format,

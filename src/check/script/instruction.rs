@@ -27,7 +27,7 @@ pub struct Judgement {
 /// What it means if the driver gives something else.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Force {
-    /// It drew nothing. The probe fails, and ends.
+    /// The check that the driver draws at all has gone wrong. The probe fails, and ends.
     Witness,
     /// It breaks the specification. The probe fails.
     Required,
@@ -46,7 +46,8 @@ pub enum Expectation {
     Frame(Vec<FrameValue>),
 }
 
-/// The `index`th value of a pixel, less its open bits, is from `low` to `high`.
+/// A prediction: a pixel's `index`th value lies from `low` to `high`, once the `open` bits, which
+/// may go either way, are cleared.
 #[derive(Clone, Copy)]
 pub struct FrameValue {
     pub pixel: [u32; 2],

@@ -146,7 +146,7 @@ impl TestRig {
         self.judge(Force::Required, what, Expectation::Between(low.into(), high.into()), observed);
     }
 
-    /// Something that it leaves open.
+    /// Records a result that the specification leaves open, without judging it.
     pub fn note(&mut self, what: impl Display, observed: ProbeValue) {
         self.judge(Force::Usual, what, Expectation::Anything, observed);
     }

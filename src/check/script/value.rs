@@ -17,7 +17,7 @@ pub struct ProbeValue {
     pub notation: Notation,
 }
 
-/// What it holds is read when the instruction that has it is reached.
+/// Where a value comes from. It is read only when the script reaches the instruction that uses it.
 #[derive(Clone)]
 pub enum ReadFrom {
     Given(Vec<u32>),
@@ -69,7 +69,7 @@ pub enum Aspect {
 pub enum Notation {
     Number,
     Mask,
-    /// A number over this.
+    /// Fixed point: shown divided by this unit.
     Over(u32),
     Links,
 }
@@ -102,7 +102,7 @@ impl From<u32> for ProbeValue {
 }
 
 impl ProbeValue {
-    /// The masks of no invocation.
+    /// The empty list, which is what a shader that never ran records.
     pub fn not_run() -> Self {
         Vec::new().into()
     }
@@ -242,7 +242,7 @@ impl ProbeValue {
         self.measured(&measure::EITHER, [right, allowed])
     }
 
-    /// The mask of the values from the first of `ends` to the last.
+    /// A mask with bit n set if value n lies between the first and the last of `ends`.
     pub fn samples_within(self, ends: Self) -> Self {
         self.measured(&measure::SAMPLES_WITHIN, [ends]).shown(Notation::Mask)
     }

@@ -10,7 +10,7 @@ const ASSIGNMENTS: &str = "= += -= *= /= %= &= |= ^= <<= >>= ++ --";
 const MAY_WRITE: &str = "modf frexp uaddCarry usubBorrow umulExtended imulExtended else do return";
 
 pub struct Facts<'a> {
-    /// None for a name that is declared in any other way than as one constant number.
+    /// The value of each declared name; `None` unless every declaration makes it the same constant number.
     constants: HashMap<&'a str, Option<f64>>,
     /// The functions that may write to an argument.
     writers: HashSet<&'a str>,
@@ -60,7 +60,8 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// For a head such as `for (int i = 0; i < 8; i++)`, if the body leaves `i` alone.
+    /// The most turns of a loop with a head such as `for (int i = 0; i < 8; i++)`, if its body
+    /// leaves `i` alone.
     pub fn rounds(&self, head: &[Token], body: &[Token]) -> Option<u64> {
         let head = words_of(head);
         let ["for", "(", inside @ .., ")"] = &head[..] else { return None };

@@ -64,7 +64,7 @@ impl Loops {
         is_needed
     }
 
-    /// `statements` has each loop before those that hold it.
+    /// `code` with its loops counted and guarded. `loops` lists each loop before those that contain it.
     fn rewritten(&mut self, code: &[Token], loops: &[Statement], files: &[String]) -> Vec<Token> {
         let (mut before, mut after) = (vec![String::new(); code.len()], vec![0; code.len()]);
         for Statement { whole, body, is_short } in loops {

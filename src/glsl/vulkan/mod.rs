@@ -15,7 +15,7 @@ use super::preprocess::Expanded;
 
 const SHAPES: &str = "1D 2D 3D Cube 2DRect Buffer 2DMS 1DArray 2DArray CubeArray 2DMSArray";
 
-/// Of `utexture2D` and the stem `texture`, `u` and `2D`.
+/// Splits a type's name round `stem`: `utexture2D` with the stem `texture` gives `u` and `2D`.
 pub fn opaque_parts<'a>(word: &'a str, stem: &str) -> Option<(&'a str, &'a str)> {
     let (scalar, shape) = word.split_once(stem)?;
     let is_type =
@@ -78,7 +78,7 @@ pub fn translate(tokens: &[Token], is_vulkan: bool, remarks: &mut Vec<String>) -
             continue;
         }
         let (word, is_call) = (&*token.text, is_at(tokens, at + 1, "("));
-        // Elsewhere, the names of Vulkan's types may be those of variables.
+        // Outside Vulkan's GLSL, `sampler` and `texture2D` may be the names of variables.
         let is_type = tokens.get(at + 1).is_some_and(Token::is_word) || (is_vulkan && !is_call);
         let call_end = || group_end(tokens, at + 1);
         match word {
@@ -125,7 +125,7 @@ pub fn translate(tokens: &[Token], is_vulkan: bool, remarks: &mut Vec<String>) -
     kept
 }
 
-/// Overloads for a `texture2D` and for a `sampler2D` are now one function, if their bodies agree.
+/// Drops duplicate functions: overloads for a `texture2D` and a `sampler2D` can translate to the same text.
 pub fn merge_overloads(declarations: &mut Vec<Declaration>) {
     let mut seen = HashSet::new();
     declarations.retain(|own| {

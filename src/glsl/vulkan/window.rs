@@ -7,7 +7,7 @@ use crate::glsl::unit::Unit;
 const DERIVATIVES: [&str; 3] = ["dFdy", "dFdyFine", "dFdyCoarse"];
 
 impl Unit {
-    /// Turns the derivatives and the offsets within a pixel, and says whether it uses any.
+    /// Flips y in derivatives and in offsets within a pixel. Returns whether the shader uses any.
     pub fn point_y_down(&mut self) -> bool {
         for Declaration(code) in &mut self.declarations {
             let Some(body) = code.iter().position(|token| token.is("{") || token.is("=")) else {

@@ -229,8 +229,8 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
     }
 }
 
-/// The lab waits for everything. An engine needs only the bits for how `later` passes use what
-/// this one may have written.
+/// The `glMemoryBarrier` line. The lab passes every bit; the line's comment names those that
+/// `later` passes need to see what this one may have written.
 pub fn barrier(bound: &Bound, stages: &[(ShaderStage, String)], later: &[Vec<Use>]) -> String {
     let is_read_only = |name: &str| {
         let mut lines = stages.iter().flat_map(|(_, text)| text.lines());

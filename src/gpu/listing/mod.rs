@@ -39,7 +39,7 @@ impl PassListing {
         self.preamble.clone() + &calls.collect::<String>()
     }
 
-    /// Those, and then each shader once.
+    /// The calls of the whole frame, and then each shader once.
     pub fn whole(&self) -> String {
         let (mut text, mut seen) = (self.calls(), vec![]);
         for (number, pass) in (1..).zip(&self.passes) {

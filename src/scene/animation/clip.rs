@@ -36,7 +36,7 @@ pub struct Channel {
     pub interpolation: Interpolation,
     /// In seconds, in order. There is at least one.
     pub times: Vec<f32>,
-    /// The same number for each time.
+    /// The keys' values, one key after another, each with the same number of floats.
     pub values: Vec<f32>,
 }
 

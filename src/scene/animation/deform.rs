@@ -18,7 +18,7 @@ pub struct Deformer {
     /// For each morph target, the vertices that it moves, and how far.
     pub targets: Vec<Vec<(u32, [Vec3; 2])>>,
     pub skin: Option<Skin>,
-    /// Taken from each position last, where the model was moved to the origin.
+    /// Subtracted from each final position, if the loader moved the vertices towards the origin.
     pub shift: Vec3,
 }
 

@@ -16,7 +16,7 @@ use crate::settings::Animation;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub parent: Option<usize>,
-    /// If the file gives one, it holds until a channel sets one of the next three.
+    /// The file's matrix, if it has one. It overrides the next three fields until a channel animates one.
     pub matrix: Option<DMat4>,
     pub translation: DVec3,
     pub rotation: DQuat,
@@ -55,14 +55,14 @@ pub struct Mount {
     pub within: DMat4,
 }
 
-/// A scene's vertices, instances and cameras are as `rest` has them.
+/// A model's animation data. The scene that holds it has its vertices, instances and cameras posed at `rest`.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     pub clips: Vec<Clip>,
     pub rest: Posture,
     /// From the file's world space to the scene's.
     pub to_scene: DMat4,
-    /// By instance. A skinned one has none: only its vertices move.
+    /// The node that each instance follows. A skinned instance has none: only its vertices move.
     pub mounts: Vec<Option<Mount>>,
     pub deformers: Vec<Deformer>,
     /// Vertices that were copied to have tangents of their own, each with its original.

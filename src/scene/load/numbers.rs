@@ -9,7 +9,7 @@ pub fn read(word: &str) -> Outcome<f64> {
     })
 }
 
-/// Even with a decimal comma.
+/// Whether a word starts as a number does, even one with a decimal comma, or spells one such as `nan`.
 pub fn looks_like_one(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit() || "+-.,".contains(c)) || parse(word).is_some()
 }
@@ -24,7 +24,8 @@ fn parse(word: &str) -> Option<f64> {
     })
 }
 
-/// Printed with few decimals, the letters are rounded too: `1.#J` is `1.#INF`.
+/// Whether it starts like Microsoft's `1.#INF` or `1.#QNAN`. With few decimals the letters are
+/// rounded: `1.#J`.
 fn is_microsofts(text: &str) -> bool {
     text.strip_prefix("1.#").is_some_and(|rest| rest.starts_with(['I', 'J', 'Q', 'R', 'S']))
 }

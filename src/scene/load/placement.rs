@@ -33,7 +33,7 @@ impl Extent {
         }
     }
 
-    /// That of the nearer three quarters of the points, by a sample of them.
+    /// The extent of the three quarters of the points that are nearest the median, estimated from a sample.
     fn of_most(points: &[DVec3]) -> Self {
         let mut sample = Vec::from_iter(points.iter().step_by(points.len() / 999 + 1).copied());
         let middle = DVec3::from([0, 1, 2].map(|axis| {
@@ -61,8 +61,9 @@ impl Extent {
     }
 }
 
-/// Brings a file's positions within reach of `f32`. If the subject is to be framed, a few that are
-/// very far from the rest have no say in how, and are kept from overflowing.
+/// Moves and scales a file's positions so that `f32` resolves them. With `Framing::Subject`, points
+/// very far from the rest do not affect the transform, and are clamped so that they cannot
+/// overflow.
 pub fn settle_points(points: &mut [DVec3], framing: Framing) -> Outcome {
     let (all, most) = (Extent::around(points.iter().copied()), Extent::of_most(points));
     let strays = framing == Framing::Subject && most.radius > 0.0 && all.radius > 1e4 * most.radius;

@@ -10,7 +10,7 @@ use crate::scene::{Bounds, Instance, Scene, Topology};
 /// The sample holds about this many triangles, from at most this many instances.
 const SAMPLE: u64 = 40_000;
 const SAMPLED_INSTANCES: usize = 4_000;
-/// A subject this many times smaller than its scene is set apart from the rest.
+/// A subject is framed by itself if the whole scene's radius is over this many times its own.
 const DWARFED: f32 = 2.5;
 
 pub struct Subject {
@@ -23,7 +23,7 @@ pub struct Subject {
 #[derive(Clone, Copy)]
 struct Facet {
     corners: [Vec3; 3],
-    /// Along its normal: the area of all the triangles that it stands for.
+    /// A vector along its normal, as long as the area of all the triangles that it stands for in the sample.
     area: Vec3,
 }
 
@@ -47,8 +47,9 @@ impl Subject {
     }
 }
 
-/// Triangles that can be seen, and the corners of lines and points. For a mesh that is not taken
-/// whole, the middles of its box's faces too, lest the sample miss the tip of a mast.
+/// Returns sampled triangles that are not wholly clear; sampled corners of lines and points; and,
+/// for each mesh that is only partly sampled, the middles of its box's faces, lest the sample miss
+/// the tip of a mast.
 fn sample(scene: &Scene) -> (Vec<Facet>, Vec<Vec3>, Vec<Vec3>) {
     let mut rng = fastrand::Rng::with_seed(1);
     let stride = scene.triangles().div_ceil(SAMPLE).max(1) as u32;
@@ -136,7 +137,7 @@ fn drop_ground(facets: &mut Vec<Facet>) -> bool {
         });
         found.map_or(level[0].0, |(height, _)| *height)
     });
-    // What a node's rotation leaves of a level plane in single precision.
+    // Allows for `f32` rounding, which leaves a rotated plane not quite level.
     let slack = 1e-6 * (whole.radius() + high.abs());
     let rises =
         |facet: &&Facet| facet.corners.iter().any(|p| p[up] < low - slack || p[up] > high + slack);

@@ -86,7 +86,7 @@ impl<'a> Accessor<'a> {
             .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
-    /// Opens an accessor whose count no other accessor vouches for.
+    /// Opens an accessor whose count nothing else bounds, and limits its elements that have no data.
     pub fn open_counted(document: &'a Document, index: Whole, types: &[&str]) -> Outcome<Self> {
         let accessor = Self::open(document, index, types)?;
         limits::UNBACKED.check(accessor.unbacked())?;

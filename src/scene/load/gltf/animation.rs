@@ -11,7 +11,7 @@ pub fn clips(document: &Document, report: &mut LoadLog) -> Vec<Clip> {
     for (index, animation) in document.root.animations.iter().enumerate() {
         let name = excerpt(animation.name.as_deref().unwrap_or_default());
         let read = |json| channel(document, animation, json, &mut numbers).transpose();
-        // A broken one stays, empty, so that the others keep their numbers.
+        // A broken clip stays in the list, empty, so that the others keep their numbers.
         let channels = animation.channels.iter().filter_map(read).collect::<Outcome<_>>();
         let channels = channels.unwrap_or_else(|cause| {
             report.warn(format!("Animation {index} {name:?} is left out: {cause}."));
@@ -22,7 +22,7 @@ pub fn clips(document: &Document, report: &mut LoadLog) -> Vec<Clip> {
     clips
 }
 
-/// `None` for one that an extension gives its target. `numbers` counts those read so far.
+/// `None` for a channel whose target only an extension defines. `numbers` counts the floats read so far.
 fn channel(
     document: &Document,
     animation: &json::Animation,

@@ -31,7 +31,7 @@ pub fn decode_meshopt(view: &json::Meshopt, source: &[u8]) -> Outcome<Vec<u8>> {
     filtered.map(|()| bytes).map_err(|error| error.to_string())
 }
 
-/// Decodes a mesh of at most `triangles`, which is what was held against the limit.
+/// Decodes a mesh of at most `triangles`, the count that was checked against the limit.
 pub fn decode_draco(source: &[u8], triangles: usize) -> Outcome<Mesh> {
     let limits = DecodeLimits::default()
         .with_max_faces(triangles as u64)

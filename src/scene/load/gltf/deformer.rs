@@ -11,7 +11,8 @@ use crate::scene::animation::Deformer;
 use crate::scene::load::limits;
 use crate::scene::load::numbers::finite;
 
-/// Its vertices will start at `first`. `morphed` counts the targets' vertices read so far.
+/// The deformer of a piece that has a pose of its own, and whose vertices will start at `first`.
+/// `morphed` counts the morph targets' vertices read so far.
 pub fn of(
     data: &PieceData,
     tree: &Tree,

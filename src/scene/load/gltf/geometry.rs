@@ -191,7 +191,8 @@ impl<'a> PieceData<'a> {
         }
     }
 
-    /// The file's own. Without normals glTF ignores them, and broken ones can be made anew.
+    /// The file's own tangents. Empty without normals, as glTF says, or if they are broken and must
+    /// be made anew.
     fn tangents(&self) -> Vec<[f32; 4]> {
         let has = |name| self.piece.primitive.attributes.contains_key(name);
         if !has("TANGENT") || !has("NORMAL") {

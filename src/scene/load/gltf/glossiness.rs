@@ -56,7 +56,7 @@ fn brightness(color: Vec3) -> f32 {
     (color * color).dot(Vec3::new(0.299, 0.587, 0.114)).sqrt()
 }
 
-/// A material that must be converted texel by texel. Its textures lie alike on the surface.
+/// A material that must be converted texel by texel. Its two textures share a coordinate set and a transform.
 pub struct Textured {
     pub material: usize,
     pub factors: Glossy,

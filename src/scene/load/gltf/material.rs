@@ -90,7 +90,7 @@ impl<'a> MaterialReader<'a> {
             Some(info) => self.texture_use(info, uv_sets, report),
             None => Ok(None),
         });
-        // The model is worth seeing without these, whatever is wrong with them.
+        // A broken specular, normal or occlusion map is only a warning: the model is worth seeing without it.
         let [specular, normal, occlusion] = [specular, details[0], details[1]].map(|info| {
             let used = self.texture_use(info?, uv_sets, report);
             used.map_err(|cause| report.warn(format!("A map is left out: {cause}."))).ok()?

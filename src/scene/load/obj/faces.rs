@@ -39,7 +39,8 @@ struct Builder {
     material: Option<u32>,
     /// Zero for none.
     smoothing_group: u32,
-    /// By position and smoothing group: the faces' normals, each times its angle there.
+    /// By position and smoothing group: the sum of the faces' normals, each weighted by its angle
+    /// at that corner.
     smoothed: HashMap<(u32, u32), DVec3>,
     /// The present statement's corners, vertices and positions, kept to spare allocations.
     corners: (Vec<Corner>, Vec<u32>, Vec<DVec3>),

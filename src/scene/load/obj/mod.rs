@@ -31,8 +31,8 @@ struct Coordinates {
     unknown: Option<String>,
 }
 
-/// Those that the second pass reads, that only describe free-form surfaces, or that are hints to
-/// other programs.
+/// OBJ keywords that the first pass skips: the second reads them, or they only describe free-form
+/// surfaces, or are hints to other programs.
 const OTHER_KEYWORDS: &[&str] = &[
     "l",
     "p",

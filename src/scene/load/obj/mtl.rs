@@ -204,7 +204,8 @@ fn judge_images(scene: &mut Scene, report: &mut LoadLog) {
     }
 }
 
-/// An image that is clear all over only has an alpha channel that nobody filled in.
+/// Whether some texels are clear, but not all: a wholly clear image has an alpha channel that
+/// nobody filled in.
 fn has_holes(image: &Image) -> bool {
     let clear = |texel: &[u8; 4]| texel[3] < 128;
     image.texels().iter().any(clear) && !image.texels().iter().all(clear)

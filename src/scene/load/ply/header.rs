@@ -60,7 +60,7 @@ pub fn split(bytes: &[u8]) -> Outcome<(Header, &[u8])> {
         first.trim().eq_ignore_ascii_case("ply"),
         "it is not PLY: it does not start with `ply`"
     );
-    // Binary data may start with a line feed, which then follows the last line's lone CR.
+    // If the header's lines end in a lone CR, a line feed after the last one is binary data.
     let lone_cr = bytes[end..].starts_with(b"\r") && !bytes[end..].starts_with(b"\r\n");
     let mut header = Header::default();
     loop {

@@ -39,7 +39,7 @@ pub fn read(bytes: &[u8], path: &Path, import: &Import, report: &mut LoadLog) ->
         }
     }
     let mut model = Model { plain: header.textures.len(), ..Model::default() };
-    // Those that come before the vertices are read again after them.
+    // Elements that come before the vertices are skipped at first, and read again after them.
     let mut early = vec![];
     for element in header.elements.iter().filter(|element| element.count > 0) {
         if element.name == "vertex" {
@@ -71,7 +71,7 @@ struct Model {
     colored: bool,
     /// The copies of vertices that have a face's own texture coordinates or colour.
     copies: HashMap<(u32, [u32; 2], [u16; 4]), u32>,
-    /// The material after those of the header's textures.
+    /// The index of the untextured material, which follows one for each of the header's textures.
     plain: usize,
 }
 

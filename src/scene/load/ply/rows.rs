@@ -31,7 +31,7 @@ impl PlyRow {
             "red" | "diffuse_red" | "r" => self.color.get_or_insert_default()[0] = share,
             "green" | "diffuse_green" | "g" => self.color.get_or_insert_default()[1] = share,
             "blue" | "diffuse_blue" | "b" => self.color.get_or_insert_default()[2] = share,
-            // Zero is what programs write that do not use it.
+            // Programs that do not use alpha write 0, so that counts as opaque.
             "alpha" | "diffuse_alpha" => self.is_see_through = share > 0.0 && share < 1.0,
             "x" => self.position[0] = value,
             "y" => self.position[1] = value,
