@@ -109,7 +109,7 @@ impl Jobs {
                     shared.share(|| gpu.finish());
                     if flag.load(Ordering::Relaxed) { Err(GpuError::Cancelled) } else { Ok(()) }
                 });
-                // In this order, so that the context is gone before the turn is.
+                // A tuple drops in order, so the context is gone before the turn is given up.
                 Ok((Rc::new(Renderer::of(Rc::new(gpu), &scene)?), own_turn))
             };
             let outcome = (renderer().map_err(|error| error.to_string()))

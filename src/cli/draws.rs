@@ -33,9 +33,9 @@ pub struct DrawsArgs {
 struct Listing<'a> {
     version: u32,
     program: &'a str,
-    /// The one that captured it.
+    /// The driver that the frame was captured on.
     driver: &'a str,
-    /// The one that the wrong pixels were counted on.
+    /// The driver that the wrong pixels were counted on.
     replayed_on: String,
     main_pass: usize,
     passes: Vec<PassRow<'a>>,

@@ -45,7 +45,7 @@ pub fn run(args: &GalleryArgs, device: DeviceArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Those that are no preset, each as changes to the default settings.
+/// The pictures that are not presets, each as changes to the default settings.
 const OTHERS: [(&str, &str); 4] = [
     (
         "window",

@@ -96,7 +96,7 @@ pub fn run(args: &RenderArgs, device: DeviceArgs) -> Result<ExitCode> {
     let given: Vec<_> = args.settings.keys().into_iter().chain(swept).chain(gridded).collect();
     let idle = idle_in_every_scene(&pictures, &given, settings, &renderer)?;
     idle.iter().for_each(|idle| output::note(&idle.note));
-    // A compact G-buffer has a mask in each sample only in a frame that is to be looked into.
+    // A compact G-buffer has each sample's mask, which a dump needs, only at `Detail::Samples`.
     let looked_into = args.dump.is_some() && settings.view == View::Deferred;
     let detail = if looked_into { Detail::Samples } else { Detail::Counted };
     // What is measured has a frame of its own, so that it cannot change what is drawn.
@@ -202,7 +202,7 @@ fn export(args: &RenderArgs, mut settings: Settings, mut own: OwnShaders) -> Res
     if !args.grid.is_empty() {
         figure.grid.clone_from(&args.grid);
     }
-    // A bare SVG or PDF was asked for as such.
+    // An SVG or a PDF that is the input keeps its style: if that is bare, the user chose so.
     let ending = args.settings.input.as_deref().and_then(Path::extension).unwrap_or_default();
     let chosen = figure.style != Style::Bare
         || args.settings.keys().contains(&key!(figure.style))
@@ -239,7 +239,7 @@ fn kind(args: &RenderArgs) -> Result<FileKind> {
     Err(Failure::input(format_args!("cannot write {}: {why}", path.display())))
 }
 
-/// The picture's bytes. It gives those of its notes that have not been `told`.
+/// The picture's bytes. It prints those of the picture's notes that are not in `told`.
 fn picture(
     args: &RenderArgs,
     export: &Export,

@@ -80,7 +80,7 @@ pub struct Resolved {
     pub settings: Settings,
     pub scene: LazyScene,
     pub own_shaders: OwnShaders,
-    /// On the files that INPUT names. They have been printed.
+    /// Notes on the files that INPUT names. They have been printed already.
     pub notes: Vec<String>,
 }
 
@@ -157,7 +157,7 @@ impl SettingsArgs {
         Ok(())
     }
 
-    /// Those that were typed, and those that INPUT's maker had.
+    /// The shader files that the command line names, and those whose text INPUT's maker had.
     fn own_shaders(&self, opened: &Opened, settings: &Settings) -> OwnShaders {
         let mut typed = Settings::default();
         typed.compare.b = [self.set.clone(), self.compare.clone()].concat();

@@ -11,7 +11,7 @@ use crate::settings::{Annotation, AnnotationKind, Pen};
 pub struct Tile {
     pub area: Rect,
     pub placement: Placement,
-    /// These two count as an [`Annotation`]'s do.
+    /// The picture and the inset are numbered as in an [`Annotation`].
     pub picture: u32,
     pub inset: u32,
 }

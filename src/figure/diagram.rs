@@ -77,7 +77,7 @@ pub(super) fn diagram(
     marks
 }
 
-/// Filled by their owners. With a fragment chosen, those that it covered and lost have its rim.
+/// The samples' dots, in their owners' colours. Those that `chosen` covered and lost have its rim.
 fn samples(
     cell: Rect,
     history: &History,

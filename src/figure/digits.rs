@@ -23,7 +23,7 @@ pub(super) fn readable_pixel(samples: u32) -> f32 {
     }
 }
 
-/// The size of a pixel's labels, and their middles from its top left. There may be too few.
+/// The font size of a pixel's labels, and their centres from its top left. Not every label may get one.
 #[derive(Clone, Default)]
 pub(super) struct Spots {
     pub size: f32,
@@ -36,7 +36,7 @@ pub(super) struct Lettering {
     pub prefixed: bool,
     cell: Rect,
     letters: f32,
-    /// Its own, and those of its neighbours that reach into it.
+    /// The centres of the pixel's sample dots, and of its neighbours' that reach into it.
     dots: Vec<Pos2>,
     radius: f32,
     /// Where labels go if they can.

@@ -56,7 +56,7 @@ impl From<FileError> for RenderError {
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub sweep: Sweep,
-    /// Of a range.
+    /// How many frames a swept range has. A list has one for each value.
     pub frames: u32,
     /// Without it, a list goes slowly and a range fast.
     pub delay_ms: Option<u16>,

@@ -57,7 +57,7 @@ impl Grid {
         Ok(grid)
     }
 
-    /// A long list with no rows of its own is folded.
+    /// A grid with one axis and more than four values wraps into rows.
     pub fn columns(&self) -> usize {
         match (self.heads[0].len(), self.heads[1].len()) {
             (count @ 5.., 0) => count.div_ceil(count.div_ceil(4)),

@@ -9,7 +9,7 @@ const ROW: f32 = 18.0;
 /// What the numbers in the pixels are.
 #[derive(Clone, Copy)]
 pub(super) enum Numbers {
-    /// With a whole one, as it is spelt.
+    /// Masks of this many samples. The key spells a full one as its example.
     Masks(u32),
     Ids,
     None,

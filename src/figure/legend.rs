@@ -24,7 +24,7 @@ type Numbered<'a> = (usize, &'a LegendEntry);
 /// A legend laid out from 0,0.
 pub(super) struct Key {
     pub size: Vec2,
-    /// Of its table.
+    /// How many rows its table has.
     pub rows: usize,
     /// The part that each entry takes, with its index.
     cells: Vec<(usize, Rect)>,

@@ -279,7 +279,7 @@ impl Page {
         let samples = self.frames().map(|(.., frame)| frame.plan.samples).max().unwrap_or(1);
         let first_side = self.plates.insets.iter().filter(|slot| slot.side == Side::A);
         for slot in first_side.filter(|_| picture.digits == Digits::Clear) {
-            // With many rows, it is plainly meant to show pixels alone.
+            // The advice below is not for an inset of many rows, which is meant to show pixels and no masks.
             let rows = slot.inset.rows;
             let pixel = slot.rect.height() / self.plates.pixels_per_point / rows as f32;
             if figure.all_insets()[slot.index].rows > rows {

@@ -71,13 +71,13 @@ pub(super) struct Plates {
     pub pixels_per_point: f32,
     /// The side of one of the frame's pixels.
     pub scale: u32,
-    /// In points: the page's without its margins, and each of those.
+    /// The page's width without its margins, and then one margin, both in points.
     pub width: f32,
     pub margin: f32,
     /// A cell's one picture, or two side by side, from its top left.
     pub pictures: Vec<Rect>,
     pub insets: Vec<InsetSlot>,
-    /// The grid's.
+    /// Where each cell of the grid lies.
     pub cells: Vec<Rect>,
     pub size: Vec2,
 }
@@ -86,7 +86,7 @@ impl Plates {
     pub fn new(settings: &Settings, grid: &Grid) -> Result<Self> {
         let [_, _, width, height] = crop_of(settings)?;
         let mut insets = checked_insets(settings)?;
-        // In print, one with few rows is there for its masks, and gives up rows to keep them.
+        // In print, an inset with few rows is there for its masks, and loses rows to keep them readable.
         let yielding = if settings.figure.width_mm.is_some() { USUAL_ROWS } else { 0 };
         let chosen: Vec<_> = insets.iter().map(|inset| inset.rows > yielding).collect();
         insets.iter_mut().filter(|it| it.rows == 0).for_each(|it| it.rows = USUAL_ROWS);

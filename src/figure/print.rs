@@ -32,7 +32,7 @@ pub trait SlideSource: Fn(Side, crate::gpu::Rect, Dots) -> Option<Result<Slide>>
 impl<T: Fn(Side, crate::gpu::Rect, Dots) -> Option<Result<Slide>>> SlideSource for T {}
 
 pub struct Print {
-    /// These two are by side.
+    /// `facts` and `textures` have one entry for each side.
     pub facts: Vec<FrameFacts>,
     textures: Vec<TextureHandle>,
     difference: Option<TextureHandle>,

@@ -1,4 +1,5 @@
-//! Frames together with their print, for a figure, which is painted where its frames were drawn.
+//! GL frames together with their [`Print`]. A figure is painted on the thread that drew its frames,
+//! so the microscope reads samples straight from them.
 
 use egui::Context;
 

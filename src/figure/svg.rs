@@ -28,7 +28,7 @@ struct Sheet<'a> {
     y: f32,
 }
 
-/// On the figure's ground, and under its title.
+/// The pixel's history as an SVG file, with the ground and the title of `figure`.
 pub fn svg(frame: &Frame, history: &History, figure: &Figure) -> String {
     let [x, y] = history.pixel;
     let (theme, tints) =

@@ -25,7 +25,7 @@ pub fn saved_view(
     let grid = Grid::of(&Settings { view, ..settings.clone() })
         .ok()
         .filter(|grid| grid.cells.iter().any(in_cell));
-    // A sweep may draw though the settings that it starts from do not.
+    // An error is ignored: a sweep's frames may draw even if the settings that it starts from do not.
     let cells =
         grid.and_then(|it| it.render(renderer, settings, Detail::Bare, &Reporter::silent()).ok());
     let frames: Vec<_> = cells.iter().flatten().flat_map(Frames::facts).collect();
@@ -96,7 +96,7 @@ fn store(shader: &mut UserShader, Binding { name, kind, value, .. }: Binding) {
             shader.textures.entry(key).or_insert(value.into());
         }
         BindingKind::Define => shader.defines.push(format!("{name}={value}")),
-        // Their sizes follow the frame's.
+        // A guess for these depends on the frame's size, so it is not stored.
         BindingKind::Buffer | BindingKind::Constant => return,
     }
     shader.guessed.extend((!shader.guessed.contains(&name)).then_some(name));

@@ -30,7 +30,7 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     Signals { holds: Mutex::new(0), free, received }
 });
 
-/// As under `nohup`, where a handler would make the signal fatal again.
+/// Whether the signal is ignored, as under `nohup`. A handler would make it fatal again.
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

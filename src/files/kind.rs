@@ -70,7 +70,7 @@ fn is_json_but_no_model(path: &Path) -> bool {
     value.is_some_and(|value| value.get("asset").is_none())
 }
 
-/// One opens with the driver's name, on a line of its own.
+/// A `check` report opens with the driver's name, on a line of its own.
 fn is_check_report(text: &str) -> bool {
     let first = text.split_once("\n\n").map_or("", |(first, _)| first);
     first.starts_with(char::is_alphabetic) && first.contains(", 4.") && !first.contains('\n')

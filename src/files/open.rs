@@ -18,7 +18,7 @@ pub(super) const HASHES: &str = "files";
 
 #[derive(Clone, Debug, Default)]
 pub struct Opened {
-    /// A shader file that is missing has no text in them.
+    /// A shader stage whose file is missing has no text here.
     pub settings: Settings,
     hashes: BTreeMap<PathBuf, String>,
     /// The shader files whose text came inside the view.
@@ -66,7 +66,7 @@ pub fn open(path: &Path, current: &Settings) -> Result<Opened> {
     Ok(opened)
 }
 
-/// Ever shorter, and whichever system wrote the path.
+/// The path's last four names, its last three and so on, with either system's separator.
 fn ends_of(path: &Path) -> Vec<PathBuf> {
     let path = path.to_string_lossy();
     let parts: Vec<_> = path.split(['/', '\\']).collect();
@@ -106,7 +106,7 @@ impl Opened {
         Ok(opened)
     }
 
-    /// Those that it needs from the disk.
+    /// The files that the view needs from the disk: all that it names but does not embed.
     fn named(&self) -> Vec<PathBuf> {
         let mut named = named_by(&self.settings);
         named.retain(|path| !self.embedded.contains_key(path));

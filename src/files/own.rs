@@ -32,7 +32,7 @@ impl OwnShaders {
         self.0.extend(Some(identity(file)).filter(|file| file.to_str().is_some()));
     }
 
-    /// With those of `includes` that its files ask for.
+    /// These files, and those of `includes` that they include, directly or not.
     pub(super) fn reaching<'a>(
         &self,
         includes: impl Iterator<Item = &'a Included> + Clone,

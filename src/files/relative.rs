@@ -52,7 +52,7 @@ impl Base {
         self.home.iter().flatten().any(|home| to.starts_with(home) && !from.starts_with(home))
     }
 
-    /// As `/media/NAME` does. Inside the export's own folder, names are the project's.
+    /// Whether a path that leaves the export's folder spells the user's name, as `../../media/NAME` does.
     fn tells_name(&self, way: &str) -> bool {
         let is_name = |part: &str| self.user_names.iter().any(|it| it.eq_ignore_ascii_case(part));
         (way.starts_with("../") || way.starts_with("~/")) && way.split('/').any(is_name)
@@ -65,7 +65,7 @@ fn way(from: &Path, to: &Path) -> Option<PathBuf> {
     (shared > 0).then(|| up.chain(to.components().skip(shared)).collect())
 }
 
-/// With the separator that every system reads, and never as a word that means something else.
+/// The path with `/` separators, and with `./` first where it could be read as `~`, a drive or a keyword.
 pub(super) fn spelt(way: &Path) -> String {
     let parts: Vec<_> = way.iter().map(|part| part.to_string_lossy()).collect();
     match parts.join("/") {

@@ -16,7 +16,7 @@ pub enum Embed {
     #[default]
     Nothing,
     WhatRan,
-    /// And any that is in no file, though it did not run.
+    /// What ran, and also any text that is in no file, though it did not run.
     AlsoUnsaved,
 }
 
@@ -43,7 +43,8 @@ pub struct SavedView {
     pub notes: Vec<String>,
 }
 
-/// For the window's folder: absolute paths, and all text but what a saved view had read.
+/// The settings for the window's own folder: with absolute paths, and all shader text but what was
+/// read only because a saved view named its file.
 pub fn kept_text(settings: &Settings, own: &OwnShaders) -> Result<String> {
     let mut kept = settings.clone();
     let own =
@@ -182,7 +183,7 @@ impl<'a> Exporter<'a> {
         Self { embed: sharing.embed, own, used, hashes, made_up, embedded, lacking, withheld }
     }
 
-    /// Only those that were read: a hash tells a little of a file, and a view can name any.
+    /// Hashes only files that were really read: a hash gives a little away, and a view can name any file.
     fn hash_files(&mut self, settings: &Settings) {
         let (mut rest, texts) = (settings.clone(), &self.used.texts);
         let _ = for_each_side(&mut rest, |shader, _| {

@@ -35,7 +35,7 @@ fn read_stages_if(shader: &mut UserShader, is_wanted: fn(&Path) -> bool) -> Resu
     if is_new { reread_includes(shader) } else { add_includes(shader) }
 }
 
-/// A figure embeds them among the includes, where no `#include` names them.
+/// The shader stages of a grid's cells. A figure stores them as includes that no `#include` names.
 fn stages_of_a_grid(shader: &UserShader) -> Vec<Included> {
     shader.includes.iter().filter(|known| known.names.is_empty()).cloned().collect()
 }

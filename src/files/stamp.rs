@@ -10,7 +10,7 @@ use super::{FileError, MAX_VIEW_BYTES, Result};
 
 const PREFIX: &str = "samplescope-settings:";
 
-/// It must come before anything else in the file that is long, or is the user's.
+/// The stamp must come before anything else in the file that is long, or is the user's text.
 pub fn of(settings: &str) -> String {
     format!("{PREFIX}{}", STANDARD.encode(settings))
 }

@@ -64,7 +64,7 @@ fn pour(mut stream: impl Write, parts: &[&[u8]]) -> io::Result<()> {
     }
 }
 
-/// With any that it lies in.
+/// Creates the folder and any missing parents.
 pub fn create_folder(path: &Path) -> Result<()> {
     let made = match path == "-" {
         true => Err(io::Error::other("`-` is standard output, which cannot hold several files")),

@@ -18,7 +18,7 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Only on the screen is it known which texel lies under the pointer.
+    /// The brush works only on a mask that is mapped to the screen, where the pointer's texel is known.
     pub fn paints(&self, settings: &Settings) -> bool {
         let stencil = &settings.stencil;
         self.on

@@ -26,9 +26,9 @@ pub struct Reproducer {
 }
 
 pub struct DriverPanel {
-    /// The last that the user asked to save.
+    /// The probe's C program that the user last asked to save.
     pub reproducer: Option<Reproducer>,
-    /// Tests put one here that needs no second process.
+    /// Runs the check. Tests replace it with one that needs no second process.
     checker: Checker,
     list_gpus: fn() -> Option<Vec<Device>>,
     /// What the last check was asked for, and where it answers. Dropping that cancels it.

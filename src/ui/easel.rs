@@ -17,10 +17,10 @@ use crate::render::{Frame, LoadedScene, RenderError, Renderer, Result};
 /// on screen in the pass that asked.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// What a question is put to.
+/// The easel's own state. A question is a closure that is run on it, on the easel's thread.
 pub struct Drawer {
     pub renderer: Rc<Renderer>,
-    /// Those of the last picture that could be drawn.
+    /// The frames of the last picture that could be drawn.
     pub frames: Option<Frames>,
 }
 
@@ -46,7 +46,7 @@ type Question = Box<dyn FnOnce(&mut Drawer) + Send>;
 
 /// Questions are answered in the order in which they were put.
 pub enum Easel {
-    /// For a picture of the window, and for a driver that gives no second context.
+    /// Draws on the caller's thread: for a screenshot of the window, or where there is no second context.
     Here(RefCell<Drawer>),
     Apart(Apart),
 }
@@ -149,12 +149,12 @@ impl Drop for Apart {
 pub struct Answer<T> {
     receiver: Receiver<T>,
     patience: Cell<Duration>,
-    /// Whether the window may yet look for it in the pass that asked, and so needs no waking.
+    /// True until a poll has come back empty. From then on, the answer must wake the window.
     is_awaited: Arc<AtomicBool>,
 }
 
 impl<T> Answer<T> {
-    /// For one that is known to take long.
+    /// Makes the first poll return at once, for an answer that is known to take long.
     pub fn unawaited(self) -> Self {
         self.patience.take();
         self

@@ -86,7 +86,7 @@ fn no_display() -> GpuError {
 /// A request for a frame, from any thread.
 struct Wake {
     at: Instant,
-    /// The egui pass that it was made in. A later pass makes its own requests.
+    /// The egui pass that it was made in. An older request is ignored: later passes make their own.
     pass: u64,
 }
 
@@ -119,7 +119,7 @@ impl Handler {
     /// After a GPU reset, opens a new window, with a new context, on a view that is light to draw.
     fn start_again(&mut self, events: &ActiveEventLoop) {
         let Some(mut lost) = self.open.take() else { return };
-        // If even that view is never shown, another window would fare no better.
+        // If the light view after an earlier reset never got on screen, another would fare no better.
         let hopeless = self.reset.is_some() && lost.title.is_empty();
         if !hopeless {
             self.reset = Some(remember::rescue(&lost.app));

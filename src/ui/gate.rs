@@ -35,7 +35,7 @@ pub struct Gate {
     admitted: Code,
     /// The code that was last typed.
     typed: Option<Code>,
-    /// The time until which that waits, unless a run was asked for.
+    /// When the typed code may run, by egui's clock. `None` once a run has been asked for.
     held_until: Option<f64>,
 }
 
@@ -64,7 +64,7 @@ impl Gate {
         self.typed.as_ref() == Some(&Code::of(shader))
     }
 
-    /// In any one stage, since the other may have been saved or replaced meanwhile.
+    /// Whether any stage holds typed code that has not run. The other may have been replaced since.
     fn has_untried_typing(&self, shader: &UserShader) -> bool {
         let (Some(Code(typed)), Code(now)) = (&self.typed, Code::of(shader)) else { return false };
         let mut stages = now.iter().zip(typed).zip(&self.admitted.0);

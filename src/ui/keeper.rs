@@ -10,7 +10,7 @@ use crate::files::{self, FileError};
 use crate::settings::Settings;
 
 pub struct Keeper {
-    /// Without one, nothing is read or written.
+    /// The window's folder. Without one, nothing is read or written.
     pub store: Option<Store>,
     pub state: Remembered,
     /// The settings that `state` was last brought up to.

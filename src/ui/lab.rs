@@ -27,7 +27,7 @@ const SLOW_FRAME: Duration = Duration::from_millis(100);
 /// Where the window draws, and what.
 pub struct Studio {
     pub easel: Easel,
-    /// For jobs.
+    /// What jobs open their own contexts from.
     pub gpu: SameGpu,
     pub caps: Caps,
     pub scene: LoadedScene,
@@ -57,9 +57,9 @@ pub struct Lab {
     pub easel: Easel,
     pub caps: Caps,
     pub loaded: LoadedScene,
-    /// What jobs have worked out for the quality view.
+    /// The ground truths (supersampled references) that jobs have worked out for the quality view.
     pub truths: Kept,
-    /// If the scene is a captured frame.
+    /// The frame's passes and draws, if the scene is a captured frame.
     pub outline: Option<Rc<Outline>>,
     /// The last picture that could be drawn.
     pub picture: Option<Picture>,
@@ -72,21 +72,23 @@ pub struct Lab {
     pub jobs: Jobs,
     pub gate: Gate,
     pub own_shaders: files::OwnShaders,
-    /// In a picture of the window: what is drawn, whatever the panels are given to show.
+    /// In a screenshot of the window: the settings that are drawn. The panels get a copy with
+    /// the user's paths and shader text taken out.
     pub fixed: Option<Settings>,
     /// The frame's size while the settings name none.
     pub auto_size: [u32; 2],
-    /// The frame that the settings' marks were placed in, if it is not that of the last picture.
+    /// The frame size at which the pin and the figure's marks were placed. Undo sets it, since that may
+    /// not be the size of the last picture.
     pub placed_in: Option<[u32; 2]>,
     /// Whether the scene has changed since the picture was drawn.
     stale: bool,
-    /// Counts such changes, so that a picture that was begun before one does not pass for new.
+    /// Counts the calls of `redraw`, so that a picture that was begun before one does not pass for new.
     edition: u64,
     /// What to fall back to. It always names the scene that is loaded.
     working: Settings,
     /// A user's shader that does not compile, and the compiler's message.
     broken: Option<(UserShader, String)>,
-    /// The last one that did, which runs in its place.
+    /// The last shader that did compile, which runs in place of `broken`.
     good: UserShader,
     model_watch: Option<Watch>,
     /// The size and the code with which even `working` failed, so that it is not tried again.
@@ -166,7 +168,7 @@ impl Lab {
         self.jobs.start(self.loaded.clone(), move || ctx.request_repaint_after(SOON), job)
     }
 
-    /// The settings of the picture on screen: with its size, and a shader that compiles.
+    /// The settings that the picture should have: with a size, and code that may run and that compiles.
     pub fn shown(&self) -> Settings {
         if let Some(fixed) = &self.fixed {
             return fixed.clone();
@@ -183,7 +185,7 @@ impl Lab {
         shown
     }
 
-    /// A side of the picture whose truth would take too long to find on the easel.
+    /// The settings of a side whose ground truth is missing. A job must find it: the easel would stall.
     pub fn unprepared(&self) -> Option<Settings> {
         self.first_unprepared(&self.shown())
     }
@@ -268,7 +270,8 @@ impl Lab {
                 self.note_working(self.settings.clone());
                 return false;
             }
-            // The first picture waits for its scene, and the easel may have the next one already.
+            // Nothing is drawn if it has already failed, before the first scene has loaded, or while a
+            // new scene is being put on the easel, which an order would swap back for the old one.
             if self.hopeless == Some(self.attempt()) && self.working == self.settings
                 || self
                     .loading

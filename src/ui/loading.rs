@@ -39,7 +39,7 @@ pub struct Loading {
     began: Instant,
     progress: Progress,
     reports: Receiver<LoadNews>,
-    /// Once it has been read.
+    /// The easel's answer to the upload, which starts once the scene has been read.
     uploading: Option<Answer<render::Result<LoadedScene>>>,
 }
 
@@ -94,7 +94,7 @@ impl Loading {
         }
     }
 
-    /// Whether a panel's edits would be lost when it arrives, and there is time to make some.
+    /// A saved view replaces any edit made while it loads, so a slow load disables the panels.
     pub fn locks_the_panels(&self) -> bool {
         self.arrival == Arrival::View && self.began.elapsed() > PATIENCE
     }

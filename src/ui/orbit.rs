@@ -10,7 +10,7 @@ use crate::scene::{Bounds, Lens, Scene, Viewpoint};
 use crate::settings::{CameraSettings, Picture, Settings};
 
 const DEGREES_PER_POINT: f32 = 0.3;
-/// Of the distance to the pivot, in a second.
+/// The share of the distance to the pivot that is flown in a second.
 const FLIGHT_SPEED: f32 = 0.3;
 
 /// Each with its way, as the camera sees it.

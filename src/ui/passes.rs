@@ -11,7 +11,7 @@ use crate::settings::Settings;
 
 #[derive(Default)]
 pub struct Passes {
-    /// By label, which outlasts a change of settings. Until one is chosen, the view's main pass.
+    /// The pass's label, which outlasts a change of settings. With `None`, the view's main pass.
     chosen: Option<String>,
     /// A stage's name, or that of the calls.
     tab: String,
@@ -35,7 +35,7 @@ fn main_pass(steps: &[&Step]) -> Option<usize> {
     steps.iter().position(lights).or_else(|| steps.iter().rposition(draws))
 }
 
-/// From a bare frame: the one on screen may keep more, for the inspector.
+/// Draws a bare frame to list, since the one on screen may do extra work for the inspector.
 fn list(renderer: &Renderer, settings: &Settings) -> render::Result<Listed> {
     let frame = renderer.render(settings, Detail::Bare)?;
     let main = main_pass(&frame.own_steps().collect::<Vec<_>>()).unwrap_or(0);
@@ -44,7 +44,7 @@ fn list(renderer: &Renderer, settings: &Settings) -> render::Result<Listed> {
 
 impl Passes {
     pub fn show(&mut self, ui: &mut Ui, lab: &Lab, drawn: &Settings) {
-        // Not while the camera is dragged, which it would slow to half.
+        // Not listed again during a drag: the extra frame would halve the frame rate.
         let settled = !ui.input(|input| input.pointer.any_down());
         let is_due = self.listed.as_ref().is_none_or(|(of, _)| settled && of != drawn);
         if is_due && self.awaited.is_none() {

@@ -11,7 +11,7 @@ use crate::settings::Settings;
 
 pub struct Picture {
     pub print: Print,
-    /// By side, unless it is bare.
+    /// One for each side. `None` for a `Detail::Bare` picture, which counts nothing.
     pub counts: Option<Result<Vec<Counts>>>,
     /// What its frames took.
     pub time: Duration,

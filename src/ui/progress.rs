@@ -9,7 +9,7 @@ use crate::job::Running;
 
 /// Says whether the user has cancelled the job, which the caller does by dropping it.
 pub fn show<T, P>(ui: &mut Ui, job: &Running<T, P>) -> bool {
-    // Seldom, since the window's own drawing takes from what the job may be timing.
+    // Once a second and no more, since repainting would slow a job that is timing something.
     ui.ctx().request_repaint_after(Duration::from_secs(1));
     // Even while the job waits, since a bar that came later would move Cancel from under a click.
     ui.add(ProgressBar::new(job.headway.fraction.unwrap_or(0.0)).desired_height(6.0));

@@ -12,7 +12,7 @@ use crate::figure::{self, grouped};
 use crate::render::{self, Feature, Legend};
 use crate::settings::{Choice, Key, Settings, View, key, keys};
 
-/// A moving picture is read for one part in this many of the time, within the two intervals.
+/// A moving picture is read again after this many times what a reading took, within the limits below.
 const SHARE: u32 = 25;
 const QUICKEST: Duration = Duration::from_millis(250);
 const SLOWEST: Duration = Duration::from_secs(2);

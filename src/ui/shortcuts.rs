@@ -15,7 +15,7 @@ struct Shortcut {
     /// Whether Ctrl is held. Those that need it work while typing too.
     ctrl: bool,
     keys: &'static [Key],
-    /// Takes the pressed key's place in `keys`.
+    /// Its argument is the index in `keys` of the key that was pressed.
     run: fn(usize) -> Action,
 }
 
@@ -132,7 +132,7 @@ pub fn pressed(ctx: &Context, mode: Mode) -> Vec<Action> {
         _ => elsewhere || mode.writing || focused && key == Key::Space,
     };
     let press = |event: &Event| match *event {
-        // A key that is held steps the pin or undoes, but does not flicker a switch or fill a folder.
+        // Only arrows and undo repeat: a held key must not flicker a switch or save file after file.
         Event::Key { key, pressed: true, repeat, modifiers, .. }
             if !repeat || ARROWS.contains(&key) || modifiers.command && UNDOING.contains(&key) =>
         {

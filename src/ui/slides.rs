@@ -9,7 +9,7 @@ use crate::gpu::Rect;
 use crate::render::Result;
 use crate::settings::Dots;
 
-/// Those that have been asked for, by side, and the picture that they are of.
+/// The slides that have been asked for, by side, and the `Lab::serial` of their picture.
 #[derive(Default)]
 pub struct Awaited {
     answers: RefCell<[Option<Answer<Result<Slide>>>; 2]>,
@@ -26,7 +26,7 @@ impl Awaited {
             if place.is_none() {
                 *place = lab.ask(ctx, move |drawer| Slide::read(drawer.frame(side)?, rect, dots));
             }
-            // The view may have moved on since it was asked for.
+            // The view may have moved off this slide since it was asked for, so another pass must check.
             received(place).inspect(|_| ctx.request_repaint())
         }
     }

@@ -20,7 +20,7 @@ pub struct Remembered {
     pub resuming: bool,
     /// The shader in `view` was typed in the window, or is otherwise not what its files hold.
     pub code_typed: bool,
-    /// It has not been seen to finish a frame.
+    /// The shader in `view` has not been seen to finish a frame.
     pub code_unproven: bool,
     pub run_on_request: bool,
     pub panels_hidden: bool,
@@ -30,7 +30,7 @@ pub struct Remembered {
     /// Newest first.
     pub recent: Vec<PathBuf>,
     pub own_shaders: OwnShaders,
-    /// A settings file's text, which so goes through the same migrations.
+    /// The last view as a settings file's text, so that it goes through the same migrations.
     pub view: Option<String>,
     pub before_tour: Option<String>,
 }

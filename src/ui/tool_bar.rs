@@ -114,7 +114,7 @@ fn feature(
 
 pub fn set_count(settings: &mut Settings, count: u32) {
     if std::mem::replace(&mut settings.samples, count) != count {
-        // Both belong to one count.
+        // Custom positions and the chosen bit are valid only for the count that they were set at.
         settings.coverage.sample_positions.clear();
         settings.coverage.bit = settings.coverage.bit.min(count - 1);
     }

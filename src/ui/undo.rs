@@ -15,7 +15,7 @@ const BURST: f64 = 0.7;
 #[derive(Clone)]
 pub struct UndoStep {
     pub settings: Settings,
-    /// The frame that its pin and its figure's marks were placed in, once it has been drawn.
+    /// The frame size at which its pin and its figure's marks were placed, once it has been drawn.
     pub frame_size: Option<[u32; 2]>,
 }
 
@@ -28,9 +28,9 @@ impl UndoStep {
 pub struct Undo {
     /// Oldest first, and never empty.
     steps: VecDeque<UndoStep>,
-    /// The one that is on screen.
+    /// The index of the current step.
     at: usize,
-    /// Whether the gesture that made that one goes on.
+    /// Whether the gesture that made the current step goes on, so that more changes join that step.
     open: bool,
     burst_until: f64,
 }
@@ -100,7 +100,7 @@ impl Undo {
     pub fn amend(&mut self, settings: &Settings) {
         if self.steps[self.at].settings != *settings {
             self.steps[self.at].settings.clone_from(settings);
-            // A step that came to nothing, as one that could not be drawn does.
+            // A step that now equals the one before is dropped, as when its settings failed to draw.
             if self.at > 0 && self.steps[self.at - 1].settings == *settings {
                 self.steps.remove(self.at);
                 (self.at, self.open) = (self.at - 1, false);

@@ -36,7 +36,7 @@ pub struct Viewport {
     flown_at: Option<f64>,
     /// The zoom and the centre that were last painted.
     painted: (f32, Vec2),
-    /// Those that the picture is gliding from, and the clock's reading when it set off.
+    /// The zoom and the centre that a glide starts from, and the clock's reading when it set off.
     gliding: Option<((f32, Vec2), Option<f64>)>,
     slides: Awaited,
 }
@@ -124,7 +124,7 @@ impl Viewport {
 
     /// Moves the camera by the keys that are held, and says whether any are.
     pub fn fly(&mut self, ctx: &egui::Context, settings: &mut Settings, print: &Print) -> bool {
-        /// In seconds. The first stands for a press that no earlier pass has seen.
+        /// In seconds: the flight for a key that has just gone down, and the most for one pass.
         const STEPS: [f64; 2] = [0.03, 0.25];
         let free = self.flying && !ctx.text_edit_focused();
         let (way, now, fast) = ctx.input(|input| {
@@ -199,7 +199,7 @@ impl Viewport {
         self.painted = (picture.zoom, picture.center.into());
     }
 
-    /// Says that the picture is not yet the one that was asked for, away from the pin.
+    /// Paints the "Busy" label at the bottom, or at the top if the pin is in the lower half.
     pub fn mark_busy(&self, ui: &mut Ui, area: Rect, pin: Option<[u32; 2]>) {
         let at = pin.zip(self.panes.first()).map(|(pin, pane)| pane.placement.cell(pin).center());
         let side = match at.is_some_and(|at| at.y > area.center().y) {

@@ -23,7 +23,8 @@ use crate::settings::Figure;
 const IDENTITY: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
-/// The squares that a page's images share, which take a few megabytes, and the fewest for each.
+/// The most squares (see `Block::squares`) for all of a page's images, a few megabytes' worth.
+/// Each image may have `FEWEST_SQUARES`, however many share the page.
 const SQUARES: usize = 500_000;
 const FEWEST_SQUARES: usize = 4096;
 
@@ -35,7 +36,7 @@ struct Writer<'a> {
     /// By font: the glyphs that are used, and what each stands for.
     subsets: BTreeMap<String, (GlyphRemapper, BTreeMap<u16, String>)>,
     images: Vec<Ref>,
-    /// Of fills and strokes, in the pairs that are used.
+    /// The pairs of fill and stroke opacity that are used.
     alphas: BTreeSet<[u8; 2]>,
 }
 

@@ -20,7 +20,7 @@ use crate::render::Result;
 use crate::settings::Figure;
 use crate::table::xml_text;
 
-/// For each image. Browsers do keep an image's pixels square, and are slow with many elements.
+/// The most squares drawn over one image. Browsers keep pixels square anyway, and many elements slow them.
 const MOST_SQUARES: usize = 4096;
 
 pub fn write(drawing: &Drawing, figure: &Figure, stamp: &str) -> Result<Vec<u8>> {

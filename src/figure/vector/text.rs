@@ -12,7 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::figure::fonts;
 
-/// Glyphs are measured in these, to the font's size.
+/// Glyphs are measured in units of which this many make the font's size.
 pub(super) const EM: f32 = 1000.0;
 
 pub(super) struct TextLine {

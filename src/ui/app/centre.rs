@@ -8,7 +8,7 @@ use crate::render::Detail;
 use crate::ui::picture::Picture;
 use crate::ui::{room, theme};
 
-/// With no `area` it is only drawn, so that settings that fail are still caught.
+/// With no `area` the picture is rendered but not painted, so that settings that fail are still caught.
 pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
     let (ctx, settings) = (ui.ctx().clone(), &mut app.lab.settings);
     let window = ctx.content_rect().size();
@@ -22,7 +22,7 @@ pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
         app.actions.extend(app.viewport.interact(ui, area, settings, print, scene, &app.brush));
         flown = app.viewport.fly(&ctx, settings, print);
     }
-    // What is being loaded may be a step that was just undone.
+    // While a scene loads, the settings lag behind an undo that asked for it, so no step is recorded.
     let settled = app.lab.loading.is_none();
     if settled {
         app.undo.note(&ctx, &app.lab.settings, flown);

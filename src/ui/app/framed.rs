@@ -28,7 +28,7 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
     }
 }
 
-/// At its own size and count.
+/// Shows a captured pass at the size and the sample count that the program gave it.
 pub fn show_pass(app: &mut App, pass: u32) {
     let Some(outline) = app.lab.outline.clone() else { return };
     let settings = &mut app.lab.settings;

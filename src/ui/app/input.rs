@@ -44,7 +44,7 @@ pub fn take(app: &mut App, ctx: &Context) {
 }
 
 fn keys(app: &mut App, ctx: &Context) {
-    // Only a stop with the editor has a field to miss.
+    // On the tour, only a stop with the editor has a text field that a click could have missed.
     let has_fields = app.tour.at.is_none() || app.is_editing();
     let writing = app.exporting || app.dialogs.is_open() || app.missed_click && has_fields;
     if writing && shortcuts::has_text(ctx) && !ctx.text_edit_focused() {

@@ -169,7 +169,7 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
     }
 }
 
-/// After a reset of the GPU, the view at hand is the one that brought it about.
+/// Nothing is written after a GPU reset, since the current view may have caused it.
 fn is_keeping(app: &App) -> bool {
     app.keeper.store.is_some() && !app.lab.easel.was_reset()
 }

@@ -36,7 +36,7 @@ pub fn ask_for_name(app: &mut App, ctx: &Context, document: Document) {
     app.dialogs.ask_for_name(ctx, document, suggested);
 }
 
-/// With no question, where that is safe.
+/// Saves without a dialog, where that can replace nothing but the shader's own file.
 pub fn at_once(app: &mut App, ctx: &Context, document: Document) {
     if document != Document::Shader {
         let numbered = Target::Numbered(app.export.folder.clone(), document.endings()[0]);

@@ -21,7 +21,7 @@ fn side(panel: Panel, width: f32, ui: &Ui) -> Panel {
     panel.frame(theme::panel(8, 8)).default_size(width).size_range(width.min(330.0)..=most)
 }
 
-/// Takes only the fields that it lends, so that the settings can be borrowed beside it.
+/// Builds an `Offer`. A macro borrows only the fields that it names, so the settings stay free to edit.
 macro_rules! offer {
     ($app:ident) => {
         Offer {

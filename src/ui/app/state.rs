@@ -72,9 +72,9 @@ pub struct App {
     pub draw_list: DrawList,
     pub(super) findings: Findings,
     pub(super) thumbnails: Thumbnails,
-    /// The scene that those three are about, by `Lab::scenes`.
+    /// The scene that `draw_list`, `findings` and `thumbnails` are about, by `Lab::scenes`.
     pub(super) framed_scene: u64,
-    /// What the driver can do, less the extensions that the settings disable.
+    /// The extensions that the settings disable, and what the driver can do without them.
     pub(super) caps: (Vec<String>, Caps),
     pub(super) inspector: Inspector,
     pub(super) measurements: Measurements,

@@ -7,7 +7,7 @@ use crate::settings::Settings;
 use crate::ui::action::Action;
 use crate::ui::tour::{self, Tour};
 
-/// Starts the tour there, if it is not on.
+/// Goes to the stop `at`, and starts the tour if it is not on.
 pub fn visit(app: &mut App, ctx: &Context, at: usize) {
     let settings = &app.lab.settings;
     if app.tour.at.is_none() {

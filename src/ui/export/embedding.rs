@@ -19,7 +19,7 @@ pub struct Embedding {
     ticked: bool,
     /// The export that waits for an answer.
     asked: Option<Action>,
-    /// It holds for that one export.
+    /// Whether the user chose to embed. It holds only for the export that asked.
     answer: Option<bool>,
 }
 

@@ -86,7 +86,7 @@ fn contents(ui: &mut Ui, export: &mut Exporter, lab: &mut Lab, actions: &mut Vec
     });
 }
 
-/// Taking up a tool makes the export a figure, since only that has what they place.
+/// Choosing a tool switches the style to a figure, since only that has annotations and insets.
 fn tools(ui: &mut Ui, export: &mut Exporter, figure: &mut Figure) {
     let drafting = &mut export.drafting;
     let tool = form::switch(ui, drafting.tool);

@@ -26,7 +26,7 @@ pub struct Preview {
     /// The last that was made, which stays up while the next is. It has no annotations, since
     /// those are painted over it as they move.
     pub made: Option<Result<(TextureHandle, Still), String>>,
-    /// With the serial of the picture on screen, which changes when its model is read again.
+    /// The settings to preview, and `Lab::serial`, which also changes when the model is read again.
     wanted: Option<(Settings, u64)>,
     /// How far it is magnified, and how far its middle is from the well's, as a share of its size.
     zoom: Option<(f32, Vec2)>,

@@ -18,7 +18,7 @@ pub struct Exporter {
     pub folder: PathBuf,
     pub saving: Saving,
     pub embedding: Embedding,
-    /// What a figure is offered as.
+    /// The file format that the save dialog suggests for a figure.
     pub(super) kind: FileKind,
     pub(super) sweep: String,
     pub frames: u32,
@@ -45,7 +45,7 @@ impl Exporter {
         }
     }
 
-    /// For each pass in which the panel is closed.
+    /// To be called in each pass in which the export panel is closed.
     pub fn rest(&mut self) {
         self.preview.pause();
     }

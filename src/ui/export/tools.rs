@@ -23,7 +23,7 @@ choice! {
 /// What is held. Annotations are by their index, and insets by theirs in [`Figure::all_insets`].
 #[derive(Clone, Copy)]
 enum Grip {
-    /// With which of its two ends move, and where both were.
+    /// Its index, which of its two ends move, and where both were.
     Annotation(usize, [bool; 2], [Pos2; 2]),
     Inset(usize),
     Crop,
@@ -127,7 +127,7 @@ impl Drafting {
         Some(Grip::Annotation(figure.annotations.len() - 1, [is_label, true], [at; 2]))
     }
 
-    /// A click is no arrow and no box, and leaves the tool in hand.
+    /// Ends a drag. An arrow or a box too short to be more than a click is dropped, and its tool stays.
     fn finish(&mut self, grip: Grip, distance: f32, figure: &mut Figure) {
         self.held = None;
         match (self.tool, grip) {

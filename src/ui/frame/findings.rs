@@ -56,7 +56,7 @@ impl Findings {
         self.0 = Some(Search { settings, state: State::Running(job), open: 0 });
     }
 
-    /// Looks on this thread, for a picture of the window that has no window.
+    /// Searches on this thread, for a screenshot of the window, which cannot wait for a job.
     pub fn complete(&mut self, lab: &Lab, renderer: &Renderer) -> Result<(), RenderError> {
         let settings = examined(lab);
         let report = diagnose::run(renderer, &settings, &Reporter::silent())?;

@@ -80,7 +80,7 @@ impl Launcher {
         );
     }
 
-    /// Says whether Enter was pressed in one.
+    /// Says whether Enter was pressed in a field.
     fn fields(&mut self, ui: &mut Ui) -> bool {
         let mut field = |label: &str, text: &mut String, hint: &str| {
             let field = TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);

@@ -12,7 +12,7 @@ use crate::ui::form;
 
 const AS_CAPTURED: &str = "as captured";
 
-/// With every change taken back, but for the count.
+/// The settings with every change to the frame taken back, except the sample count.
 fn unchanged(settings: &Settings) -> Settings {
     let (mut plain, CaptureSettings { pass, presented, .. }) =
         (settings.clone(), settings.capture.clone());

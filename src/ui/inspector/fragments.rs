@@ -11,7 +11,7 @@ use crate::ui::{form, theme};
 
 /// One fragment, on every side.
 struct Card<'a> {
-    /// As the first side that has it does.
+    /// The fragment as it is on the first side that has it.
     fragment: &'a Fragment,
     /// In that side's draw order, from 0.
     place: usize,
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, sides: &[History], tints: &Tints) -> Option<u32> {
     heading(ui, seen.first().or(unseen.first()));
     show(ui, &seen);
     if !unseen.is_empty() {
-        // There is nothing for them to bury, or one of them is news.
+        // They start unfolded if there is no visible card, or if the CPU disagrees about one of them.
         let open = seen.is_empty() || unseen.iter().any(disagrees);
         let fold = egui::CollapsingHeader::new(format!("{} hidden or discarded", unseen.len()));
         let fold = fold.id_salt(("unseen", open)).default_open(open);

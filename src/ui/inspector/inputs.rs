@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::masks::OnSide;
 use crate::ui::theme;
 
-/// The others are under a fold, if there is a `salt` to tell it from other cards' folds.
+/// Shows the inputs that are out of range. With a `salt` for its id, a fold holds the others.
 pub fn show(ui: &mut Ui, sides: &[OnSide], salt: Option<(u32, usize)>) {
     let rows = sides.iter().map(|(_, fragment)| fragment.iter().flat_map(|own| own.inputs.rows()));
     let rows: Vec<Vec<_>> = rows.map(Iterator::collect).collect();

@@ -10,7 +10,7 @@ use crate::ui::{dots, theme};
 /// A fragment as one side has it.
 pub type OnSide<'a> = (&'a History, Option<&'a Fragment>);
 
-/// Each with what it holds. The first is `None` where the shader did not run.
+/// A mask's name, its explanation, and its getter. The first mask is `None` where the shader did not run.
 type Stage = (&'static str, &'static str, fn(&Fragment) -> Option<u32>);
 
 const STAGES: [Stage; 5] = [
@@ -97,7 +97,7 @@ struct Cell {
     /// The mask that `text` spells, if it spells one.
     mask: Option<u32>,
     color: Color32,
-    /// From the other side's.
+    /// Whether the other side of a comparison has another value.
     differs: bool,
     width: f32,
 }

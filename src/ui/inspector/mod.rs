@@ -25,7 +25,7 @@ type Spot = (Side, [u32; 2]);
 #[derive(Default)]
 pub struct Inspector {
     last: Option<Reading>,
-    /// The stencil IDs under the pointer, named.
+    /// The `Lab::serial` and the spot last under the pointer, and the names of the stencil IDs there.
     ids: Option<(u64, Spot, String)>,
     /// The triangle whose card the pointer is on.
     highlighted: Option<u32>,
@@ -124,7 +124,7 @@ impl Inspector {
         }
         self.ids = received(&mut self.awaited_ids).or(self.ids.take());
         let last = self.last.as_ref().filter(|last| last.serial == lab.serial).map(|it| it.pixel);
-        // The last preview stays, to be scrolled through, for as long as its picture does.
+        // With no pin or pointer, the pixel last read stays until the picture changes, to be scrolled.
         let wanted = pinned.or(hovered.map(|(_, pixel)| pixel)).or(last);
         let wanted = wanted.filter(|&pixel| inside(&(Side::A, pixel)));
         if let Some(pixel) =

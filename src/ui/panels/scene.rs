@@ -91,7 +91,7 @@ pub fn cameras(ui: &mut Ui, settings: &mut Settings, offer: &Offer) {
 /// Which clip plays, and a scrubber over it.
 pub fn clips(ui: &mut Ui, settings: &mut Settings, scene: &Scene) {
     let (clips, Animation { clip: wanted, loops }) = (scene.clips(), &mut settings.animation);
-    // A name that two clips share, or that is a word of the setting's, cannot choose.
+    // A clip goes by its index if its name is empty, shared, or a keyword of `animation.clip`.
     let entries = clips.iter().enumerate().map(|(index, clip)| {
         match !clip.name.is_empty() && scene.chosen_clips(&clip.name) == Ok(index..index + 1) {
             true => (clip.name.clone(), clip.name.clone()),

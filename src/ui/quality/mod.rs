@@ -178,7 +178,7 @@ impl Study {
         }
     }
 
-    /// Measures on this thread, for a picture of the window that has no window.
+    /// Measures on this thread, for a screenshot of the window, which cannot wait for a job.
     pub fn complete(&mut self, lab: &Lab, renderer: &Renderer) -> Result<(), RenderError> {
         let shown = lab.shown();
         if shown.view == View::Quality {

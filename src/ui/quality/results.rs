@@ -108,7 +108,7 @@ fn ranking(ui: &mut Ui, title: &str, culprits: &[Culprit], chosen: &mut Option<S
 }
 
 fn methods(ui: &mut Ui, report: &Assessment, settings: &mut Settings) {
-    // Of the command's table. A tooltip has them all.
+    // Which columns of `score_table` the panel shows. A tooltip has them all.
     let columns = [1, 2, 3, if report.cost == Cost::Time { 7 } else { 5 }];
     let table = quality::score_table(report);
     let right = |ui: &mut Ui, text: RichText| {

@@ -27,7 +27,7 @@ pub fn recall(store: &Store, lab: &Lab) -> Option<Assessment> {
     serde_json::from_slice(&std::fs::read(file(store, lab)).ok()?).ok()
 }
 
-/// So are those that cannot be written, and the window warns of such a folder already.
+/// A failed write is ignored: the scores are measured again, and the window warns of the folder already.
 pub fn keep(store: &Store, lab: &Lab, report: &Assessment) {
     let _ = serde_json::to_vec(report).map(|json| store.add(&file(store, lab), &json));
 }

@@ -45,7 +45,7 @@ pub fn control(ui: &mut Ui, part: Part, settings: &mut Settings, caps: &Caps) {
     }
 }
 
-/// From the right. A chapter ends on the list of chapters.
+/// The buttons between stops, right to left. A chapter's last stop has the list of chapters for Next.
 pub fn steps(ui: &mut Ui, at: usize, actions: &mut Vec<Action>) {
     let Some((title, own)) = chapters().find(|(_, own)| own.contains(&at)) else { return };
     let onwards = |name| Button::new(name).selected(true).min_size([112.0, 0.0].into());

@@ -36,7 +36,7 @@ pub struct Stop {
     pub shows: Vec<Part>,
     /// Where the window differs from the preset's figure, as `--set` takes it.
     set: Vec<Change>,
-    /// On the pinned pixel, unless `set` names a centre.
+    /// The zoom is centred on the pinned pixel, unless `set` names a centre.
     zoom: Option<f32>,
 }
 
