@@ -58,11 +58,24 @@ impl SameGpu {
 
     /// Makes a context, and makes it current on this thread, which must have none.
     pub fn open(&self) -> Result<Gpu> {
-        let devices = if cfg!(windows) { vec![] } else { devices().unwrap_or_default() };
-        match (devices.iter().find(|device| device.name == self.renderer), &self.config) {
-            (Some(device), _) => Gpu::headless(Some(device.index)),
+        match (self.device(), &self.config) {
+            (Some(device), _) => Gpu::headless(Some(device)),
             (None, Some(config)) => self.open_with(config),
             (None, None) => Err(failed(format_args!("EGL does not list {}", self.renderer))),
+        }
+    }
+
+    /// Its index among those that EGL lists.
+    fn device(&self) -> Option<usize> {
+        let devices = if cfg!(windows) { vec![] } else { devices().unwrap_or_default() };
+        devices.iter().find(|device| device.name == self.renderer).map(|device| device.index)
+    }
+
+    /// Fails if a second context would have to take turns with the window's own, which takes none.
+    pub fn check_apart_from_window(&self) -> Result<()> {
+        match self.turns.is_some() && self.device().is_none() {
+            true => Err(failed("it would share a display with the window")),
+            false => Ok(()),
         }
     }
 

@@ -47,7 +47,7 @@ type Question = Box<dyn FnOnce(&mut Drawer) + Send>;
 /// Questions are answered in the order in which they were put.
 pub enum Easel {
     /// Draws on the caller's thread: for a screenshot of the window, or where there is no second context.
-    Here(RefCell<Drawer>),
+    Here(Box<RefCell<Drawer>>),
     Apart(Apart),
 }
 
@@ -65,13 +65,13 @@ struct News {
 
 impl Easel {
     pub fn here(renderer: Rc<Renderer>) -> Self {
-        Self::Here(RefCell::new(Drawer { renderer, frames: None }))
+        Self::Here(Box::new(RefCell::new(Drawer { renderer, frames: None })))
     }
 
     pub fn apart(gpu: SameGpu, scene: LoadedScene) -> Result<Self> {
+        gpu.check_apart_from_window()?;
         let ((questions, asked), (opened, outcome)) = (channel::<Question>(), channel());
         let news = Arc::<News>::default();
-        let told = news.clone();
         let work = move || {
             let turn = gpu.take_turn();
             let renderer = gpu.open().map_err(RenderError::from);
@@ -83,9 +83,6 @@ impl Easel {
             for question in asked {
                 let _turn = gpu.take_turn();
                 question(&mut drawer);
-                drawer.renderer.gpu().finish();
-                told.was_reset.store(drawer.renderer.gpu().was_reset(), SeqCst);
-                told.unanswered.fetch_sub(1, SeqCst);
             }
             let _turn = gpu.take_turn();
             drop(drawer);
@@ -112,9 +109,13 @@ impl Easel {
                 if news.unanswered.fetch_add(1, SeqCst) > 0 {
                     patience = Duration::ZERO;
                 }
-                let is_awaited = is_awaited.clone();
+                let (is_awaited, news) = (is_awaited.clone(), news.clone());
                 let question = move |drawer: &mut Drawer| {
-                    if sender.send(question(drawer)).is_ok() && !is_awaited.load(SeqCst) {
+                    let (answer, gpu) = (question(drawer), drawer.renderer.gpu());
+                    gpu.finish();
+                    news.was_reset.store(gpu.was_reset(), SeqCst);
+                    news.unanswered.fetch_sub(1, SeqCst);
+                    if sender.send(answer).is_ok() && !is_awaited.load(SeqCst) {
                         ctx.request_repaint();
                     }
                 };

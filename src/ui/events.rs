@@ -299,7 +299,7 @@ impl Open {
 
         // Set after the swap, so that a title with a view in it means that the view is on screen.
         let title = self.app.title();
-        if title != self.title && !self.app.lab.is_drawing() {
+        if title != self.title && self.app.lab.is_proven() {
             window.set_title(&title);
             self.title = title;
         }

@@ -46,6 +46,7 @@ struct Drawing {
     answer: Answer<render::Result<Picture>>,
     /// What the panels had when it was asked for.
     settings: Settings,
+    size: [u32; 2],
     edition: u64,
     shader: UserShader,
     began: Instant,
@@ -157,7 +158,12 @@ impl Lab {
         ctx: &egui::Context,
         question: impl FnOnce(&mut Drawer) -> T + Send + 'static,
     ) -> Option<Answer<T>> {
-        (self.has_frames && self.drawing.is_none()).then(|| self.easel.ask(ctx, question))
+        self.can_be_asked().then(|| self.easel.ask(ctx, question))
+    }
+
+    /// Whether the easel has the scene and the frames that are on screen.
+    pub fn can_be_asked(&self) -> bool {
+        self.has_frames && !self.stale && self.drawing.is_none()
     }
 
     /// Starts a job on the scene as it is now. The window wakes whenever the job has news.
@@ -218,7 +224,29 @@ impl Lab {
     /// Whether the picture on screen only stands in for one that is still being made.
     pub fn is_busy(&self) -> bool {
         let is_late = self.drawing.as_ref().is_some_and(|it| it.began.elapsed() >= SLOW_FRAME);
-        self.loading.is_some() || self.unprepared().is_some() || is_late && self.is_out_of_date()
+        let is_behind =
+            (is_late || self.is_slow() && self.hopeless.is_none()) && self.is_out_of_date();
+        self.loading.is_some() || self.unprepared().is_some() || is_behind
+    }
+
+    fn is_slow(&self) -> bool {
+        self.picture.as_ref().is_some_and(|last| last.time > SLOW_FRAME)
+    }
+
+    /// Whether the settings have been through the driver, and so are known not to crash it.
+    pub fn is_proven(&self) -> bool {
+        let is_drawn = self.picture.is_some() && !self.stale;
+        (is_drawn || self.hopeless.is_some()) && self.are_still(&self.working)
+    }
+
+    /// Whether these are the panels' settings, apart from the clock of a playing animation.
+    pub fn are_still(&self, settings: &Settings) -> bool {
+        Settings { time: self.settings.time, ..settings.clone() } == self.settings
+    }
+
+    /// Whether a frame has taken so long that it may never end.
+    pub fn is_stuck(&self) -> bool {
+        self.drawing.as_ref().is_some_and(|it| it.began.elapsed() > Duration::from_secs(3))
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -227,8 +255,9 @@ impl Lab {
 
     /// Whether the user's code has been handed to the GPU, and has yet to finish a frame.
     pub fn is_trying_code(&self) -> bool {
-        let shown = self.print().map(|print| Code::of(&print.side(Side::A).settings.shader));
-        self.drawing.as_ref().is_some_and(|it| shown != Some(Code::of(&it.shader)))
+        let shown = self.print().map(|print| print.side(Side::A).settings.shader.clone());
+        let shown = Code::of(&shown.unwrap_or_default());
+        self.drawing.as_ref().is_some_and(|it| shown != Code::of(&it.shader))
     }
 
     /// Whether there is a picture of the scene that is there, and no other is on its way.
@@ -305,7 +334,9 @@ impl Lab {
                 return self.update(ctx, detail, notices);
             }
             // What failed is no longer wanted.
-            Err(_) if drawing.settings != self.settings || drawing.edition != self.edition => {}
+            Err(_)
+                if !self.are_still(&drawing.settings)
+                    || (drawing.edition, drawing.size) != (self.edition, self.auto_size) => {}
             Err(error) => self.fall_back(&error, notices),
         }
         ctx.request_repaint();
@@ -317,10 +348,9 @@ impl Lab {
         let order =
             Order { scene: self.loaded.clone(), truths: self.truths.clone(), settings, detail };
         let answer = self.easel.ask(ctx, move |drawer| order.draw(&own, drawer));
-        let is_slow = self.picture.as_ref().is_some_and(|last| last.time > SLOW_FRAME);
-        let answer = if is_slow { answer.unawaited() } else { answer };
+        let answer = if self.is_slow() { answer.unawaited() } else { answer };
         let (settings, began) = (self.settings.clone(), Instant::now());
-        Drawing { answer, settings, edition: self.edition, shader, began }
+        Drawing { answer, settings, size: self.auto_size, edition: self.edition, shader, began }
     }
 
     /// Waits for what is [`Self::shown`], with any truth that it needs.
@@ -336,20 +366,25 @@ impl Lab {
     fn take(&mut self, picture: Picture, Drawing { mut settings, edition, shader, .. }: Drawing) {
         let same_pin = self.settings.picture == self.working.picture && !self.stale;
         let old = self.frame_size().filter(|_| same_pin);
-        if picture.print.side(Side::A).settings.view == View::Shader || self.outline.is_some() {
-            self.good = shader;
-        }
+        let ran_shader =
+            picture.print.side(Side::A).settings.view == View::Shader || self.outline.is_some();
         self.picture = Some(picture);
         self.serial += 1;
-        if edition == self.edition {
-            let is_latest = settings == self.settings;
-            self.move_marks(old);
-            if is_latest {
-                settings.clone_from(&self.settings);
-            }
-            self.note_working(settings);
-            self.stale = false;
+        if edition != self.edition {
+            return;
         }
+        if ran_shader {
+            self.good = shader;
+        }
+        let same_marks = (&settings.picture, &settings.figure)
+            == (&self.settings.picture, &self.settings.figure);
+        self.move_marks(old);
+        if same_marks {
+            (settings.picture, settings.figure) =
+                (self.settings.picture.clone(), self.settings.figure.clone());
+        }
+        self.note_working(settings);
+        self.stale = false;
     }
 
     fn note_working(&mut self, settings: Settings) {
@@ -440,7 +475,12 @@ impl Lab {
             self.model_watch = self.working.model.clone().map(|path| Watch::new(ctx, path));
         }
         let Some(loading) = &mut self.loading else { return self.reload_if_changed(ctx, notices) };
-        let Some(outcome) = loading.poll(ctx, &self.easel) else { return };
+        let (was_uploading, outcome) = (loading.is_uploading(), loading.poll(ctx, &self.easel));
+        // Even if the load is cancelled, the easel must be given the old scene back.
+        if loading.is_uploading() && !was_uploading {
+            self.redraw();
+        }
+        let Some(outcome) = outcome else { return };
         let Some(Loading { settings, arrival, .. }) = self.loading.take() else { return };
         match outcome {
             Ok(scene) => (self.loaded, self.truths) = (scene, Kept::default()),

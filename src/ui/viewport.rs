@@ -19,6 +19,8 @@ use crate::settings::{CompareMode, DEFAULT_SIZE, Picture, Settings, Stroke};
 const SAMPLE_ZOOM: f32 = 76.0;
 /// The furthest zoom still shows this many rows of pixels.
 const FEWEST_ROWS: f32 = 1.5;
+/// In seconds.
+const GLIDE: f32 = 0.45;
 const POINTS_PER_NOTCH: f32 = 40.0;
 
 #[derive(Default)]
@@ -183,11 +185,11 @@ impl Viewport {
     /// Moves `picture` back to where the glide has got to. It sets off once its frame is drawn.
     fn glide(&mut self, ui: &Ui, picture: &mut Picture, is_drawing: bool) {
         if let Some(((zoom, center), began)) = &mut self.gliding {
-            let (now, length) = (ui.input(|input| input.time), 6.0 * ui.style().animation_time);
+            let now = ui.input(|input| input.time);
             *began = began.or((!is_drawing).then_some(now));
             let passed = began.map_or(0.0, |began| (now - began) as f32);
-            if passed < length {
-                let share = egui::emath::easing::cubic_in_out(passed / length);
+            if passed < GLIDE {
+                let share = egui::emath::easing::cubic_in_out(passed / GLIDE);
                 // The frame's width in sight changes evenly, so the target keeps its place on screen.
                 picture.zoom = egui::lerp(zoom.recip()..=picture.zoom.recip(), share).recip();
                 picture.center = egui::lerp(*center..=picture.center.into(), share).into();

@@ -28,6 +28,8 @@ pub fn all(app: &mut App, ctx: &Context) {
     for action in std::mem::take(&mut app.actions) {
         apply(app, ctx, action);
     }
+    // Whatever the user has done meanwhile comes first.
+    app.aiming.take_if(|_| !app.lab.are_still(&app.aimed_from));
     match received(&mut app.aiming) {
         Some(Ok(Ok(aim))) => (app.lab.settings.camera, app.lab.settings.picture) = aim,
         Some(Ok(Err(why_not))) => app.notices.done(why_not),
@@ -208,6 +210,7 @@ fn open_shader(app: &mut App, path: &Path, role: UserStage) {
 fn aim(app: &mut App, ctx: &Context, how: impl FnOnce(&Drawer, Settings) -> Aim + Send + 'static) {
     let mut settings = app.lab.settings.clone();
     settings.size.get_or_insert(app.lab.auto_size);
+    app.aimed_from = app.lab.settings.clone();
     app.aiming = Some(app.lab.easel.ask(ctx, |drawer| how(drawer, settings)));
 }
 

@@ -42,7 +42,9 @@ pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
     let mut changed = app.lab.update(&ctx, detail, &mut app.notices);
     if settled {
         app.undo.amend(&app.lab.settings);
-        app.undo.drawn_at(app.lab.frame_size());
+        if !app.lab.is_drawing() {
+            app.undo.drawn_at(app.lab.frame_size());
+        }
     }
     let shown = app.lab.shown();
     changed |= app.readouts.read(&app.lab);

@@ -63,9 +63,8 @@ pub fn findings(app: &mut App, ui: &mut Ui) {
 pub fn panel(app: &mut App, ui: &mut Ui, outline: &Outline) {
     let (scene, caps) = (app.lab.loaded.scene.clone(), app.lab.caps.clone());
     let names = &scene.objects;
-    ui.scope(|ui| {
-        app.thumbnails.show(ui, &app.lab.easel, outline, &mut app.lab.settings, &mut app.actions)
-    });
+    let easel = app.lab.can_be_asked().then_some(&app.lab.easel);
+    ui.scope(|ui| app.thumbnails.show(ui, easel, outline, &mut app.lab.settings, &mut app.actions));
     ui.separator();
     findings(app, ui);
 

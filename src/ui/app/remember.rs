@@ -49,7 +49,7 @@ pub fn resume(
     let parsed = state.view.as_deref().map(read_back);
     match (opening, parsed) {
         (Opening::AsItWasLeft, Some(_)) if state.resuming => {
-            give_up(app, "The last run ended while it was putting your view back");
+            give_up(app, "The last run ended before your view had been drawn");
         }
         (Opening::AsItWasLeft, Some(Ok(view))) => return put_back(app, ctx, view, &state),
         (_, Some(Err(error))) => {
@@ -136,7 +136,16 @@ fn offer_edits(app: &mut App, view: &Settings) {
 
 /// To be called after each pass has drawn.
 pub fn keep_up(app: &mut App, ctx: &Context) {
-    if !is_keeping(app) || app.lab.loading.is_some() || app.lab.is_drawing() {
+    if !is_keeping(app) || app.lab.loading.is_some() {
+        return;
+    }
+    let settings = &app.lab.settings;
+    let edits = app.lab.gate.is_typed(&settings.shader).then(|| settings.clone());
+    let replaced = std::mem::replace(&mut app.keeper.edits, edits);
+    if let (Some(replaced), None) = (replaced, &app.keeper.edits) {
+        app.keeper.set_edits_aside(&replaced, &mut app.notices);
+    }
+    if !app.lab.is_proven() {
         return;
     }
     if std::mem::take(&mut app.keeper.state.resuming) {
@@ -149,12 +158,6 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
         }
         app.undo = Undo::new(&app.lab.settings);
         return write(app);
-    }
-    let settings = &app.lab.settings;
-    let edits = app.lab.gate.is_typed(&settings.shader).then(|| settings.clone());
-    let replaced = std::mem::replace(&mut app.keeper.edits, edits);
-    if let (Some(replaced), None) = (replaced, &app.keeper.edits) {
-        app.keeper.set_edits_aside(&replaced, &mut app.notices);
     }
 
     note_switches(app);
@@ -211,10 +214,17 @@ pub fn rescue(app: &App) -> Result<PathBuf, FileError> {
 
 /// To be called as the window closes, for whatever reason.
 pub fn close(app: &mut App) {
-    if is_keeping(app) && std::mem::take(&mut app.keeper.state.resuming) {
-        return app.keeper.write(&mut app.notices);
-    }
+    let was_resuming = app.keeper.state.resuming;
     write(app);
+    // A view whose frame may never end is set aside at the next start, instead of drawn.
+    let is_stuck = app.lab.is_stuck();
+    if is_keeping(app) && (was_resuming || is_stuck) {
+        app.keeper.state.resuming = is_stuck;
+        app.keeper.write(&mut app.notices);
+    }
+    if was_resuming {
+        return;
+    }
     // Another window may yet write its own state over this one.
     if app.lab.gate.is_typed(&app.lab.settings.shader) {
         app.keeper.set_edits_aside(&app.lab.settings, &mut app.notices);

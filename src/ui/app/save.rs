@@ -136,6 +136,12 @@ fn sharing(app: &mut App, again: Action, holds: Holds) -> Option<Sharing> {
 /// With the shader as it was typed, even if it does not compile yet.
 fn settings(app: &mut App, to: Target, sharing: &Sharing) -> Outcome<PathBuf> {
     let lab = &app.lab;
+    if lab.is_trying_code() {
+        return Err(
+            "the shader has yet to finish a frame, which tells what it needs; save when it has"
+                .into(),
+        );
+    }
     let settings = Settings { shader: lab.settings.shader.clone(), ..lab.shown() };
     let frames = lab.print().map_or(&[][..], |print| &print.facts);
     let view = figure::saved_view_of(frames, lab.scene(), &settings, sharing)?;

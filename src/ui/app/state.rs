@@ -93,6 +93,8 @@ pub struct App {
     pub(super) played_at: Option<f64>,
     /// A move of the camera, which needs the depths or the pose that the easel has.
     pub(super) aiming: Option<Answer<Aim>>,
+    /// The settings that it starts from.
+    pub(super) aimed_from: Settings,
 }
 
 impl App {
@@ -148,6 +150,7 @@ impl App {
             shader_files: ShaderFiles::default(),
             played_at: None,
             aiming: None,
+            aimed_from: Settings::default(),
         })
     }
 

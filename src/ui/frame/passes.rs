@@ -17,7 +17,9 @@ const PICTURE: Vec2 = vec2(80.0, 48.0);
 const CAPTION: f32 = 17.0;
 const GAP: f32 = 4.0;
 
+#[derive(Default)]
 struct Thumbnail {
+    is_asked_for: bool,
     awaited: Option<Answer<Option<TextureHandle>>>,
     texture: Option<TextureHandle>,
 }
@@ -34,7 +36,7 @@ impl Thumbnails {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        easel: &Easel,
+        easel: Option<&Easel>,
         outline: &Outline,
         settings: &mut Settings,
         actions: &mut Vec<Action>,
@@ -75,7 +77,7 @@ impl Thumbnails {
         &mut self,
         ui: &Ui,
         rect: Rect,
-        easel: &Easel,
+        easel: Option<&Easel>,
         outline: &Outline,
         index: usize,
         is_chosen: bool,
@@ -85,15 +87,16 @@ impl Thumbnails {
         let ([width, height], samples) = (frame.size_of(pass), frame.samples_of(pass));
         let own = vec2(width as f32, height as f32);
         let size = (own * (PICTURE / own).min_elem()).round().max(Vec2::ONE);
-        let Thumbnail { awaited, texture } = self.made.entry(index).or_insert_with(|| {
+        let Thumbnail { is_asked_for, awaited, texture } = self.made.entry(index).or_default();
+        if let Some(easel) = easel.filter(|_| !*is_asked_for) {
             let (texels, ctx) = ([size.x, size.y].map(|side| 2 * side as usize), ui.ctx().clone());
             let answer = easel.ask(ui.ctx(), move |drawer| {
                 let stored = drawer.renderer.stored_picture(index, texels.map(|side| side as u32));
                 let image = ColorImage::from_rgb(texels, &stored.ok()??);
                 Some(ctx.load_texture("pass", image, egui::TextureOptions::LINEAR))
             });
-            Thumbnail { awaited: Some(answer.unawaited()), texture: None }
-        });
+            (*is_asked_for, *awaited) = (true, Some(answer.unawaited()));
+        }
         *texture = received(awaited).unwrap_or(texture.take());
 
         let name = format!("{index} {}", pass.name).trim_end().to_owned();
@@ -113,7 +116,7 @@ impl Thumbnails {
             ),
             None => {
                 let words = painter.layout_no_wrap(
-                    if awaited.is_some() { "…" } else { "no picture" }.into(),
+                    if awaited.is_some() || !*is_asked_for { "…" } else { "no picture" }.into(),
                     small.clone(),
                     theme::DIM,
                 );

@@ -81,12 +81,12 @@ fn a_scene_that_arrives_during_a_frame_is_drawn_and_one_that_is_cancelled_is_not
         }
         drop(stall);
         window.until_drawn();
-        window.app().lab.settings.lights += 1;
-        window.until_drawn();
-        let drawn =
-            window.0.state().lab.easel.ask(&window.0.ctx, |drawer| {
-                drawer.frame(Side::A).unwrap().scene.scene.name.clone()
-            });
+        let drawn = window
+            .0
+            .state()
+            .lab
+            .easel
+            .ask(&window.0.ctx, |drawer| drawer.renderer.scene().name.clone());
         assert_eq!((&*drawn.wait(), &*window.on_screen().scene), ("wires", "wires"));
     }
 }
@@ -108,13 +108,40 @@ fn the_picture_goes_on_while_a_job_has_the_driver() {
     let mut window = Window::threaded("");
     let (ctx, settings) = (window.0.ctx.clone(), window.settings().clone());
     let _job = window.app().lab.start(&ctx, move |renderer, _: &crate::job::Reporter| {
-        let frames =
+        let mut frames =
             std::iter::repeat_with(|| renderer.render(&settings, crate::render::Detail::Bare));
-        frames.map(|frame| frame.map(drop)).collect::<Result<(), _>>()
+        frames.try_for_each(|frame| frame.map(drop))
     });
     for lights in 0..20 {
         window.app().lab.settings.lights = lights;
         window.until(|window| window.on_screen().lights == lights);
     }
     assert!(window.0.state().lab.jobs.busy());
+}
+
+#[test]
+fn a_failure_is_told_though_the_clock_has_moved_on() {
+    let mut window = Window::threaded("");
+    let stall = window.stall();
+    (window.app().playing, window.app().lab.settings.size) = (true, Some([1 << 20; 2]));
+    window.settle();
+    drop(stall);
+    window.until(|window| window.0.state().notices.has_failure());
+    assert_eq!(window.settings().size, Some([64, 48]));
+}
+
+#[test]
+fn only_settings_that_have_been_drawn_count_as_proven() {
+    let mut window = Window::threaded("");
+    let stall = window.stall();
+    for lights in [5, 6] {
+        window.app().lab.settings.lights = lights;
+        window.settle();
+    }
+    drop(stall);
+    window.until(|window| {
+        let is_latest = window.on_screen().lights == 6;
+        assert_eq!(window.0.state().lab.is_proven(), is_latest);
+        is_latest
+    });
 }

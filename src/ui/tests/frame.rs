@@ -217,6 +217,18 @@ fn a_finding_leads_to_its_pixel_with_the_cure_as_side_b() {
 }
 
 #[test]
+fn the_picture_glides_to_a_finding() {
+    let mut window = Window::sized(SIZES[1], SPARKLES);
+    window.until(|window| window.says("Extrapolation in knot"));
+    window.app().actions.push(Action::ShowFinding(0));
+    let sides = [(); 4].map(|()| {
+        window.0.step();
+        window.cell(Side::A, [0, 0]).width()
+    });
+    assert!(sides[0] < sides[1] && sides[1] < sides[2] && sides[2] == sides[3], "{sides:?}");
+}
+
+#[test]
 fn a_model_is_looked_at_only_on_request() {
     let mut window = Window::open("scene=centroid size=[160,90]");
     assert!(!window.says("Findings"));
