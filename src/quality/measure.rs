@@ -83,6 +83,7 @@ pub fn measure(
     let rows = methods.len();
     for (done, method) in methods.into_iter().enumerate() {
         reporter.step(45 * rows + 35 * done, 100 * rows, &method.name)?;
+        renderer.gpu().age_programs();
         job.add(method, on_plate)?;
     }
     let (progress, mut tried) = (part(80, 95, "recipes"), 0);
@@ -90,6 +91,7 @@ pub fn measure(
         // How many there will be is not known.
         tried += 1;
         progress(tried, tried + 8)?;
+        renderer.gpu().age_programs();
         job.figures(settings, goal)
     })?;
     for (goal, method) in recipes {

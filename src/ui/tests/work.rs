@@ -158,7 +158,7 @@ fn a_first_run_offers_three_ways_in_and_the_next_comes_back_as_it_was_left() {
 #[test]
 fn no_saved_state_blocks_the_start_and_none_is_thrown_away() {
     for (state, said) in [
-        ("resuming = true\nview = \"view = 'deferred'\"", "ended while it was putting"),
+        ("resuming = true\nview = \"view = 'deferred'\"", "ended before your view had been drawn"),
         ("view = \"model = 'gone.glb'\"", "could not be put back"),
         ("view = \"scene = 'triangles'\\nsize = [16000, 16000]\"", "could not be put back"),
         (

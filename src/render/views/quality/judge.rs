@@ -79,7 +79,6 @@ impl<'a> Judge<'a> {
         kept::show_objects(self.stock, &settings.objects);
         self.stock.scene.at(gpu, settings)?;
         gpu.age_targets();
-        gpu.age_programs();
         let result = work(Recorder::new(self.stock, &lit, plan, Detail::Bare, Vec2::ZERO));
         gpu.check()?;
         result
