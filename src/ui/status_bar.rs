@@ -39,8 +39,7 @@ pub fn show(ui: &mut Ui, status: &Status) {
         ui.separator();
         if let Some(time) = status.frame_time {
             ui.label(RichText::new(format!("{:.1} ms", time.as_secs_f64() * 1e3))).on_hover_text(
-                "Wall-clock time of the last new frame, from its start to the swap. It includes \
-                 the panels, and any wait for the display.",
+                "Wall-clock time of the last new picture, with its counters and without the panels.",
             );
             ui.separator();
         }
