@@ -86,37 +86,30 @@ impl<'a> Corners<'a> {
         Self { scene, first_vertex: mesh.first_vertex, map, places, tangents }
     }
 
-    #[inline]
     fn vertex(&self, face: usize, corner: usize) -> &Vertex {
         let index = self.scene.indices[self.places[3 * face + corner]];
         &self.scene.vertices[(self.first_vertex + index) as usize]
     }
 }
 
-// MikkTSpace calls these in its inner loops, and a release build inlines no others across modules.
 impl Geometry for Corners<'_> {
-    #[inline]
     fn num_faces(&self) -> usize {
         self.places.len() / 3
     }
 
-    #[inline]
     fn num_vertices_of_face(&self, _: usize) -> usize {
         3
     }
 
-    #[inline]
     fn position(&self, face: usize, corner: usize) -> [f32; 3] {
         self.vertex(face, corner).position
     }
 
-    #[inline]
     fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
         Vec3::from(self.vertex(face, corner).normal).normalize_or_zero().into()
     }
 
     /// With v upwards, as a normal map's green is.
-    #[inline]
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
         let uv = Vec2::from(self.vertex(face, corner).uv[self.map.uv_set as usize]);
         let uv = self.map.transform.matrix2 * uv;
