@@ -19,6 +19,7 @@ mod framing;
 mod gltf;
 mod images;
 mod limits;
+mod masks;
 mod numbers;
 mod obj;
 mod placement;
@@ -81,9 +82,10 @@ fn read_model(path: &Path, import: &Import, progress: &dyn Fn(Progress)) -> Outc
             return Err(other.and_then(advice).unwrap_or_else(kinds));
         }
     };
-    let mut report = LoadLog { progress, warnings: Vec::new(), left_out: BTreeSet::new() };
+    let mut report = LoadLog::new(progress);
     report.step("Reading the file", 0.0);
     let mut scene = read(&files::read(path)?, path, import, &mut report)?;
+    masks::drop_idle(&mut scene, &mut report);
     tangents::complete(&mut scene);
     framing::stand(&mut scene, import.up);
     framing::frame(&mut scene, import.framing, &mut report);
@@ -103,8 +105,12 @@ struct LoadLog<'a> {
     left_out: BTreeSet<String>,
 }
 
-impl LoadLog<'_> {
+impl<'p> LoadLog<'p> {
     const MOST_WARNINGS: usize = 12;
+
+    fn new(progress: &'p dyn Fn(Progress)) -> Self {
+        Self { progress, warnings: Vec::new(), left_out: BTreeSet::new() }
+    }
 
     fn step(&self, stage: &'static str, fraction: f32) {
         (self.progress)(Progress { stage, fraction });
