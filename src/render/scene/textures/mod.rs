@@ -44,8 +44,6 @@ pub struct Textures {
     sets: Vec<[Option<Map>; 5]>,
     /// By material.
     set_of: Vec<u32>,
-    /// For a slot that a set leaves empty.
-    white: Texture,
     cutouts: Cutouts,
 }
 
@@ -96,8 +94,7 @@ impl Textures {
         if sets.is_empty() {
             sets.push(Default::default());
         }
-        let white = gpu.upload(TextureDesc::target(Format::Rgba8, [1, 1], 1), &[255; 4])?;
-        Ok(Self { sets, set_of, white, cutouts })
+        Ok(Self { sets, set_of, cutouts })
     }
 
     pub fn set_count(&self) -> usize {

@@ -139,8 +139,7 @@ impl Textures {
 
     /// Any `cutouts` take the place of the cut-outs' plain textures.
     fn inputs(&self, filtering: Filtering, cutouts: &[Texture]) -> Vec<(&'static str, Input)> {
-        let sampled = |map: &Option<Map>| {
-            let Some(map) = map else { return Input::from(&self.white) };
+        let sampled = |map: &Map| {
             let (filter, taps) = filtering.of(map.own);
             let anisotropy = if filtering.emulated { 1.0 } else { taps as f32 };
             let texture = map.cutout.and_then(|at| cutouts.get(at)).unwrap_or(&map.texture);
@@ -153,7 +152,12 @@ impl Textures {
         let by_set = |input: &dyn Fn(&[Option<Map>; 5]) -> Input| {
             Input::ByBatch(self.sets.iter().map(input).collect())
         };
-        let maps = (0..SLOTS.len()).map(|slot| (SLOTS[slot].0, by_set(&|set| sampled(&set[slot]))));
+        // An empty slot is not read, so another set's texture fills it. A stand-in of another format
+        // or filter would make some drivers compile the shader again.
+        let maps = (0..SLOTS.len()).filter_map(|slot| {
+            let any = self.sets.iter().find_map(|set| set[slot].as_ref())?;
+            Some((SLOTS[slot].0, by_set(&|set| sampled(set[slot].as_ref().unwrap_or(any)))))
+        });
         let uses = by_set(&|set| Input::Vec4(set.iter().flat_map(place).collect()));
         maps.chain([("uTextureUses", uses)]).collect()
     }
