@@ -117,7 +117,11 @@ impl Gpu {
             (self.gl.extra.get_texture)(name, 0, glow::RGBA, glow::UNSIGNED_BYTE, size, into)
         };
         self.check()?;
-        Ok(bytes.rchunks_exact(desc.size[0] as usize * 4).collect::<Vec<_>>().concat())
+        let mut rows = bytes.chunks_exact_mut(desc.size[0] as usize * 4);
+        while let (Some(low), Some(high)) = (rows.next(), rows.next_back()) {
+            low.swap_with_slice(high);
+        }
+        Ok(bytes)
     }
 }
 
