@@ -8,7 +8,7 @@ use super::paths::{for_each_path, named_by, with_absolute_paths, with_bare_names
 use super::relative::{Base, spelt};
 use super::shader::text_on_disk;
 use super::{FileError, MAX_VIEW_BYTES, OwnShaders, Result, examples, hash, side_b};
-use crate::settings::{Change, Included, Settings, UserShader, key};
+use crate::settings::{Change, Included, Key, Settings, UserShader, key};
 
 /// Which shader text an export holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -236,9 +236,8 @@ impl<'a> Exporter<'a> {
             });
         })?;
         let mut holds_no_text = |entry: &Change| {
-            let Ok((key, value)) = entry.parts() else { return true };
-            let has_text = key.is_shader_text()
-                || key == key!(shader) && (value.contains("source") || value.contains("includes"));
+            let Ok((key, values)) = entry.parts() else { return true };
+            let has_text = key.is_shader_text() || key == key!(shader) && may_hold_text(values);
             let goes = has_text && self.embed == Embed::Nothing;
             self.lacking.extend(goes.then(|| format!("the values of `{key}`")));
             !goes
@@ -317,4 +316,20 @@ impl<'a> Exporter<'a> {
         }
         notes
     }
+}
+
+/// For one or more values of the whole `shader` table. What cannot be parsed may hold anything.
+fn may_hold_text(tables: &str) -> bool {
+    let is_text =
+        |name: &String| Key::named(&format!("shader.{name}")).is_ok_and(Key::is_shader_text);
+    let tables = format!("[{tables}]").parse().and_then(toml::Value::try_into::<Vec<toml::Table>>);
+    tables.map_or(true, |tables| tables.iter().flat_map(toml::Table::keys).any(is_text))
+}
+
+#[test]
+fn a_table_holds_text_by_its_keys_however_they_are_spelt_and_not_by_its_values() {
+    assert!(!may_hold_text("{ file = 'source/includes.frag' }, { defines = ['source'] }"));
+    assert!(may_hold_text("{ file = 'a.frag' }, { vertex_source = '}, {' }"));
+    assert!(may_hold_text(r#"{ "\u0073ource" = 'void main() {}' }"#));
+    assert!(may_hold_text("{ source = 'unfinished"));
 }
