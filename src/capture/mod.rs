@@ -18,7 +18,7 @@ mod tests;
 pub use container::{is_frame, open};
 pub use session::{Launch, Progress, Session};
 
-use crate::settings::{Compare, StencilOp};
+use crate::settings::{Compare, Settings, StencilOp};
 
 /// A frame with its blobs. Every index in it is in range, and every blob is of the right size.
 #[derive(Debug, PartialEq)]
@@ -32,6 +32,25 @@ pub struct Capture {
 impl Capture {
     fn new(frame: frame::Frame, blobs: Vec<Vec<u8>>) -> Self {
         Self { flow: flow::Flow::of(&frame), frame, blobs }
+    }
+
+    pub fn draw(&self, index: u32) -> Option<&frame::Draw> {
+        (index < self.flow.draw_count()).then(|| self.flow.draw(&self.frame, index))
+    }
+
+    /// The index of the pass that these settings explain. The frame may have no such pass.
+    pub fn pass(&self, settings: &Settings) -> usize {
+        settings.capture.pass.map_or(self.flow.main_pass, |pass| pass as usize)
+    }
+
+    /// The size and the count that the program gave the picture which these settings show.
+    pub fn as_captured(&self, settings: &Settings) -> Option<([u32; 2], u32)> {
+        let (frame, pass) = (&self.frame, self.frame.passes.get(self.pass(settings))?);
+        let size = match frame.presented.filter(|_| settings.capture.presented) {
+            Some(slice) => frame.image_of(&slice).size_at(slice.level),
+            None => frame.size_of(pass),
+        };
+        Some((size, frame.samples_of(pass)))
     }
 }
 

@@ -8,7 +8,6 @@ mod diagnose;
 mod draws;
 mod failure;
 mod gallery;
-
 mod inspect;
 mod output;
 mod passes;
@@ -178,13 +177,13 @@ fn open_window(args: &SettingsArgs, device: DeviceArgs, fresh: bool) -> Result<E
             it.settings.shader.check_read()?;
         }
         let files = GivenFiles { own_shaders: it.own_shaders, notes: it.notes, lost: None };
-        Ok((it.scene.take(&it.settings)?.0, it.settings, files))
+        Ok((it.scene.first(&it.settings)?, it.settings, files))
     });
     let (scene, settings, files) = match (loaded, &args.input) {
         (Err(failure), Some(input)) if has_lost_files(input) => {
             output::note(failure);
             let files = GivenFiles { lost: Some(input.clone()), ..GivenFiles::default() };
-            (LazyScene::default().take(&Settings::default())?.0, Settings::default(), files)
+            (ui::FirstScene::of(&Settings::default())?, Settings::default(), files)
         }
         (loaded, _) => loaded?,
     };

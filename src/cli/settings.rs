@@ -146,7 +146,7 @@ impl SettingsArgs {
             return Ok(());
         }
         let capture = scene.get(settings)?.capture.clone();
-        if let Some((size, samples)) = capture.and_then(|own| files::as_captured(settings, &own)) {
+        if let Some((size, samples)) = capture.and_then(|own| own.as_captured(settings)) {
             if self.size.is_none() && !is_set(key!(size)) {
                 settings.size = Some(size);
             }

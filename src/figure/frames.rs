@@ -1,5 +1,7 @@
 //! The one frame of a picture, or the two of a comparison, and how they join into a bare picture.
 
+use std::sync::Arc;
+
 use crate::files::png::Bitmap;
 use crate::render::{
     Detail, Frame, Legend, LegendEntry, RenderError, Renderer, Result, ShaderReport, ramp_step,
@@ -22,12 +24,12 @@ pub struct FrameFacts {
     pub settings: Settings,
     pub size: [u32; 2],
     pub camera: Camera,
-    pub shader: Option<ShaderReport>,
+    pub shader: Option<Arc<ShaderReport>>,
 }
 
 impl FrameFacts {
     fn of(frame: &Frame) -> Self {
-        let shader = frame.findings.get::<ShaderReport>().as_deref().cloned();
+        let shader = frame.findings.get::<ShaderReport>().as_deref().cloned().map(Arc::new);
         Self {
             settings: frame.settings.clone(),
             size: frame.plan.size,

@@ -46,20 +46,6 @@ fn scene_of(name: &str, capture: Capture) -> Scene {
     }
 }
 
-/// The size and the count that the program gave the picture which these settings show. Nothing, if
-/// it has no such pass.
-pub fn as_captured(
-    settings: &Settings,
-    Capture { frame, flow, .. }: &Capture,
-) -> Option<([u32; 2], u32)> {
-    let index = settings.capture.pass.map_or(flow.main_pass, |pass| pass as usize);
-    let pass = frame.passes.get(index)?;
-    let presented = frame.presented.filter(|_| settings.capture.presented);
-    let size =
-        presented.map_or(frame.size_of(pass), |slice| frame.image_of(&slice).size_at(slice.level));
-    Some((size, frame.samples_of(pass)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,7 +20,7 @@ pub mod stamp;
 mod write;
 
 pub use crate::scene::MODEL_EXTENSIONS;
-pub use frame::{FRAME_EXTENSION, as_captured, names_a_frame};
+pub use frame::{FRAME_EXTENSION, names_a_frame};
 pub use interrupt::Hold;
 pub use kind::Kind;
 pub use open::{Opened, open};

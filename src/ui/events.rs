@@ -16,12 +16,13 @@ use super::app::remember::{self, Opening};
 use super::app::{self, App};
 use super::easel::Easel;
 use super::lab::Studio;
+use super::loading::FirstScene;
 use super::store::Store;
 use super::theme;
 use crate::files::FileError;
 use crate::gpu::{GlWindow, Gpu, GpuError, SameGpu, exit_at_once};
 use crate::render::{LoadedScene, RenderError, Renderer};
-use crate::scene::{Scene, builtin};
+use crate::scene::builtin;
 use crate::settings::Settings;
 
 const SIZE: LogicalSize<f64> = LogicalSize::new(1500.0, 860.0);
@@ -31,7 +32,7 @@ const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(900.0, 540.0);
 pub struct Start {
     pub settings: Settings,
     /// The scene that the settings name.
-    pub scene: Scene,
+    pub scene: FirstScene,
     /// A count that was typed is an error if the driver lacks it; a saved one becomes the nearest.
     pub samples_typed: bool,
     /// The keys that the command line set.
@@ -43,7 +44,7 @@ pub struct Start {
 impl Start {
     fn light() -> Self {
         let settings = Settings { scene: "triangles".into(), ..Settings::default() };
-        let scene = builtin::build(&settings.scene).expect("it is built in");
+        let scene = FirstScene::Read(built_in(&settings));
         Self {
             settings,
             scene,
@@ -53,6 +54,10 @@ impl Start {
             files: Default::default(),
         }
     }
+}
+
+fn built_in(settings: &Settings) -> LoadedScene {
+    builtin::build(&settings.scene).expect("it is built in").into()
 }
 
 /// Opens the window, and returns when it is closed.
@@ -174,7 +179,13 @@ impl ApplicationHandler<Wake> for Handler {
             WindowEvent::RedrawRequested if events.exiting() => {}
             WindowEvent::RedrawRequested => match open.draw() {
                 Ok(()) if open.app.quit => events.exit(),
-                Ok(()) => {}
+                Ok(()) => {
+                    if let Some(why) = open.app.lab.unopened.take() {
+                        // The view that the last run left stays on disk.
+                        open.app.keeper.store = None;
+                        self.stop(events, RenderError::Refused(why));
+                    }
+                }
                 Err(_) if open.was_reset() => self.start_again(events),
                 Err(error) => self.stop(events, error.into()),
             },
@@ -231,7 +242,11 @@ impl Open {
             .with_min_inner_size(LEAST_SIZE);
         let (window, gpu) = GlWindow::open(events, attributes)?;
         let gpu = Rc::new(gpu);
-        let (same, scene) = (SameGpu::new(&gpu, Some(&window)), LoadedScene::from(start.scene));
+        let same = SameGpu::new(&gpu, Some(&window));
+        let (scene, coming) = match start.scene {
+            FirstScene::Read(scene) => (scene, None),
+            FirstScene::Coming(loading) => (built_in(&Settings::default()), Some(*loading)),
+        };
         let easel = match Easel::apart(same.clone(), scene.clone()) {
             Err(RenderError::Gpu(GpuError::NoContext(_))) => {
                 Easel::here(Rc::new(Renderer::of(gpu.clone(), &scene)?))
@@ -254,6 +269,9 @@ impl Open {
         });
         app::locate::start(&mut app, start.files);
         remember::resume(&mut app, &ctx, store, read, start.opening);
+        if let Some(loading) = coming {
+            app.lab.await_first(loading);
+        }
         let (scale, side) = (window.window.scale_factor() as f32, painter.max_texture_side());
         let input =
             egui_winit::State::new(ctx, ViewportId::ROOT, events, Some(scale), None, Some(side));

@@ -1,6 +1,6 @@
 //! A scene being read on another thread, and the card that shows how far it is.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use egui::{Align2, Rect, Ui};
@@ -23,6 +23,8 @@ pub enum Arrival {
     Scene,
     /// They are all replaced.
     View,
+    /// As `View`, for the model that the command line names. If it is bad, the program ends.
+    First,
     /// The same scene is read again, and they all stay.
     Reload,
 }
@@ -43,15 +45,41 @@ pub struct Loading {
     uploading: Option<Answer<render::Result<LoadedScene>>>,
 }
 
+/// The scene that the window opens with.
+pub enum FirstScene {
+    Read(LoadedScene),
+    Coming(Box<Loading>),
+}
+
+impl FirstScene {
+    /// Waits a moment, so that a small model is in the first picture, and a bad one opens no window.
+    pub fn of(settings: &Settings) -> Result<Self, FileError> {
+        if !settings.model.as_ref().is_some_and(|model| model.exists()) {
+            return Ok(Self::Read(files::load_scene(settings, &|_| {})?.into()));
+        }
+        // There is no window to wake yet. Its card looks again and again.
+        let mut loading = Loading::start(settings.clone(), Arrival::First, || {});
+        match loading.read(loading.began + PATIENCE) {
+            Some(scene) => scene.map(Self::Read),
+            None => Ok(Self::Coming(Box::new(loading))),
+        }
+    }
+}
+
 impl Loading {
-    pub fn start(ctx: &egui::Context, settings: Settings, arrival: Arrival) -> Self {
-        let (ctx, wanted, (sender, reports)) = (ctx.clone(), settings.clone(), channel());
+    /// `wake` is called on the loader's thread, when it is done.
+    pub fn start(
+        settings: Settings,
+        arrival: Arrival,
+        wake: impl FnOnce() + Send + 'static,
+    ) -> Self {
+        let (wanted, (sender, reports)) = (settings.clone(), channel());
         std::thread::spawn(move || {
             let scene =
                 files::load_scene(&wanted, &|now| drop(sender.send(LoadNews::Progress(now))));
             sender
                 .send(LoadNews::Done(Box::new(scene.map(LoadedScene::from))))
-                .map(|()| ctx.request_repaint())
+                .map(|()| wake())
                 .is_ok()
         });
         let progress = Progress { stage: "starting", fraction: 0.0 };
@@ -65,7 +93,7 @@ impl Loading {
         easel: &Easel,
     ) -> Option<Result<LoadedScene, String>> {
         if self.uploading.is_none() {
-            let scene = match self.read()? {
+            let scene = match self.read(Instant::now())? {
                 Ok(scene) => scene,
                 Err(error) => return Some(Err(error.0)),
             };
@@ -80,13 +108,14 @@ impl Loading {
         self.uploading.is_some()
     }
 
-    fn read(&mut self) -> Option<Result<LoadedScene, FileError>> {
+    /// Waits no longer than `until`.
+    fn read(&mut self, until: Instant) -> Option<Result<LoadedScene, FileError>> {
         loop {
-            match self.reports.try_recv() {
+            match self.reports.recv_timeout(until.saturating_duration_since(Instant::now())) {
                 Ok(LoadNews::Progress(progress)) => self.progress = progress,
                 Ok(LoadNews::Done(scene)) => return Some(*scene),
-                Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => {
+                Err(RecvTimeoutError::Timeout) => return None,
+                Err(RecvTimeoutError::Disconnected) => {
                     let name = scene_name(&self.settings);
                     return Some(Err(FileError(format!("the loader stopped in {name}"))));
                 }
@@ -96,7 +125,7 @@ impl Loading {
 
     /// A saved view replaces any edit made while it loads, so a slow load disables the panels.
     pub fn locks_the_panels(&self) -> bool {
-        self.arrival == Arrival::View && self.began.elapsed() > PATIENCE
+        matches!(self.arrival, Arrival::View | Arrival::First) && self.began.elapsed() > PATIENCE
     }
 
     /// Says whether the user has cancelled it.

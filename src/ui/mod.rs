@@ -54,5 +54,6 @@ mod welcome;
 pub use app::locate::GivenFiles;
 pub use app::remember::Opening;
 pub use events::{Start, run};
+pub use loading::FirstScene;
 pub use screenshot::screenshot;
 pub use tour::stop_named;

@@ -47,7 +47,7 @@ fn figures_of(Counts { stats, bytes, .. }: &Counts) -> Vec<(String, String)> {
 /// A note for each setting that is off its default, has a control in this view, and does nothing.
 /// What was set in another view's panel is left in peace.
 fn idle_notes(lab: &Lab, given: &[Key]) -> Vec<String> {
-    let (caps, scene) = (lab.caps(), lab.scene());
+    let (caps, scene) = (&lab.caps, lab.scene());
     let reads = render::reads(&lab.settings, caps, scene);
     // Many strokes take long to write out, and never get a note.
     let mut plain = lab.settings.clone();

@@ -202,6 +202,26 @@ fn the_window_answers_and_quits_during_a_measurement_that_would_take_minutes() {
 }
 
 #[test]
+fn a_model_that_is_slow_to_read_arrives_in_an_open_window_or_ends_it_and_leaves_the_last_view() {
+    let sandbox = Sandbox::new();
+    let slow = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n".to_owned() + &"v 0 0 0\n".repeat(500_000);
+    sandbox.write("slow.obj", &slow);
+    sandbox.write("broken.obj", slow + "f 1 2 999999\n");
+    let mut window = Window::open(sandbox, "slow.obj --view shaded --size 64x48");
+    window.title_becomes("slow.obj, shaded at 4x");
+    let shown = window.save("s", "png");
+    assert_eq!(window.quit(), Some(0));
+    let Window { sandbox, display, .. } = window;
+    sandbox.ok("render slow.obj --view shaded --size 64x48 --out direct.png");
+    assert!(sandbox.image(&shown) == sandbox.image("direct.png"));
+
+    let run = Run::of(sandbox.command("broken.obj").env("DISPLAY", &display.name));
+    assert!(run.status == Some(2) && run.stderr.contains("cannot load"), "{}", run.stderr);
+    let state = std::fs::read_to_string(sandbox.path(".state/state.toml")).unwrap();
+    assert!(state.contains("slow.obj"), "{state}");
+}
+
+#[test]
 fn no_display_and_an_old_opengl_are_explained() {
     let sandbox = Sandbox::new();
     let run = sandbox.run("--scene triangles");

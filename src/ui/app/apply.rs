@@ -42,11 +42,9 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
     if leaves_the_welcome(&action) && std::mem::take(&mut app.welcoming) {
         app.lab.settings.compare = Comparison::default();
     }
-    let settings = &mut app.lab.settings;
+    let (capture, settings) = (app.lab.capture(), &mut app.lab.settings);
     match action {
-        Action::ResetCamera | Action::Toggle(Switch::Play | Switch::Fly)
-            if app.lab.outline.is_some() =>
-        {
+        Action::ResetCamera | Action::Toggle(Switch::Play | Switch::Fly) if capture.is_some() => {
             app.notices.done("A captured frame has no camera and no clock.");
         }
         Action::Ask(dialog) => app.dialogs.ask(ctx, dialog),
@@ -94,9 +92,7 @@ fn apply(app: &mut App, ctx: &Context, action: Action) {
             app.notices.done(format!("Saved the frame as {}", path.display()));
         }
         Action::ShowPass(pass) => framed::show_pass(app, pass),
-        Action::EditDraw(draw) => {
-            app.lab.outline.iter().for_each(|own| edit::begin(settings, own, draw))
-        }
+        Action::EditDraw(draw) => capture.iter().for_each(|own| edit::begin(settings, own, draw)),
         Action::Diagnose => {
             app.findings.start(ctx, &app.lab);
             app.editor.show_state();

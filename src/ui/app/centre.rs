@@ -10,9 +10,9 @@ use crate::ui::{room, theme};
 
 /// With no `area` the picture is rendered but not painted, so that settings that fail are still caught.
 pub fn show(app: &mut App, ui: &mut Ui, area: Option<Rect>) {
+    let captured = app.lab.capture().and_then(|capture| capture.as_captured(&app.lab.settings));
     let (ctx, settings) = (ui.ctx().clone(), &mut app.lab.settings);
     let window = ctx.content_rect().size();
-    let captured = app.lab.outline.as_ref().and_then(|outline| outline.as_captured(settings));
     let fitted = room::frame_size(window, ctx.pixels_per_point(), settings.compare.mode);
     app.lab.auto_size = captured.map_or(fitted, |(size, _)| size);
     (app.viewport.fills, app.viewport.hovered) = (app.tour.at.is_some(), None);

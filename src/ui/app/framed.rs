@@ -3,9 +3,9 @@
 use egui::{Context, Ui};
 
 use super::state::App;
+use crate::capture::Capture;
 use crate::render;
 use crate::settings::Settings;
-use crate::ui::frame::outline::Outline;
 use crate::ui::frame::what_if;
 use crate::ui::{form, lab};
 
@@ -16,7 +16,7 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
         (app.findings, app.thumbnails, app.draw_list) = Default::default();
     }
     app.findings.receive();
-    if app.lab.outline.is_none() {
+    if app.lab.capture().is_none() {
         return;
     }
     (app.playing, app.viewport.flying) = (false, false);
@@ -30,16 +30,16 @@ pub fn keep_up(app: &mut App, ctx: &Context) {
 
 /// Shows a captured pass at the size and the sample count that the program gave it.
 pub fn show_pass(app: &mut App, pass: u32) {
-    let Some(outline) = app.lab.outline.clone() else { return };
+    let Some(capture) = app.lab.capture() else { return };
     let settings = &mut app.lab.settings;
-    if outline.pass(settings) == pass as usize {
+    if capture.pass(settings) == pass as usize {
         return;
     }
-    settings.capture.pass = Some(pass).filter(|&pass| pass as usize != outline.flow().main_pass);
+    settings.capture.pass = Some(pass).filter(|&pass| pass as usize != capture.flow.main_pass);
     (settings.size, settings.shader.output) = (None, None);
     settings.objects.only.clear();
     app.draw_list.selected = None;
-    settings.samples = outline.as_captured(settings).map_or(1, |(_, samples)| samples);
+    settings.samples = capture.as_captured(settings).map_or(1, |(_, samples)| samples);
     lab::adapt(settings, &app.caps.1, &mut app.notices);
 }
 
@@ -60,23 +60,23 @@ pub fn findings(app: &mut App, ui: &mut Ui) {
 }
 
 /// The middle of the left panel.
-pub fn panel(app: &mut App, ui: &mut Ui, outline: &Outline) {
+pub fn panel(app: &mut App, ui: &mut Ui, capture: &Capture) {
     let (scene, caps) = (app.lab.loaded.scene.clone(), app.lab.caps.clone());
     let names = &scene.objects;
     let easel = app.lab.can_be_asked().then_some(&app.lab.easel);
-    ui.scope(|ui| app.thumbnails.show(ui, easel, outline, &mut app.lab.settings, &mut app.actions));
+    ui.scope(|ui| app.thumbnails.show(ui, easel, capture, &mut app.lab.settings, &mut app.actions));
     ui.separator();
     findings(app, ui);
 
     let settings = &mut app.lab.settings;
-    app.draw_list.show_selected(ui, outline, names, settings, &mut app.actions);
+    app.draw_list.show_selected(ui, capture, names, settings, &mut app.actions);
     ui.separator();
     form::folded_by(ui, "Draws", &mut app.object_list.open, |ui| {
-        app.draw_list.show(ui, outline, names, settings)
+        app.draw_list.show(ui, capture, names, settings)
     });
     form::folded(ui, "What if", false, |ui| {
         let before = Settings::clone(settings);
-        what_if::show(ui, outline, settings, &render::reads(&before, &app.caps.1, &scene));
+        what_if::show(ui, capture, settings, &render::reads(&before, &app.caps.1, &scene));
     });
-    what_if::reminder(ui, outline, settings, |count| lab::nearest_count(&caps, count));
+    what_if::reminder(ui, capture, settings, |count| lab::nearest_count(&caps, count));
 }

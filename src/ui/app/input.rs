@@ -39,7 +39,7 @@ pub fn take(app: &mut App, ctx: &Context) {
     }
     let disabled = &app.lab.settings.disabled_extensions;
     if *disabled != app.caps.0 {
-        app.caps = (disabled.clone(), app.lab.caps().without(disabled));
+        app.caps = (disabled.clone(), app.lab.caps.without(disabled));
     }
 }
 

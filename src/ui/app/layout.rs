@@ -82,7 +82,7 @@ fn tools(app: &mut App, ui: &mut Ui) {
 fn status(app: &mut App, ui: &mut Ui) {
     app.export.saving.show(ui, &mut app.notices);
     let status = Status {
-        driver: &app.lab.caps().driver,
+        driver: &app.lab.caps.driver,
         size: app.lab.frame_size().unwrap_or(app.lab.auto_size),
         // A picture of the window is the same on every run.
         frame_time: app
@@ -95,7 +95,7 @@ fn status(app: &mut App, ui: &mut Ui) {
         flying: app.is_on(Switch::Fly),
         hint: if app.exporting {
             ""
-        } else if app.lab.outline.is_some() {
+        } else if app.lab.capture().is_some() {
             "Wheel to zoom · drag to pan · click to pin a pixel and select its draw"
         } else {
             "Drag to orbit · wheel to zoom · click to pin a pixel"
@@ -132,7 +132,7 @@ fn floating(app: &mut App, ctx: &Context, over: Rect, bounds: Rect) {
     }
     let disabled = &app.lab.settings.disabled_extensions;
     let show = |ui: &mut Ui| {
-        if app.driver.show(ui, &app.lab.caps().driver, disabled) {
+        if app.driver.show(ui, &app.lab.caps.driver, disabled) {
             app.actions.push(Action::SaveAs(Document::Reproducer));
         }
     };

@@ -60,12 +60,12 @@ pub fn left(app: &mut App, ui: &mut Ui) {
         side(Panel::left("left"), room::SIDE, ui).show(ui, |ui| {
             lock_while_loading(app, ui);
             // A new frame starts at the top, where its findings are.
-            let frame = app.lab.outline.as_ref().map(|_| format!("frame {}", app.lab.scenes));
+            let frame = app.lab.capture().map(|_| format!("frame {}", app.lab.scenes));
             form::scrolling(ui, frame.as_deref().unwrap_or(view.name()), |ui| {
-                if let Some(outline) = app.lab.outline.clone() {
+                if let Some(capture) = app.lab.capture() {
                     let mut offer = offer!(app);
                     panels::captured::show(ui, &mut app.lab.settings, &mut offer);
-                    framed::panel(app, ui, &outline);
+                    framed::panel(app, ui, &capture);
                     let offer = offer!(app);
                     panels::captured::comparison(ui, &mut app.lab.settings, &offer);
                 } else {
@@ -87,7 +87,7 @@ fn editor(app: &mut App, ui: &mut Ui) {
     let is_outdated = app.findings.is_outdated(&app.lab);
     let mut offer = offer!(app);
     let settings = &mut app.lab.settings;
-    if app.lab.outline.is_some() {
+    if offer.scene.capture.is_some() {
         edit::heading(ui, settings);
         if settings.shader.source.is_some() {
             panels::shader::code(ui, &mut settings.shader, false, &mut offer, error.as_deref());

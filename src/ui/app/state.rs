@@ -158,7 +158,7 @@ impl App {
     pub fn prepare(&mut self, ctx: &Context, renderer: &Renderer) -> Result<(), RenderError> {
         self.lab.draw_now(ctx)?;
         self.readouts.read(&self.lab);
-        if self.lab.outline.is_some() && self.tour.at.is_none() {
+        if self.lab.capture().is_some() && self.tour.at.is_none() {
             self.findings.complete(&self.lab, renderer)?;
         }
         self.study.complete(&self.lab, renderer)
@@ -173,7 +173,7 @@ impl App {
     pub fn is_editing(&self) -> bool {
         let is_offered = |at: usize| stops()[at].shows.contains(&Part::Editor);
         self.lab.settings.view == View::Shader
-            && (self.lab.outline.is_none() || self.lab.settings.shader.source.is_some())
+            && (self.lab.capture().is_none() || self.lab.settings.shader.source.is_some())
             && !self.exporting
             && self.tour.at.is_none_or(is_offered)
     }

@@ -2,7 +2,7 @@
 
 use egui::{Button, Checkbox, ScrollArea, Sides, TextEdit, Ui};
 
-use super::outline::Outline;
+use crate::capture::Capture;
 use crate::capture::frame::Carried;
 use crate::figure::grouped;
 use crate::settings::objects::{Objects, enter, entry_for};
@@ -24,12 +24,12 @@ pub struct DrawList {
     found: Option<((usize, String), Vec<u32>)>,
 }
 
-fn title(index: u32, outline: &Outline) -> String {
+fn title(index: u32, capture: &Capture) -> String {
     let name = |draw: &crate::capture::frame::Draw| match draw.name.is_empty() {
         true => format!("{index}  {}", draw.call),
         false => format!("{index}  {}", draw.name),
     };
-    outline.draw(index).map(name).unwrap_or_default()
+    capture.draw(index).map(name).unwrap_or_default()
 }
 
 impl DrawList {
@@ -44,17 +44,17 @@ impl DrawList {
     pub fn show_selected(
         &self,
         ui: &mut Ui,
-        outline: &Outline,
+        capture: &Capture,
         names: &[String],
         settings: &mut Settings,
         actions: &mut Vec<Action>,
     ) {
-        let Some((index, draw)) = self.selected.and_then(|at| Some((at, outline.draw(at)?))) else {
+        let Some((index, draw)) = self.selected.and_then(|at| Some((at, capture.draw(at)?))) else {
             return form::sentence(ui, "Click a pixel to select its draw.");
         };
-        form::name(ui, &format!("Draw {}", title(index, outline)));
+        form::name(ui, &format!("Draw {}", title(index, capture)));
         let (shader, primitives) =
-            (outline.frame().shader_name(draw), grouped(draw.primitives.into()));
+            (capture.frame.shader_name(draw), grouped(draw.primitives.into()));
         form::figure(ui, "Shader", &form::fitted(ui, &shader, 0.6 * ui.available_width()));
         form::figure(ui, "Primitives", &primitives);
         if draw.carried != Carried::Whole {
@@ -84,20 +84,20 @@ impl DrawList {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        outline: &Outline,
+        capture: &Capture,
         names: &[String],
         settings: &mut Settings,
     ) {
         let field = TextEdit::singleline(&mut self.search).hint_text("Search by name or shader");
         ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the draws");
-        let key = (outline.pass(settings), self.search.trim().to_lowercase());
+        let key = (capture.pass(settings), self.search.trim().to_lowercase());
         let is_new = self.found.take_if(|(known, _)| *known != key).is_some();
         let (_, found) = self.found.get_or_insert_with(|| {
-            let shader = |index| outline.draw(index).map(|draw| outline.frame().shader_name(draw));
+            let shader = |index| capture.draw(index).map(|draw| capture.frame.shader_name(draw));
             let words =
-                |index| format!("{} {}", title(index, outline), shader(index).unwrap_or_default());
+                |index| format!("{} {}", title(index, capture), shader(index).unwrap_or_default());
             let matches = |&index: &u32| words(index).to_lowercase().contains(&key.1);
-            (key.clone(), outline.flow().draws_of(key.0).filter(matches).collect())
+            (key.clone(), capture.flow.draws_of(key.0).filter(matches).collect())
         });
         if found.is_empty() {
             form::sentence(
@@ -133,7 +133,7 @@ impl DrawList {
                     is_shown: shown[index as usize],
                     is_selected: self.selected == Some(index),
                 };
-                if row.show(ui, &title(index, outline), names, settings) {
+                if row.show(ui, &title(index, capture), names, settings) {
                     (self.selected, self.scrolled_to) = (Some(index), Some(index));
                 }
             }

@@ -2,7 +2,7 @@
 
 use egui::{Sides, Ui};
 
-use super::outline::Outline;
+use crate::capture::Capture;
 use crate::capture::frame::Shader;
 use crate::settings::{Settings, UserShader, View};
 
@@ -27,10 +27,10 @@ fn text_of(shader: &Shader) -> String {
 }
 
 /// Brings up the editor on a draw's shader, or on the edit that it has already.
-pub fn begin(settings: &mut Settings, outline: &Outline, draw: u32) {
-    let Some(shader) = outline.draw(draw).and_then(|own| own.shader) else { return };
+pub fn begin(settings: &mut Settings, capture: &Capture, draw: u32) {
+    let Some(shader) = capture.draw(draw).and_then(|own| own.shader) else { return };
     if settings.shader.source.is_none() || settings.capture.draws != draw.to_string() {
-        let source = Some(text_of(&outline.frame().shaders[shader as usize]));
+        let source = Some(text_of(&capture.frame.shaders[shader as usize]));
         settings.shader =
             UserShader { source, output: settings.shader.output, ..UserShader::default() };
         settings.capture.draws = draw.to_string();

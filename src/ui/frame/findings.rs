@@ -38,10 +38,10 @@ fn examined(lab: &Lab) -> Settings {
     let shown = lab.shown();
     let mut lit = diagnose::looked_at(&shown);
     (lit.picture, lit.figure, lit.coverage, lit.quality) = Default::default();
-    if let Some(outline) = &lab.outline {
+    if let Some(capture) = lab.capture() {
         lit.view = View::Shaded;
         if shown.capture.presented {
-            lit.size = outline.as_captured(&lit).map(|(size, _)| size);
+            lit.size = capture.as_captured(&lit).map(|(size, _)| size);
         }
     }
     lit
@@ -87,12 +87,12 @@ impl Findings {
             (report.findings.get(place)?, &lab.settings, settings.clone());
         *open = place;
         let mut own_size = lab.auto_size;
-        if let Some(outline) = &lab.outline {
-            own_size = outline.as_captured(&wanted)?.0;
+        if let Some(capture) = lab.capture() {
+            own_size = capture.as_captured(&wanted)?.0;
             // The final picture stays, if the finding's pixel is the same one there.
             wanted.capture.presented = now.capture.presented;
             wanted.capture.presented &=
-                outline.as_captured(&wanted)?.0 == own_size && wanted.size == Some(own_size);
+                capture.as_captured(&wanted)?.0 == own_size && wanted.size == Some(own_size);
         }
         let size = wanted.size?;
         wanted.size.take_if(|size| now.size.is_none() && *size == own_size);
@@ -112,7 +112,7 @@ impl Findings {
             wanted.compare = Comparison::default();
         }
         // What was looked at may be older than what has been typed since.
-        if lab.outline.is_none() {
+        if lab.capture().is_none() {
             wanted.shader = UserShader { show: wanted.shader.show, ..now.shader.clone() };
         }
         (lab.settings, lab.placed_in) = (wanted, Some(size));

@@ -4,7 +4,6 @@ pub mod draws;
 pub mod edit;
 pub mod findings;
 pub mod launcher;
-pub mod outline;
 pub mod passes;
 mod program;
 pub mod what_if;

@@ -6,7 +6,7 @@ use egui::{
     Color32, ColorImage, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, Ui, Vec2, pos2, vec2,
 };
 
-use super::outline::Outline;
+use crate::capture::Capture;
 use crate::figure::grouped;
 use crate::settings::Settings;
 use crate::ui::action::Action;
@@ -37,11 +37,11 @@ impl Thumbnails {
         &mut self,
         ui: &mut Ui,
         easel: Option<&Easel>,
-        outline: &Outline,
+        capture: &Capture,
         settings: &mut Settings,
         actions: &mut Vec<Action>,
     ) {
-        let (count, chosen) = (outline.frame().passes.len(), outline.pass(settings));
+        let (count, chosen) = (capture.frame.passes.len(), capture.pass(settings));
         let (cell, stride) = (PICTURE + vec2(0.0, CAPTION), PICTURE.x + GAP);
         let mut strip = ScrollArea::horizontal().id_salt("passes");
         if self.shown.replace(chosen) != Some(chosen) {
@@ -54,14 +54,14 @@ impl Thumbnails {
             let [first, last] = [sight.min.x, sight.max.x].map(|x| (x / stride) as usize);
             for pass in first..count.min(last + 1) {
                 let rect = Rect::from_min_size(all.min + vec2(pass as f32 * stride, 0.0), cell);
-                if self.thumbnail(ui, rect, easel, outline, pass, pass == chosen) {
+                if self.thumbnail(ui, rect, easel, capture, pass, pass == chosen) {
                     actions.push(Action::ShowPass(pass as u32));
                 }
             }
         });
         let mut presented = settings.capture.presented;
         let switch = egui::Checkbox::new(&mut presented, "Show the final picture");
-        let switch = ui.add_enabled(outline.frame().presented.is_some(), switch);
+        let switch = ui.add_enabled(capture.frame.presented.is_some(), switch);
         let about = "What the program presented: any change goes on through its own later passes.";
         if switch
             .on_hover_text(about)
@@ -78,11 +78,11 @@ impl Thumbnails {
         ui: &Ui,
         rect: Rect,
         easel: Option<&Easel>,
-        outline: &Outline,
+        capture: &Capture,
         index: usize,
         is_chosen: bool,
     ) -> bool {
-        let (frame, painter) = (outline.frame(), ui.painter());
+        let (frame, painter) = (&capture.frame, ui.painter());
         let pass = &frame.passes[index];
         let ([width, height], samples) = (frame.size_of(pass), frame.samples_of(pass));
         let own = vec2(width as f32, height as f32);
@@ -136,9 +136,9 @@ impl Thumbnails {
         let caption = crate::figure::shortened(painter, &name, &small, PICTURE.x);
         painter.text(rect.center_bottom(), egui::Align2::CENTER_BOTTOM, caption, small, ink);
         let about = |ui: &mut Ui| {
-            let draws = grouped(outline.flow().draws_of(index).len() as u64);
+            let draws = grouped(capture.flow.draws_of(index).len() as u64);
             ui.label(format!("Pass {name}\n{width}x{height} at {samples}x\nDraws: {draws}"));
-            if index == outline.flow().main_pass {
+            if index == capture.flow.main_pass {
                 form::sentence(ui, "This one looks most like the scene's.");
             }
         };

@@ -3,7 +3,7 @@
 use egui::{Slider, Ui};
 
 use super::edit;
-use super::outline::Outline;
+use crate::capture::Capture;
 use crate::render::{Effect, Reads};
 use crate::settings::{
     AlphaRule, CaptureSettings, Minification, Settings, ShadingRate, View, Weighting, key,
@@ -26,12 +26,12 @@ fn unchanged(settings: &Settings) -> Settings {
 /// Says so while the picture is not the program's own, and offers the way back.
 pub fn reminder(
     ui: &mut Ui,
-    outline: &Outline,
+    capture: &Capture,
     settings: &mut Settings,
     nearest_count: impl Fn(u32) -> u32,
 ) {
     let samples =
-        outline.as_captured(settings).map_or(settings.samples, |(_, own)| nearest_count(own));
+        capture.as_captured(settings).map_or(settings.samples, |(_, own)| nearest_count(own));
     let plain = Settings { samples, ..unchanged(settings) };
     let words = |ui: &mut Ui| form::caution(ui, "This is not the frame as captured.");
     let reset = |ui: &mut Ui| ui.button("Reset").on_hover_text("Takes back every change").clicked();
@@ -50,8 +50,8 @@ fn pick<T: Copy + PartialEq>(ui: &mut Ui, label: &str, value: &mut T, entries: &
     });
 }
 
-pub fn show(ui: &mut Ui, outline: &Outline, settings: &mut Settings, reads: &Reads) {
-    if let Some((_, samples)) = outline.as_captured(settings) {
+pub fn show(ui: &mut Ui, capture: &Capture, settings: &mut Settings, reads: &Reads) {
+    if let Some((_, samples)) = capture.as_captured(settings) {
         form::sentence(ui, &format!("The pass had {samples}x. The toolbar has the other counts."));
     }
     let Settings { raster, materials, resolve, capture, shader, view, .. } = settings;

@@ -143,7 +143,7 @@ fn results(
             && ui.button("Copy as Markdown").clicked()
         {
             ui.ctx().copy_text(
-                BenchReport::new(lab.caps().driver.clone(), size, rows.clone()).markdown(),
+                BenchReport::new(lab.caps.driver.clone(), size, rows.clone()).markdown(),
             );
         }
         ui.weak(format!("{}, {across} × {down}, {}x", scene_name(of), of.samples));

@@ -1,7 +1,7 @@
 //! What a panel has to work with, besides the settings.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::objects::ObjectList;
 use crate::gpu::Caps;
@@ -23,7 +23,7 @@ pub struct Offer<'a> {
     pub pinned_object: Option<usize>,
     pub objects: &'a mut ObjectList,
     /// What was found out about the user's shader.
-    pub shader: Option<Rc<ShaderReport>>,
+    pub shader: Option<Arc<ShaderReport>>,
     pub brush: &'a mut Brush,
     pub gate: &'a mut Gate,
     pub actions: &'a mut Vec<Action>,

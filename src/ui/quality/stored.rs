@@ -13,7 +13,7 @@ use crate::ui::store::Store;
 /// this release, the driver, the settings, and when each file was last changed.
 fn file(store: &Store, lab: &Lab) -> PathBuf {
     let (settings, mut hasher) = (scored(&lab.shown()), DefaultHasher::new());
-    let (driver, text) = (&lab.caps().driver, files::with_bare_names(&settings).to_toml().ok());
+    let (driver, text) = (&lab.caps.driver, files::with_bare_names(&settings).to_toml().ok());
     (env!("CARGO_PKG_VERSION"), &driver.renderer, &driver.version, text).hash(&mut hasher);
     for path in files::named_by(&settings).iter().chain(&lab.scene().files) {
         let stamp = path.metadata().map(|it| (it.len(), it.modified().ok())).ok();

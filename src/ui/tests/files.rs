@@ -71,7 +71,7 @@ fn settings_that_cannot_be_drawn_fall_back_to_the_last_that_could() {
 fn a_saved_count_that_the_driver_lacks_becomes_the_nearest_with_a_notice() {
     let mut window = Window::open("samples=1");
     window.drop_text("view.toml", "scene = 'triangles'\nsize = [32, 32]\nsamples = 64");
-    assert_eq!(window.app().lab.caps().counts().pop(), Some(window.frame().plan.samples));
+    assert_eq!(window.app().lab.caps.counts().pop(), Some(window.frame().plan.samples));
     assert!(window.says("has no 64x"));
 }
 

@@ -17,7 +17,7 @@ use crate::ui::{dots, highlight};
 #[test]
 fn only_the_drivers_own_counts_can_be_chosen() {
     let mut window = Window::open("");
-    let counts = window.app().lab.caps().counts();
+    let counts = window.app().lab.caps.counts();
     for count in SAMPLE_COUNTS {
         window.choose("Samples", &format!("{count} sample{}", if count == 1 { "" } else { "s" }));
         assert_eq!(window.frame().plan.samples == count, counts.contains(&count), "{count}x");
