@@ -20,12 +20,24 @@ void rows() {
     oSecond = vec4(features, 0.0);
 }
 
-// FLIP, the mean squared difference, and the largest difference; the last two in 255ths.
 void columns() {
+    oFirst = oSecond = vec4(0.0);
+    if (texelFetch(uScored, PIXEL, 0).x == 0u) return;
+    FlipSight sight = flip_columns(uColors, uFeatures, PIXEL);
+    oFirst.xyz = sight.lab;
+    oSecond.xy = sight.features;
+}
+
+FlipSight sight_in(sampler2D lab, sampler2D features) {
+    return FlipSight(texelFetch(lab, PIXEL, 0).xyz, texelFetch(features, PIXEL, 0).xy);
+}
+
+// FLIP, the mean squared difference, and the largest difference; the last two in 255ths.
+void compare() {
     oFirst = vec4(0.0);
     if (texelFetch(uScored, PIXEL, 0).x == 0u) return;
     vec3 gap = round(255.0 * abs(texelFetch(uPicture, PIXEL, 0).rgb - texelFetch(uTruth, PIXEL, 0).rgb));
-    float error = flip(flip_columns(uColors, uFeatures, PIXEL), flip_columns(uTrueColors, uTrueFeatures, PIXEL));
+    float error = flip(sight_in(uColors, uFeatures), sight_in(uTrueColors, uTrueFeatures));
     oFirst = vec4(error, dot(gap, gap) / 3.0, max(gap.r, max(gap.g, gap.b)), 0.0);
 }
 

@@ -52,11 +52,10 @@ impl<'a> Case<'a> {
     pub fn open(renderer: &'a Renderer, given: &Settings) -> Result<Self> {
         let capture = renderer.scene().capture.as_ref();
         let settings = looked_at(given);
-        let base = Shot::of(renderer.render_untallied(&settings, Detail::Samples)?)?;
-        let main_pass = capture.map(|capture| capture.flow.main_pass as u32);
+        let base = Shot::of(renderer.render_for_reading(&settings, Detail::Samples)?)?;
         Ok(Self {
             renderer,
-            pass: main_pass.map(|main| settings.capture.pass.unwrap_or(main)),
+            pass: capture.map(|capture| capture.pass(&settings) as u32),
             per_sample: None,
             is_explained: vec![false; base.pixels().len()],
             // Two for `base`, and one for the unchanged replay that checks a captured frame's fidelity.
@@ -92,7 +91,7 @@ impl<'a> Case<'a> {
             change.apply(&mut settings).map_err(|why| RenderError::Refused(why.0))?;
         }
         self.replays += if detail == Detail::Bare { 1 } else { 2 };
-        self.renderer.render_untallied(&settings, detail)
+        self.renderer.render_for_reading(&settings, detail)
     }
 
     /// Takes one replay.

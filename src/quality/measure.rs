@@ -260,6 +260,16 @@ impl<'a, 'r> Job<'a, 'r> {
     }
 
     fn shades(&self, settings: &Settings, still: &Frame) -> Result<u64> {
+        // With nothing cut out, no remedy changes which of a forward frame's fragments are shaded.
+        let scene = self.renderer.scene();
+        let is_settled = still.settings.view == View::Shaded
+            && scene.capture.is_none()
+            && scene.materials.iter().all(|material| render::cutoff(material).is_none());
+        let same =
+            self.report.results.iter().find(|row| work(&row.method.settings) == work(settings));
+        if let Some(same) = same.filter(|_| is_settled) {
+            return Ok(same.shades);
+        }
         if let Some(counted) = self.renderer.judge().forward_shades(settings, still)? {
             return Ok(counted);
         }

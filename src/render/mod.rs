@@ -38,7 +38,7 @@ use glam::Vec2;
 
 use crate::gpu::{Caps, Gpu};
 use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::settings::{Settings, View};
 use frame::{Memory, Recorder, Stock};
 use scene::GpuScene;
 
@@ -113,19 +113,21 @@ impl Renderer {
         self.record(settings, detail, false)
     }
 
-    /// As [`Self::render`], without the shaders' counters. Only for the shaded view and the shader view.
-    pub fn render_untallied(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
+    /// For a frame whose samples will all be read: it has no counters in its shaders, and keeps each
+    /// sample's owner unless it is bare. Only for the shaded view and the shader view.
+    pub fn render_for_reading(&self, settings: &Settings, detail: Detail) -> Result<Frame> {
         self.record(settings, detail, true)
     }
 
-    fn record(&self, settings: &Settings, detail: Detail, skips_tallies: bool) -> Result<Frame> {
+    fn record(&self, settings: &Settings, detail: Detail, for_reading: bool) -> Result<Frame> {
         let mut plan = plan(settings, self.gpu().caps())?;
         plan.notes.extend(settings.objects.notes(&self.scene().objects));
         views::quality::show_objects(&self.0, &settings.objects);
         self.0.scene.at(self.gpu(), settings)?;
         self.gpu().age_targets();
         let mut frame = Recorder::new(&self.0, settings, plan, detail, Vec2::ZERO);
-        frame.skips_tallies = skips_tallies;
+        frame.skips_tallies = for_reading;
+        frame.keeps_owners = for_reading && detail > Detail::Bare && settings.view == View::Shaded;
         let drawn = filtered::draw(&mut frame);
         // Checked first, so that no error is left over for the next frame to find.
         self.gpu().check()?;

@@ -15,7 +15,7 @@ use crate::render::error::{RenderError, Result};
 use crate::render::plan::{Feature, Plan};
 use crate::render::scene::GpuScene;
 use crate::scene::camera::Camera;
-use crate::settings::{Choice, Settings};
+use crate::settings::{Choice, Settings, View};
 
 /// It holds on to all that its passes use, so several frames can exist at once.
 pub struct Frame {
@@ -119,10 +119,11 @@ impl Frame {
         Ok(read.map(|masks| masks.map(|word| word & self.full_mask())))
     }
 
-    /// The primitive that each sample of a captured frame is left with. Those of a scene are found
-    /// by a replay, since a view may keep something else in their place.
+    /// The primitive that each sample is left with, if a captured frame or the shaded view has kept
+    /// that. Other views may keep something else in its place, so theirs are found by a replay.
     pub fn recorded_owners(&self, rect: Rect) -> Result<Option<Samples<Option<u32>>>> {
-        let owner = self.surfaces.owner.as_ref().filter(|_| self.scene.scene.capture.is_some());
+        let is_plain = self.scene.scene.capture.is_some() || self.settings.view == View::Shaded;
+        let owner = self.surfaces.owner.as_ref().filter(|_| is_plain);
         let read = owner.map(|owner| self.gpu.read_uint(owner, rect)).transpose()?;
         Ok(read.map(|owners| owners.map(|owner| owner.checked_sub(1))))
     }

@@ -19,7 +19,7 @@ use crate::render::error::Result;
 use crate::render::filtered;
 use crate::render::frame::{Colors, Detail, Origin, Recorder, Subject};
 use crate::render::stages::post;
-use crate::settings::{Settings, ShadingRate};
+use crate::settings::{Settings, ShadingRate, View};
 
 /// The most shifted frames that are drawn. They only apportion an error that the truth has
 /// measured, so few will do.
@@ -55,7 +55,10 @@ fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
     let of_pass = before_later_passes(frame.settings);
     let split = Split::of(&recording(frame, &of_pass), truth, &yardstick, on_frame)?;
 
-    let whole = drawn(frame.settings)?;
+    let whole = match frame.settings.capture.presented {
+        true => drawn(frame.settings)?,
+        false => amounts(&split.picture)?,
+    };
     let by_resolve = if frame.settings.capture.presented && frame.plan.samples > 1 {
         // A single-sample frame at each sample's position takes that sample through the later
         // passes unresolved. The mean of those frames is a perfect resolve.
@@ -74,7 +77,8 @@ fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
     } else if frame.settings.capture.presented {
         vec![0.0; whole.len()]
     } else {
-        let resolved = amounts(&split.unfiltered)?;
+        let is_filtered = filtered::has_filter(frame.settings);
+        let resolved = if is_filtered { amounts(&split.unfiltered)? } else { whole.clone() };
         resolves_shares(&resolved, &amounts(&scores::as_shown(&split.as_shaded))?, &resolved)
     };
     let each =
@@ -93,6 +97,8 @@ struct Split {
     /// Each pixel's two primitives to blame, for coverage and for shading, each plus one.
     primitives: Samples<[u32; 2]>,
     sight: Sight,
+    picture: Colors,
+    /// Before any post filter.
     unfiltered: Colors,
     /// The mean of the samples as each is shown.
     as_shaded: Texture,
@@ -114,8 +120,12 @@ impl Split {
         inputs.push(("uSums", (&frame.layered(Format::Rgba32F, frame.plan.samples + 2)?).into()));
         gather(frame, truth, &inputs, &outlines, on_frame)?;
 
+        // The shaded view of a scene always has its samples, so the sight's frame will do.
         let mut plain = frame.another(Detail::Samples);
-        let unfiltered = (frame.stock.draw_view)(&mut plain)?.colors;
+        let unfiltered = match frame.settings.view == View::Shaded && !frame.is_captured() {
+            true => sight.colors.clone(),
+            false => (frame.stock.draw_view)(&mut plain)?.colors,
+        };
         let picture = match filtered::has_filter(frame.settings) {
             true => filtered::draw(&mut frame.another(Detail::Bare))?.colors,
             false => unfiltered.clone(),
@@ -140,7 +150,8 @@ impl Split {
         let whole = Rect::whole(frame.plan.size);
         let shares = frame.gpu.read((&shares).into(), whole)?;
         let primitives = frame.gpu.read((&blamed).into(), whole)?;
-        Ok(Self { shares, primitives, sight, unfiltered, as_shaded, places: plain.plan.positions })
+        let places = plain.plan.positions;
+        Ok(Self { shares, primitives, sight, picture, unfiltered, as_shaded, places })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::kept::Truth;
 use super::motion::Motion;
-use crate::gpu::{Format, Pass, Rect, Targets, Texture};
+use crate::gpu::{Format, Pass, Rect, Shader, Source, Targets, Texture, Work};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Display, Heat, Recorder, Stage, palette, swatch};
 use crate::render::stages::{measure, post};
@@ -18,7 +18,10 @@ pub fn run<const N: usize>(
 ) -> Result<[Texture; N]> {
     let images = (0..N).map(|_| frame.per_pixel(Format::Rgba32F)).collect::<Result<Vec<_>>>()?;
     let targets = Targets::new(&images.iter().map(Some).collect::<Vec<_>>(), None);
-    frame.run(Stage::Analysis, finish(frame.screen_pass(label, fragment, targets)))?;
+    // Without the frame's macros, one program serves every sample count.
+    let pass =
+        Pass::new(label, Shader::fullscreen(Source::File(fragment)), targets, Work::Fullscreen);
+    frame.run(Stage::Analysis, finish(pass))?;
     Ok(images.try_into().expect("there are N"))
 }
 
@@ -32,33 +35,39 @@ pub fn picture(frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
     post::encoded(frame, Stage::Analysis, colors)
 }
 
-/// An eight-bit picture, with what FLIP's filters make of its rows.
+/// An eight-bit picture, with what FLIP's filters make of its scored pixels.
 pub struct Filtered {
     picture: Texture,
-    rows: [Texture; 2],
+    /// The two parts of a `FlipSight`.
+    sight: [Texture; 2],
 }
 
 impl Filtered {
-    pub fn new(frame: &mut Recorder, picture: Texture) -> Result<Self> {
+    pub fn new(frame: &mut Recorder, picture: Texture, scored: &Texture) -> Result<Self> {
         let [opponent] = run(frame, "FLIP", FLIP, |pass| {
             pass.define("STEP", "opponent").input("uPicture", &picture)
         })?;
-        let rows = run(frame, "FLIP", FLIP, |pass| {
+        let [colors, features] = run(frame, "FLIP", FLIP, |pass| {
             pass.define("STEP", "rows").input("uOpponent", &opponent)
         })?;
-        Ok(Self { picture, rows })
+        let sight = run(frame, "FLIP", FLIP, |pass| {
+            (pass.define("STEP", "columns").input("uScored", scored))
+                .input("uColors", &colors)
+                .input("uFeatures", &features)
+        })?;
+        Ok(Self { picture, sight })
     }
 
     /// FLIP, the mean squared difference, and the largest difference; 0 where `scored` is.
     pub fn against(&self, frame: &mut Recorder, truth: &Self, scored: &Texture) -> Result<Texture> {
         let [errors] = run(frame, "FLIP", FLIP, |pass| {
-            (pass.define("STEP", "columns").input("uScored", scored))
+            (pass.define("STEP", "compare").input("uScored", scored))
                 .input("uPicture", &self.picture)
-                .input("uColors", &self.rows[0])
-                .input("uFeatures", &self.rows[1])
+                .input("uColors", &self.sight[0])
+                .input("uFeatures", &self.sight[1])
                 .input("uTruth", &truth.picture)
-                .input("uTrueColors", &truth.rows[0])
-                .input("uTrueFeatures", &truth.rows[1])
+                .input("uTrueColors", &truth.sight[0])
+                .input("uTrueFeatures", &truth.sight[1])
         })?;
         Ok(errors)
     }
@@ -82,10 +91,11 @@ pub struct Yardstick {
 impl Yardstick {
     pub fn new(frame: &mut Recorder, truth: &Truth) -> Result<Self> {
         let picture = picture(frame, &as_shown(&frame.gpu.upload_colors(&truth.shown)?))?;
+        let scored = frame.gpu.upload_integers(&truth.scored)?;
         Ok(Self {
-            truth: Filtered::new(frame, picture)?,
+            truth: Filtered::new(frame, picture, &scored)?,
             changes: frame.gpu.upload_colors(&truth.changes)?,
-            scored: frame.gpu.upload_integers(&truth.scored)?,
+            scored,
             pixels: truth.scored_pixels(),
         })
     }
@@ -93,7 +103,7 @@ impl Yardstick {
     /// As [`Filtered::against`] gives them.
     pub fn errors(&self, frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
         let picture = picture(frame, colors)?;
-        Filtered::new(frame, picture)?.against(frame, &self.truth, &self.scored)
+        Filtered::new(frame, picture, &self.scored)?.against(frame, &self.truth, &self.scored)
     }
 
     /// Measures flicker, and gives each pixel's too, as `quality/flicker.frag` writes it.

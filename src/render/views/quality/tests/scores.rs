@@ -15,14 +15,14 @@ fn flip_agrees_with_nvidias_evaluator() {
     let (renderer, settings) = (built_in("triangles"), settings(SIZE, 1, ""));
     let plan = crate::render::plan(&settings, renderer.gpu().caps()).unwrap();
     let mut frame = Recorder::new(&renderer.0, &settings, plan, Detail::Bare, glam::Vec2::ZERO);
+    let all = crate::gpu::Samples { size: SIZE, samples: 1, values: vec![1; 64 * 48] };
+    let all = renderer.gpu().upload_integers(&all).unwrap();
     let images = patterns.map(|pattern| {
         let bytes: Vec<_> =
             (0..64 * 48 * 4).map(|n| pattern(n / 4 % 64, n / 256, n % 4) as u8).collect();
         let picture = renderer.gpu().upload(TextureDesc::target(Format::Rgba8, SIZE, 1), &bytes);
-        Filtered::new(&mut frame, picture.unwrap()).unwrap()
+        Filtered::new(&mut frame, picture.unwrap(), &all).unwrap()
     });
-    let all = crate::gpu::Samples { size: SIZE, samples: 1, values: vec![1; 64 * 48] };
-    let all = renderer.gpu().upload_integers(&all).unwrap();
     // The means that flip-evaluator 1.7 gives for the same patterns.
     for (a, b, theirs) in [(0, 1, 0.120_940), (0, 2, 0.821_307), (2, 3, 0.535_817), (3, 3, 0.0)] {
         let errors = images[a].against(&mut frame, &images[b], &all).unwrap();
