@@ -2,29 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use super::Lab;
 use super::scenes::name_scene;
+use super::state::{Drawing, Lab};
 use crate::figure::Side;
 use crate::render::{self, Detail, RenderError};
 use crate::settings::{Settings, UserShader, View};
-use crate::ui::easel::Answer;
 use crate::ui::gate::Code;
 use crate::ui::notices::Notices;
 use crate::ui::picture::{Order, Picture};
 
 /// A frame that takes longer is not waited for, and the last picture is marked as busy meanwhile.
 const SLOW_FRAME: Duration = Duration::from_millis(100);
-
-/// A picture that the easel is drawing.
-pub(super) struct Drawing {
-    answer: Answer<render::Result<Picture>>,
-    /// What the panels had when it was asked for.
-    settings: Settings,
-    size: [u32; 2],
-    edition: u64,
-    shader: UserShader,
-    began: Instant,
-}
 
 impl Lab {
     /// Whether the picture on screen only stands in for one that is still being made.

@@ -1,6 +1,7 @@
 //! Going from one scene to another.
 
-use super::{Lab, adapt, check, nearest_count};
+use super::fitting::{adapt, check, nearest_count};
+use super::state::Lab;
 use crate::capture::Capture;
 use crate::files::same_scene;
 use crate::render::Kept;
