@@ -63,7 +63,7 @@ fn no_files_of_the_window_of_figures_or_of_gpu_import_each_other_in_a_circle() {
     let mut left: BTreeMap<_, _> =
         all.iter().map(|(module, code)| (module.clone(), imports(module, code, &all))).collect();
     assert!(
-        left[&vec!["ui".to_owned(), "lab".into()]]
+        left[&vec!["ui".to_owned(), "lab".into(), "state".into()]]
             .iter()
             .any(|module| module.ends_with(&["gate".into()]))
     );
