@@ -11,6 +11,23 @@ fn quartiles_interpolate_between_sorted_values() {
 }
 
 #[test]
+fn a_race_holds_only_so_many_contenders_at_once_and_keeps_their_order() {
+    let (gpu, token) = (crate::gpu::for_test(), std::rc::Rc::new(()));
+    let contenders = (0..7).map(|samples| {
+        let held = token.clone();
+        assert!(std::rc::Rc::strong_count(&token) - 1 <= 3, "at contender {samples}");
+        let work = Box::new(move || {
+            let _ = &held;
+            Ok(())
+        });
+        Ok(timer::Contender { row: Row::new(Group::Frame, "", samples), work, bytes: 40 })
+    });
+    let effort = Effort { most_bytes: 100, ..Effort::QUICK };
+    let rows = timer::race(&gpu, &effort, contenders).unwrap();
+    assert!(rows.iter().map(|row| row.samples).eq(0..7));
+}
+
+#[test]
 fn the_headline_case_has_eight_to_ten_percent_edge_pixels() {
     let frame =
         render(&built_in(&default_settings().scene), [640, 360], 4, "view=deferred lights=0");

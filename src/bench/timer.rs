@@ -13,6 +13,8 @@ pub struct Effort<'a> {
     pub rounds: u32,
     /// Something that has been timed for this long, and at least three times, sits out the rest.
     pub patience: Duration,
+    /// Contenders race together until they hold this much memory; the rest race after them.
+    pub most_bytes: u64,
     /// Called often, with what is being measured.
     pub progress: &'a dyn Fn(&str),
     /// Called with the share of a race that is behind it.
@@ -21,8 +23,13 @@ pub struct Effort<'a> {
 
 impl Effort<'static> {
     /// For a panel, where someone is waiting.
-    pub const QUICK: Self =
-        Self { rounds: 3, patience: Duration::ZERO, progress: &|_| {}, advance: &|_| {} };
+    pub const QUICK: Self = Self {
+        rounds: 3,
+        patience: Duration::ZERO,
+        most_bytes: 64 << 20,
+        progress: &|_| {},
+        advance: &|_| {},
+    };
 }
 
 /// A row whose times are still to be filled in, and the work to time for it.
@@ -61,13 +68,11 @@ impl<'a> Contender<'a> {
 }
 
 /// Times the contenders in turn, round after round, so that a busy moment slows them all alike.
-/// As many race together as fit in memory.
 pub fn race<'a>(
     gpu: &Gpu,
     effort: &Effort,
     contenders: impl IntoIterator<Item = Result<Contender<'a>>>,
 ) -> Result<Vec<Row>> {
-    const MOST_BYTES: u64 = 2 << 30;
     let (mut rows, mut heat) = (vec![], vec![]);
     let contenders = contenders.into_iter();
     // Each contender is drawn, warmed up, and timed in each round.
@@ -82,7 +87,7 @@ pub fn race<'a>(
         let contender = contender?;
         (effort.progress)(&contender.row.name);
         heat.push(contender);
-        if heat.iter().map(|contender| contender.bytes).sum::<u64>() > MOST_BYTES {
+        if heat.iter().map(|contender| contender.bytes).sum::<u64>() > effort.most_bytes {
             rows.extend(run_heat(gpu, effort, std::mem::take(&mut heat))?);
         }
     }

@@ -40,6 +40,7 @@ pub fn run(args: &BenchArgs, device: DeviceArgs) -> Result<ExitCode> {
         let effort = Effort {
             rounds: args.rounds,
             patience: PATIENCE * args.rounds,
+            most_bytes: 2 << 30,
             progress: &progress,
             ..Effort::QUICK
         };
