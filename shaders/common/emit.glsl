@@ -1,5 +1,6 @@
 // The box resolve, fused into a pass that works out colours for groups of samples.
 #include "common/samples.glsl"
+#include "common/sky.glsl"
 
 #ifdef KEEP_SAMPLES
 // A layer for each sample, since some drivers have no multisampled images.
@@ -16,4 +17,8 @@ vec3 emit(ivec2 pixel, uint samples, vec3 color) {
     }
 #endif
     return color * (float(bitCount(samples)) / float(SAMPLES));
+}
+
+vec3 light_sky(ivec2 pixel, uint drawn) {
+    return emit(pixel, FULL_MASK & ~drawn, background(pixel));
 }

@@ -80,8 +80,15 @@ Surface stored_surface(out float alpha) {
     return surface;
 }
 
-// Cuts out by the variant's rule, and gives the alpha that output 0 must have. A shader with no
-// side effects after it may define MAY_CUT_BY_MASK.
+// llvmpipe writes empty blocks too, if their shader has a `discard`. So one with no side effects
+// after it has cut out may define MAY_CUT_BY_MASK.
+#if defined(MAY_CUT_BY_MASK) && defined(SKIPS_EMPTY_BLOCKS) && SAMPLES > 1 && !defined(COUNT) && !defined(REPLAY)
+#if !defined(SHARPEN_ALPHA) && !defined(HASHED_ALPHA) && !defined(ALPHA_TO_COVERAGE)
+#define CUTS_BY_MASK
+#endif
+#endif
+
+// Cuts out by the variant's rule, and gives the alpha that output 0 must have.
 float cut_out(float alpha) {
 #ifdef CUT_OUT
     float cutoff = vEmissive.w;
@@ -98,8 +105,7 @@ float cut_out(float alpha) {
     if (cutoff >= 0.0 && alpha < threshold - 0.5 * ROUNDING) discard;
     alpha = 1.0;
 #elif !defined(ALPHA_TO_COVERAGE)
-#if defined(MAY_CUT_BY_MASK) && defined(SKIPS_EMPTY_BLOCKS) && SAMPLES > 1 && !defined(COUNT) && !defined(REPLAY)
-    // llvmpipe writes empty blocks too, if their shader has a `discard`.
+#ifdef CUTS_BY_MASK
     gl_SampleMask[0] = alpha < cutoff - ROUNDING ? 0 : -1;
 #else
     if (alpha < cutoff - ROUNDING) discard;
@@ -116,4 +122,20 @@ float cut_out(float alpha) {
 #else
     return 1.0;
 #endif
+}
+
+// As cut_out(), for a shader that needs nothing else of the material. A draw call is of cut-outs
+// or has none, so the branch is uniform.
+float cut_out_alone() {
+#ifdef CUT_OUT
+#ifdef CUTS_BY_MASK
+    gl_SampleMask[0] = -1;
+#endif
+    if (vEmissive.w >= 0.0) {
+        float alpha;
+        this_surface(alpha);
+        return cut_out(alpha);
+    }
+#endif
+    return 1.0;
 }

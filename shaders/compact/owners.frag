@@ -5,9 +5,7 @@ layout(location = 0) out uint oTriangle;
 
 void main() {
     SKIP_IF_EMPTY();
-    float alpha;
-    this_surface(alpha); // compiled away unless the scene has cut-outs
-    cut_out(alpha);
+    cut_out_alone();
     oTriangle = triangle_index() + 1u;
     record_fragment();
 }

@@ -7,7 +7,7 @@ layout(location = 0) out vec4 oColor;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 sum = vec3(0.0);
-    for (uint left = load_masks(pixel); left != 0u; left &= left - 1u) {
+    for (uint left = load_samples(pixel); left != 0u; left &= left - 1u) {
         sum += CHANNEL(unpack_surface(texelFetch(uGBuffer, pixel, findLSB(left))));
     }
     oColor = vec4(sum / float(SAMPLES), 1.0);

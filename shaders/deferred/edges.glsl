@@ -14,7 +14,7 @@ uint name_at(int s) {
 }
 
 // Call this first. It gives the samples that hold geometry.
-uint load_masks(ivec2 pixel) {
+uint load_samples(ivec2 pixel) {
     uint drawn = 0u;
     for (int s = 0; s < SAMPLES; s++) {
         masks[s] = texelFetch(uMask, pixel, s).x & FULL_MASK;

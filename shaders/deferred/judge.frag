@@ -37,5 +37,5 @@ uint wasted(bool found) {
 }
 
 void main() {
-    oValue = MEASURE(is_edge(PIXEL, load_masks(PIXEL)));
+    oValue = MEASURE(is_edge(PIXEL, load_samples(PIXEL)));
 }

@@ -9,7 +9,7 @@ void main() {
 #ifdef PER_PIXEL
     uint drawn = (texelFetch(uMask, pixel, 0).x & FULL_MASK) != 0u ? FULL_MASK : 0u;
 #else
-    uint drawn = load_masks(pixel);
+    uint drawn = load_samples(pixel);
 #endif
 #ifdef EDGE_BRANCH
     bool edge = is_edge(pixel, drawn);

@@ -8,7 +8,3 @@ vec3 light_group(ivec2 pixel, uint group) {
     Surface surface = unpack_surface(texelFetch(uGBuffer, pixel, findLSB(group)));
     return emit(pixel, group, shade(surface, pixel));
 }
-
-vec3 light_sky(ivec2 pixel, uint drawn) {
-    return emit(pixel, FULL_MASK & ~drawn, background(pixel));
-}

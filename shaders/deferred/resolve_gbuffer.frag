@@ -8,7 +8,7 @@ layout(location = 1) out uint oMask; // of the samples that are not sky
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    oMask = load_masks(pixel);
+    oMask = load_samples(pixel);
     Surface mean = unpack_surface(texelFetch(uGBuffer, pixel, max(findLSB(oMask), 0)));
     vec3 first_normal = mean.normal;
     float count = 1.0;

@@ -4,7 +4,7 @@
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    bool edge = is_edge(pixel, load_masks(pixel));
+    bool edge = is_edge(pixel, load_samples(pixel));
 #ifdef STENCIL_REF
     STENCIL_REF = int(edge);
 #else

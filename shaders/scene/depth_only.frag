@@ -5,9 +5,7 @@ layout(location = 0) out vec4 oColor; // only its alpha matters, for alpha-to-co
 
 void main() {
     SKIP_IF_EMPTY();
-    float alpha;
-    this_surface(alpha);
-    oColor = vec4(0.0, 0.0, 0.0, cut_out(alpha));
+    oColor = vec4(0.0, 0.0, 0.0, cut_out_alone());
 #ifdef PER_SAMPLE
     if (gl_SampleID < 0) discard; // never true: it makes this run as often as the main pass
 #endif

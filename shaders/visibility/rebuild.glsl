@@ -2,14 +2,8 @@
 #include "common/instance.glsl"
 #include "common/material.glsl"
 #include "techniques/visibility.glsl"
+#include "visibility/instances.glsl"
 
-struct Instance {
-    mat3x4 rows;
-    vec4 base_color, emissive, factors;
-    uvec4 ids;  // the first triangle, material, instance, object
-    uvec4 mesh; // the first index, the first vertex, the set of textures, the corners of a primitive
-};
-layout(std430) readonly buffer Instances { Instance instances[]; };
 layout(std430) readonly buffer Indices { uint indices[]; };
 layout(std430) readonly buffer Vertices { uvec4 vertex_words[]; }; // three for each vertex
 #ifdef NORMAL_MAPS

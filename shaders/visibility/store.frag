@@ -4,8 +4,6 @@
 
 void main() {
     SKIP_IF_EMPTY();
-    float alpha;
-    this_surface(alpha); // compiled away unless the scene has cut-outs
-    cut_out(alpha);
+    cut_out_alone();
     record_fragment();
 }

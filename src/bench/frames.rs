@@ -76,12 +76,18 @@ pub fn view_costs(renderer: &Renderer, settings: &Settings, effort: &Effort) -> 
         ("deferred", deferred(multisampled, settings)),
         ("deferred-compact", deferred(Lighting::Compact, settings)),
         ("visibility", lit(View::Visibility, settings)),
+        ("visibility-no-masks", Settings { post_depth: false, ..lit(View::Visibility, settings) }),
         ("deferred-no-msaa", deferred(Lighting::PerPixel, &single)),
     ];
-    let reference =
-        renderer.render(&deferred(Lighting::PerSample, settings), Detail::Bare)?.pixels()?;
+    let picture = |settings: &Settings| renderer.render(settings, Detail::Bare)?.pixels();
+    let (lit_apart, forward) =
+        (picture(&deferred(Lighting::PerSample, settings))?, picture(&frames[0].1)?);
     let contenders = frames.iter().map(|(name, settings)| {
-        let reference = (settings.view == View::Deferred).then_some(&reference[..]);
+        let reference = match settings.view {
+            View::Deferred => Some(&lit_apart[..]),
+            View::Visibility => Some(&forward[..]),
+            _ => None,
+        };
         contender(renderer, Row::new(Group::Frame, name, settings.samples), settings, reference)
     });
     let bare = [settings, &single].into_iter().map(|own| triangles_alone(renderer, own));

@@ -68,6 +68,8 @@ fn every_group_gives_rows_and_the_exact_methods_are_exact() {
     );
     assert_eq!((single.samples, single.shades_per_pixel), (1, Some(1.0)));
     assert_eq!(compact.over_no_msaa, Some(compact.ms / single.ms));
+    let [named, unmasked] = ["visibility", "visibility-no-masks"].map(frame);
+    assert!(unmasked.bytes < named.bytes && unmasked.wrong_pixels < single.wrong_pixels);
     assert!(frame("msaa-floor").ms >= single.ms);
     let error = |case| {
         rows.iter().find(|row| row.name == "box" && row.case == case).unwrap().error.unwrap()

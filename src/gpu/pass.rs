@@ -65,7 +65,7 @@ pub enum Input {
     /// One value of any numeric type, or an array of them.
     Numbers(Numeric, Vec<f64>),
     Supplied(Supplied),
-    /// A value for each [`Batch::set`]. Work that has no batches gets the first.
+    /// A value for each [`Batch::set`]. Work that has no sets gets the first.
     ByBatch(Rc<[Input]>),
     /// Inputs whose names are known only as the program runs. Of two with one name, the first holds.
     Named(Rc<[(String, Input)]>),
@@ -213,6 +213,8 @@ pub enum Work {
     Dispatch([u32; 2]),
     /// The group counts are three words of the buffer, from this byte on.
     DispatchIndirect(Buffer, usize),
+    /// One such dispatch for each set and byte, with no barrier between. A set is as a [`Batch`]'s.
+    DispatchBySet(Buffer, Vec<(u32, usize)>),
     /// `glBlitFramebuffer` of this whole texture, colour or depth and stencil; the shader is not used.
     Resolve(Texture),
     /// The shader is not used.

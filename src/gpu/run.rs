@@ -284,6 +284,13 @@ impl Gpu {
                     gl.bind_buffer(glow::DISPATCH_INDIRECT_BUFFER, Some(counts.raw()));
                     gl.dispatch_compute_indirect(*offset as i32);
                 }
+                Work::DispatchBySet(counts, sets) => {
+                    gl.bind_buffer(glow::DISPATCH_INDIRECT_BUFFER, Some(counts.raw()));
+                    for &(set, offset) in sets {
+                        switch_to(set);
+                        gl.dispatch_compute_indirect(offset as i32);
+                    }
+                }
             }
         }
     }

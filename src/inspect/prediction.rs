@@ -85,7 +85,7 @@ impl<'a> Script<'a> {
     fn add_draws(&mut self, pass: &GeometryPass, role: Role) -> Option<()> {
         for near in self.search(pass)? {
             let cutout = cutoff(near.material).is_some();
-            if pass.cutouts_only && !cutout {
+            if pass.skips(cutout) {
                 continue;
             }
             let rules = Rules {

@@ -167,6 +167,14 @@ pub fn binding(name: &str, slot: &Slot, input: &Input, names: &Names) -> String 
 }
 
 pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
+    let switch_to = |set: u32| {
+        bound.iter().filter_map(move |&(name, slot, input)| match input {
+            Input::ByBatch(values) => Some(binding(name, slot, values.get(set as usize)?, names)),
+            _ => None,
+        })
+    };
+    let bind_groups =
+        |groups| format!("glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, {});", names.buffer(groups));
     match &pass.work {
         Work::Nothing => vec![],
         Work::Fullscreen => {
@@ -192,11 +200,7 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
             let (mut depth, mut set) = (pass.state.depth, 0);
             for batch in batches {
                 if batch.set != std::mem::replace(&mut set, batch.set) {
-                    for &(name, slot, input) in bound {
-                        let Input::ByBatch(values) = input else { continue };
-                        let value = values.get(set as usize);
-                        lines.extend(value.map(|value| binding(name, slot, value, names)));
-                    }
+                    lines.extend(switch_to(set));
                 }
                 lines.extend(
                     batch.wait.then(|| "glFinish(); // bounds a software driver's queue".into()),
@@ -224,10 +228,14 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
             lines
         }
         Work::Dispatch([x, y]) => vec![format!("glDispatchCompute({x}, {y}, 1);")],
-        Work::DispatchIndirect(groups, offset) => vec![
-            format!("glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, {});", names.buffer(groups)),
-            format!("glDispatchComputeIndirect({offset});"),
-        ],
+        Work::DispatchIndirect(groups, offset) => {
+            vec![bind_groups(groups), format!("glDispatchComputeIndirect({offset});")]
+        }
+        Work::DispatchBySet(groups, sets) => {
+            let each =
+                |&(set, at)| switch_to(set).chain([format!("glDispatchComputeIndirect({at});")]);
+            [bind_groups(groups)].into_iter().chain(sets.iter().flat_map(each)).collect()
+        }
         Work::Resolve(source) => {
             let [w, h] = source.desc().size;
             let buffers = match source.desc().format.has_depth() {

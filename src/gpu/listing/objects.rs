@@ -100,7 +100,9 @@ pub fn uses_of(pass: &Pass, bound: &Bound) -> Vec<Use> {
     }
     match &pass.work {
         Work::Batches { commands, .. } => add(buffer(commands), "_Commands", "COMMAND"),
-        Work::DispatchIndirect(groups, _) => add(buffer(groups), "_Groups", "COMMAND"),
+        Work::DispatchIndirect(groups, _) | Work::DispatchBySet(groups, _) => {
+            add(buffer(groups), "_Groups", "COMMAND")
+        }
         Work::Resolve(source) => add(texture(source), "_Source", "FRAMEBUFFER"),
         _ => {}
     }

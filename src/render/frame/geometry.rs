@@ -10,7 +10,7 @@ use crate::gpu::{
     Blend, Caps, Clear, Compare, DepthTest, Extension, Faces, Input, Multisample, Pass, Rasterizer,
     SampleCoverage, Shader, Source, State, StencilTest, Targets, Texture, Work,
 };
-use crate::render::scene::Draws;
+use crate::render::scene::{DrawKind, Draws};
 use crate::settings::{AlphaRule, Tests};
 
 /// A vertex shader. It must have the output `flat out uvec4 vIds`, which identifies its triangles.
@@ -97,8 +97,8 @@ pub struct GeometryPass {
     pub vertex: VertexStage,
     pub fragment: FragmentStage,
     pub draws: Rc<Draws>,
-    /// Skips the draws that are not cut-outs.
-    pub cutouts_only: bool,
+    /// Skips the draws of the other kind.
+    pub only: Option<DrawKind>,
     pub raster: RasterRules,
     pub tests: Tests,
     /// For the draws that have no pre-pass.
@@ -151,7 +151,7 @@ impl GeometryPass {
             },
             fragment: FragmentStage::Lab(fragment),
             draws: draws.clone(),
-            cutouts_only: false,
+            only: None,
             raster: RasterRules::default(),
             tests: Tests::Late,
             depth: Some(DepthTest::LESS),
@@ -195,6 +195,11 @@ impl GeometryPass {
         self.unknown == Some(Unknown::Positions)
     }
 
+    /// Whether it leaves out a cut-out, or any other draw.
+    pub fn skips(&self, cutout: bool) -> bool {
+        self.only.is_some_and(|kind| (kind == DrawKind::Cutout) != cutout)
+    }
+
     /// The depth test that a cut-out, or any other draw, meets.
     pub fn depth_of(&self, cutout: bool) -> Option<DepthTest> {
         match self.prepass {
@@ -206,9 +211,9 @@ impl GeometryPass {
 
     /// The draw commands for `draws`, which are some or all of this pass's own.
     pub fn work(&self, draws: &Draws) -> Work {
-        match self.cutouts_only {
-            true => draws.cutouts_only(),
-            false => draws.work_with((self.prepass == Prepass::Cutouts).then_some(EQUAL)),
+        match self.only {
+            Some(kind) => draws.only(kind),
+            None => draws.work_with((self.prepass == Prepass::Cutouts).then_some(EQUAL)),
         }
     }
 
@@ -217,7 +222,7 @@ impl GeometryPass {
         match self.prepass {
             Prepass::Everything => Some(self.depth_alone()),
             Prepass::Cutouts if self.draws.has_cutouts() => {
-                Some(Self { cutouts_only: true, ..self.depth_alone() })
+                Some(Self { only: Some(DrawKind::Cutout), ..self.depth_alone() })
             }
             _ => None,
         }
@@ -290,7 +295,7 @@ impl GeometryPass {
         if let Some(kept) = kept {
             pass = pass.flag("KEEP").input("uKeep", kept);
         }
-        pass.flag_if("CUT_OUT", self.draws.has_cutouts())
+        pass.flag_if("CUT_OUT", self.draws.has_cutouts() && !self.skips(true))
             .flag_if("PER_SAMPLE", matches!(rate, Rate::Sample | Rate::SampleFromCentre))
             .flag_if("INPUTS_MOVED", centroid || rate == Rate::Sample)
             .flag_if("SHADE_AT_CENTRE", rate == Rate::SampleFromCentre)

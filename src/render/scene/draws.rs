@@ -33,14 +33,19 @@ impl Item {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum DrawKind {
+    Opaque,
+    Cutout,
+}
+
 /// Items in draw order. A material's factors travel as instance attributes, so a new draw call
 /// starts only where the textures, the culling, the cutting out or the kind of primitive change.
 pub struct Draws {
     pub items: Vec<Item>,
     vertices: VertexArray,
     commands: Buffer,
-    /// Each with whether it is cut out.
-    batches: Vec<(Batch, bool)>,
+    batches: Vec<(Batch, DrawKind)>,
 }
 
 impl GpuScene {
@@ -55,7 +60,7 @@ impl GpuScene {
         let most = if long && gpu.caps().driver.software { SHORT_DRAW } else { u32::MAX };
         let items: Vec<_> = items.into_iter().flat_map(|item| item.in_pieces(most)).collect();
         let mut queued = 0;
-        let mut batches: Vec<(Batch, bool)> = vec![];
+        let mut batches: Vec<(Batch, DrawKind)> = vec![];
         let mut commands = Vec::with_capacity(items.len());
         for (index, item) in (0..).zip(&items) {
             let instance = &self.scene.instances[item.instance as usize];
@@ -78,14 +83,13 @@ impl GpuScene {
             };
             let clockwise = corners == 3 && instance.transform.as_dmat4().determinant() < 0.0;
             let cull = Cull { back_faces: !material.double_sided, clockwise };
-            let (set, cutout) =
-                (self.textures.set_of(instance.material), cutoff(material).is_some());
-            let raised = item.raised;
+            let kind = cutoff(material).map_or(DrawKind::Opaque, |_| DrawKind::Cutout);
+            let (set, raised) = (self.textures.set_of(instance.material), item.raised);
             match batches.last_mut() {
-                Some((last, kind))
+                Some((last, last_kind))
                     if (last.primitive, last.cull, last.set, last.raised)
                         == (primitive, cull, set, raised)
-                        && *kind == cutout
+                        && *last_kind == kind
                         && !wait =>
                 {
                     last.commands.end += 1
@@ -94,7 +98,7 @@ impl GpuScene {
                     let commands = index..index + 1;
                     batches.push((
                         Batch { commands, primitive, set, cull, depth: None, raised, wait },
-                        cutout,
+                        kind,
                     ));
                 }
             }
@@ -105,23 +109,22 @@ impl GpuScene {
 
 impl Draws {
     pub fn has_cutouts(&self) -> bool {
-        self.batches.iter().any(|(_, cutout)| *cutout)
+        self.batches.iter().any(|(_, kind)| *kind == DrawKind::Cutout)
     }
 
     pub fn work(&self) -> Work {
         self.work_from(self.batches.iter().map(|(batch, _)| batch.clone()))
     }
 
-    pub fn cutouts_only(&self) -> Work {
-        self.work_from(
-            self.batches.iter().filter(|(_, cutout)| *cutout).map(|(batch, _)| batch.clone()),
-        )
+    pub fn only(&self, wanted: DrawKind) -> Work {
+        let batches = self.batches.iter().filter(|(_, kind)| *kind == wanted);
+        self.work_from(batches.map(|(batch, _)| batch.clone()))
     }
 
     /// Everything, with a depth test of their own for the cut-outs.
     pub fn work_with(&self, cutout_depth: Option<DepthTest>) -> Work {
-        self.work_from(self.batches.iter().map(|(batch, cutout)| Batch {
-            depth: cutout_depth.filter(|_| *cutout),
+        self.work_from(self.batches.iter().map(|(batch, kind)| Batch {
+            depth: cutout_depth.filter(|_| *kind == DrawKind::Cutout),
             ..batch.clone()
         }))
     }

@@ -6,7 +6,7 @@ mod poses;
 mod textures;
 
 pub use camera::camera_inputs;
-pub use draws::{Draws, Item};
+pub use draws::{DrawKind, Draws, Item};
 pub use textures::{Sampling, has_anisotropy};
 
 use std::borrow::Cow;
@@ -26,7 +26,7 @@ use crate::settings::objects::among;
 use crate::settings::{Objects, Settings};
 use textures::Textures;
 
-/// As `common/vertex.glsl` and `visibility/rebuild.glsl` read it.
+/// As `common/vertex.glsl` and `visibility/instances.glsl` read it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct InstanceData {

@@ -2,6 +2,7 @@
 //! and returns typed handles.
 
 pub mod emit;
+pub mod extras;
 pub mod forward;
 pub mod glass;
 pub mod heatmaps;

@@ -175,35 +175,6 @@ fn the_reference_matches_forward_shading_within_the_gbuffers_precision() {
 }
 
 #[test]
-fn the_visibility_buffer_matches_forward_shading() {
-    assert_rebuilt_alike(["foliage", "centroid", "metal", "showcase"].into_iter().map(built_in));
-}
-
-#[test]
-#[ignore = "needs SAMPLESCOPE_MODELS"]
-fn it_does_so_on_real_models() {
-    assert_rebuilt_alike(showcase_models().map(renderer));
-}
-
-fn assert_rebuilt_alike(renderers: impl Iterator<Item = Renderer>) {
-    for renderer in renderers {
-        let forward = render(&renderer, [320, 180], 4, "view=shaded");
-        for words in ["", "post_depth=off", "without=post-depth"] {
-            let rebuilt = render(&renderer, [320, 180], 4, &format!("view=visibility {words}"));
-            let share = rebuilt.per_pixel(differing(&rebuilt, &forward, 2) as u64);
-            assert!(share <= 0.005, "{} {words}: {share}", renderer.scene().name);
-        }
-    }
-}
-
-#[test]
-fn the_visibility_buffer_shades_each_fragment_once() {
-    let renderer = built_in("showcase");
-    let shades = render(&renderer, SIZE, 4, "view=visibility").stats().unwrap().shades;
-    assert_eq!(shades, lit(&renderer, 4, "per-fragment", "").stats().unwrap().shades);
-}
-
-#[test]
 fn an_overfull_list_still_lights_each_fragment_once_and_alike_on_every_run() {
     const SIZE: [u32; 2] = [45, 27];
     let renderer = built_in("dense");

@@ -27,6 +27,7 @@ mod user_loops;
 mod user_meaning;
 mod user_shader;
 pub mod variants;
+mod visibility;
 
 use glam::{Mat4, Vec3};
 

@@ -11,7 +11,7 @@ const TILES: u32 = 100;
 const SIZE: [u32; 2] = [10 * SIDE; 2];
 
 /// A grid of unlit squares. Each has an image of its own, magnified, under a sampler of its own.
-fn tiles() -> Scene {
+pub fn tiles() -> Scene {
     let (mut rng, mut flat) = (fastrand::Rng::with_seed(8), Flat::new(SIZE));
     for tile in 0..TILES {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];

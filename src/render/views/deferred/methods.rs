@@ -2,13 +2,12 @@
 
 use super::compact::FirstImage;
 use super::gbuffer::{GBuffer, PACKED_MASK_BITS, count_bytes};
-use crate::gpu::{
-    Clear, Compare, Format, Pass, Shader, State, StencilTest, Targets, Texture, Work,
-};
+use crate::gpu::{Clear, Compare, Format, Pass, State, StencilTest, Targets, Texture};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Recorder, SHADES, Stage, Surfaces};
 use crate::render::plan::{Feature, Support};
 use crate::render::stages::emit::{self, Emitter};
+use crate::render::stages::extras;
 use crate::settings::{Lighting, ResolveFilter, Weighting};
 
 struct Lighter<'a, 'b> {
@@ -104,53 +103,11 @@ impl Lighter<'_, '_> {
         mean.light(self.frame, "light the mean surface", self.emitter)
     }
 
-    /// See `deferred/packed.glsl`.
     fn packed(&mut self) -> Result<()> {
-        const HEADER_BYTES: usize = 16;
-        const MOST_IN_A_DISPATCH: u64 = 65535 * 64;
-        let [width, height] = self.frame.plan.size.map(u64::from);
-        // One extra fragment a pixel is ample: with more, packing has little to gain.
-        let capacity = (width * height)
-            .min(MOST_IN_A_DISPATCH)
-            .min(self.frame.plan.caps.limits.storage_block_bytes / 16);
-        let extras = self.frame.gpu.pooled_storage(HEADER_BYTES + 8 * capacity as usize)?;
-        let lit = self.frame.gpu.pooled_storage(16 * capacity as usize)?;
-        let spill = self.frame.gpu.pooled_storage(HEADER_BYTES)?;
-        let lists: usize = [&extras, &lit, &spill].map(|buffer| buffer.bytes()).iter().sum();
-        count_bytes(self.frame, self.gbuffer.bytes + lists as u64);
-        let resolved = &self.emitter.resolved;
-        let listed = |pass: Pass| {
-            pass.input("Extras", &extras).input("Lit", &lit).input("uCapacity", capacity as u32)
-        };
-        let compute = |frame: &Recorder, label, path, work| {
-            listed(frame.pass(label, Shader::compute(path), Targets::default(), work))
-        };
-        let over_list = Work::DispatchIndirect(extras.clone(), 0);
-
-        let first = self.frame.screen_pass(
-            "light first fragments",
-            "deferred/packed_first.frag",
-            Targets::color(resolved),
-        );
-        self.shade(listed(first).clear(Clear::Counters(extras.clone(), HEADER_BYTES)))?;
-        let size = compute(
-            self.frame,
-            "size the list",
-            "deferred/packed_size.comp",
-            Work::Dispatch([1, 1]),
-        );
-        self.frame.run(Stage::Lighting, size.input("Spill", &spill))?;
-        self.shade(compute(
-            self.frame,
-            "light extra fragments",
-            "deferred/packed_light.comp",
-            over_list.clone(),
-        ))?;
-        let add = compute(self.frame, "add extra fragments", "deferred/packed_add.comp", over_list);
-        self.frame.run(Stage::Lighting, add.input("uColor", resolved))?;
-        let label = "light extra fragments, if the list was overfull";
-        let over_frame = Work::DispatchIndirect(spill, 0);
-        let spill = compute(self.frame, label, "deferred/packed_spill.comp", over_frame);
-        self.shade(spill.input("uColor", resolved))
+        let Self { gbuffer, emitter, .. } = *self;
+        let light = |frame: &mut Recorder, pass| Lighter { frame, gbuffer, emitter }.shade(pass);
+        let list = extras::light(self.frame, &emitter.resolved, &light)?;
+        count_bytes(self.frame, gbuffer.bytes + list.bytes());
+        Ok(())
     }
 }

@@ -1,5 +1,5 @@
-// `packed`, step 2: sizes the dispatches that follow. Either the list's two run, or the spill's.
-#include "deferred/packed.glsl"
+// Sizes the dispatches that follow. Either those over the list run, or the spill's, over the frame.
+#include "extras/list.glsl"
 
 layout(local_size_x = 1) in;
 layout(std430) writeonly buffer Spill { uint spill_groups[3]; };
