@@ -76,10 +76,13 @@ vec3 shade_at(Surface s, ivec2 pixel, vec3 position) {
         + open * mirrored * mix(r.f0, vec3(r.f90), rim * rim)
         + SUN * sunlight(position, r.normal) * reflected(r, uSunDirection);
 
-    for (int i = 0; i < uLightCount; i++) {
-        vec3 to_light = (light_places[i].xyz - position) * light_places[i].w;
-        float distance2 = max(dot(to_light, to_light), 1e-8);
-        color += light_colors[i].rgb * reflected(r, to_light * inversesqrt(distance2)) / (1.0 + distance2);
+    int i = 0;
+    if (uLightCount > 0) {
+        do {
+            vec3 to_light = (light_places[i].xyz - position) * light_places[i].w;
+            float distance2 = max(dot(to_light, to_light), 1e-8);
+            color += light_colors[i].rgb * reflected(r, to_light * inversesqrt(distance2)) / (1.0 + distance2);
+        } while (++i < uLightCount);
     }
     return min(color, 60000.0); // fits a half float
 }

@@ -11,6 +11,6 @@ void main() {
     ivec2 pixel = stored(ivec2(gl_FragCoord.xy), textureSize(uOwner, 0).y);
     if (texelFetch(uOwner, pixel, 0).x == vIds.x + uint(gl_PrimitiveID) + 1u) return;
     if (farness(gl_FragCoord.z) < farness(texelFetch(uDepth, pixel, 0).x) - ROUNDING) {
-        imageAtomicOr(uOutlines, pixel, outline_bit(vIds.z) << 16);
+        imageAtomicOr(uOutlines, pixel / GRID, outline_bit(vIds.z) << 16);
     }
 }

@@ -89,6 +89,7 @@ pub fn race<'a>(
         heat.push(contender);
         if heat.iter().map(|contender| contender.bytes).sum::<u64>() > effort.most_bytes {
             rows.extend(run_heat(gpu, effort, std::mem::take(&mut heat))?);
+            gpu.keep_few_programs();
         }
     }
     rows.extend(run_heat(gpu, effort, heat)?);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::hits::{Group, Hit, Origins};
 use super::report::{Cure, Finding, Kind, Report};
-use super::shot::{Picture, Shot};
+use super::shot::{Picture, Readout, Shot};
 use crate::inspect::{self, History};
 use crate::render::{Detail, Frame, RenderError, Renderer, Result};
 use crate::settings::{
@@ -40,8 +40,8 @@ pub struct Case<'a> {
     pub base: Rc<Shot>,
     /// In a captured frame.
     pub pass: Option<u32>,
-    /// The frame with every sample shaded, once it has been drawn.
-    per_sample: Option<Rc<Shot>>,
+    /// Of the frame with every sample shaded, between the two searches that use it.
+    per_sample: Option<Rc<Readout>>,
     is_explained: Vec<bool>,
     replays: u32,
     spare_replays: u32,
@@ -114,12 +114,25 @@ impl<'a> Case<'a> {
         self.spare_replays.checked_sub(1).map(|left| self.spare_replays = left).is_some()
     }
 
-    pub fn per_sample(&mut self) -> Result<Rc<Shot>> {
-        let shot = match self.per_sample.take() {
-            Some(known) => known,
-            None => Rc::new(self.shot(&[change!(raster.shading = ShadingRate::PerSample)])?),
-        };
-        Ok(self.per_sample.insert(shot).clone())
+    /// As [`Self::shot`], where the frame is not wanted.
+    pub fn readout(&mut self, changes: &[Change]) -> Result<Readout> {
+        let readout = self.shot(changes)?.readout;
+        self.renderer.gpu().empty_pools();
+        Ok(readout)
+    }
+
+    pub fn shade_each_sample(&mut self) -> Result<Shot> {
+        self.shot(&[change!(raster.shading = ShadingRate::PerSample)])
+    }
+
+    /// Frees the frame of [`Self::shade_each_sample`], and keeps the rest for [`Self::per_sample`].
+    pub fn keep_per_sample(&mut self, shot: Shot) -> Rc<Readout> {
+        self.per_sample.insert(Rc::new(shot.readout)).clone()
+    }
+
+    pub fn per_sample(&mut self) -> Result<Rc<Readout>> {
+        let known = self.per_sample.take();
+        known.map_or_else(|| Ok(Rc::new(self.shade_each_sample()?.readout)), Ok)
     }
 
     /// What the program presented, if the pass leads to a picture of its own size.

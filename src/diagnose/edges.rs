@@ -4,7 +4,7 @@ use super::case::{Case, VISIBLE};
 use super::hits::{Group, Hit, Origins};
 use super::plane::Planes;
 use super::report::{Cure, Finding, Kind};
-use super::shot::{Picture, Shot, gap, luminance};
+use super::shot::{Picture, Readout, gap, luminance};
 use crate::capture::frame::Frame;
 use crate::inspect::Reason;
 use crate::render::Result;
@@ -20,12 +20,13 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
         return Ok(vec![]);
     }
     let (truth, origins, planes) =
-        (case.per_sample()?, Origins::of(&*base.frame.subject), Planes::of(&base));
-    let share = |shot: &Shot, pixel: usize, primitive: u32| {
+        (case.shade_each_sample()?, Origins::of(&*base.frame.subject), Planes::of(&base));
+    let share = |shot: &Readout, pixel: usize, primitive: u32| {
         let is_its = |owner: &&u32| origins.object(**owner) == origins.object(primitive);
         shot.owners_of(pixel).iter().flatten().filter(is_its).count()
     };
-    let is_hard = |shot: &Shot, hit: &Hit| share(shot, hit.pixel, hit.primitive) % base.count == 0;
+    let is_hard =
+        |shot: &Readout, hit: &Hit| share(shot, hit.pixel, hit.primitive) % base.count == 0;
     // Only a shader's own decision can give a sample to another owner when each is shaded alone.
     let hit = |pixel: usize| {
         let error =
@@ -54,13 +55,14 @@ pub fn hard_cutout(case: &mut Case) -> Result<Vec<Finding>> {
             }
         }
     }
+    let truth = case.keep_per_sample(truth);
     if groups.is_empty() {
         return Ok(vec![]);
     }
-    let cured = case.shot(&sharpened)?;
+    let cured = case.readout(&sharpened)?;
     // Where alpha also blends, sharpening it changes the colour of samples that keep their owner.
     let is_spoilt = |&pixel: &usize| {
-        let is_wrong = |shot: &Shot| shot.picture.gap(&truth.picture, pixel) >= VISIBLE;
+        let is_wrong = |shot: &Readout| shot.picture.gap(&truth.picture, pixel) >= VISIBLE;
         cured.owners_of(pixel) == truth.owners_of(pixel) && is_wrong(&cured) && !is_wrong(&base)
     };
     let jagged: usize = groups.iter().map(|group| group.hits.len()).sum();

@@ -30,8 +30,11 @@ pub fn run(renderer: &Renderer, settings: &Settings, reporter: &Reporter) -> Res
     reporter.step(0, Kind::ALL.len(), "drawing the frame")?;
     let mut case = Case::open(renderer, settings)?;
     let mut findings = vec![];
-    // A pixel is booked to the first kind that explains it.
-    for (done, kind) in Kind::ALL.iter().enumerate() {
+    // A pixel is booked to the first kind that explains it. Hard cut-outs come first, since they
+    // need a frame of which extrapolation needs only the samples.
+    let mut kinds = Kind::ALL.to_vec();
+    kinds.sort_by_key(|&kind| kind != Kind::HardCutout);
+    for (done, kind) in kinds.iter().enumerate() {
         reporter.step(done, Kind::ALL.len(), format_args!("looking for {}", kind.name()))?;
         let look = match kind {
             Kind::Extrapolation => shading::extrapolation,

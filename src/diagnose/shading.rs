@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::case::{Case, VISIBLE};
 use super::hits::{Group, Hit, Origins};
 use super::report::{Cure, Finding, Kind};
-use super::shot::{Shot, gap};
+use super::shot::{Readout, Shot, gap};
 use crate::render::Result;
 use crate::settings::{Change, ShadingRate, View, change};
 
@@ -16,8 +16,15 @@ fn centroid() -> Change {
 }
 
 /// A hit if a sample's colour is outside the range that its object has near by, by enough to see.
-/// `truth` is shaded per sample, and so takes no input outside its primitive.
-fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> Option<Hit> {
+/// `truth` is shaded per sample, and so takes no input outside its primitive. Colours are shown
+/// as `base` shows them.
+fn foreign_color(
+    base: &Shot,
+    shot: &Readout,
+    truth: &Readout,
+    origins: &Origins,
+    pixel: usize,
+) -> Option<Hit> {
     let mut worst = (0.0, None);
     let tamed = |sample: usize| {
         let own = Vec3::from(shot.colors[sample]);
@@ -41,16 +48,17 @@ fn foreign_color(shot: &Shot, truth: &Shot, origins: &Origins, pixel: usize) -> 
         }
         tamed.into()
     };
-    let expected = shot.resolved(shot.samples(pixel).map(tamed));
-    let error = gap(shot.resolved(shot.samples(pixel).map(|sample| shot.colors[sample])), expected);
+    let expected = base.resolved(shot.samples(pixel).map(tamed));
+    let error = gap(base.resolved(shot.samples(pixel).map(|sample| shot.colors[sample])), expected);
     Some(Hit::new(pixel, worst.1?, error))
         .filter(|_| error >= VISIBLE && stands_out(shot, truth, pixel))
 }
 
 /// Whether a pixel is unlike any mix of two pixels of `truth` round it. Such a mix would pass for
 /// an edge with slightly different coverage.
-fn stands_out(shot: &Shot, truth: &Shot, pixel: usize) -> bool {
-    let color = |shot: &Shot, pixel: usize| Vec3::from(shot.picture.pixels[pixel].map(f32::from));
+fn stands_out(shot: &Readout, truth: &Readout, pixel: usize) -> bool {
+    let color =
+        |shot: &Readout, pixel: usize| Vec3::from(shot.picture.pixels[pixel].map(f32::from));
     let (own, near) =
         (color(shot, pixel), || truth.picture.around(pixel, 1).map(|other| color(truth, other)));
     let is_between = |a: Vec3, b: Vec3| {
@@ -60,13 +68,13 @@ fn stands_out(shot: &Shot, truth: &Shot, pixel: usize) -> bool {
     !near().any(|a| near().any(|b| is_between(a, b)))
 }
 
-fn foreign_colors(shot: &Shot, truth: &Shot, origins: &Origins) -> Vec<Hit> {
+fn foreign_colors(base: &Shot, shot: &Readout, truth: &Readout, origins: &Origins) -> Vec<Hit> {
     let is_suspect = |&pixel: &usize| {
         shot.is_edge(pixel) && shot.picture.gap(&truth.picture, pixel) >= VISIBLE / 2
     };
     shot.pixels()
         .filter(is_suspect)
-        .filter_map(|pixel| foreign_color(shot, truth, origins, pixel))
+        .filter_map(|pixel| foreign_color(base, shot, truth, origins, pixel))
         .collect()
 }
 
@@ -78,20 +86,20 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
         return Ok(vec![]);
     }
     let (truth, origins) = (case.per_sample()?, Origins::of(&*base.frame.subject));
-    let hits = foreign_colors(&base, &truth, &origins);
+    let hits = foreign_colors(&base, &base, &truth, &origins);
     if hits.is_empty() {
         return Ok(vec![]);
     }
     // An aliasing texture gives foreign colours too, but `centroid` does not remove those. So an
     // object counts only if `centroid` cures most of its hits.
-    let cured = case.shot(&[centroid()])?;
+    let cured = case.readout(&[centroid()])?;
     let mut left = BTreeMap::<u32, usize>::new();
-    for hit in foreign_colors(&cured, &truth, &origins) {
+    for hit in foreign_colors(&base, &cured, &truth, &origins) {
         *left.entry(origins.object(hit.primitive)).or_default() += 1;
     }
     let hits = origins.sift(hits, |object, own| 4 * left.get(&object).unwrap_or(&0) <= own.len());
-    let left_in = |shot: &Shot, group: &Group| {
-        group.count(|hit| foreign_color(shot, &truth, &origins, hit.pixel).is_some())
+    let left_in = |shot: &Readout, group: &Group| {
+        group.count(|hit| foreign_color(&base, shot, &truth, &origins, hit.pixel).is_some())
     };
 
     let mut findings = vec![];
@@ -123,7 +131,8 @@ pub fn extrapolation(case: &mut Case) -> Result<Vec<Finding>> {
             let is_left = |hit: &Hit| {
                 let is_nearer_the_fault =
                     narrow.gap(&base.picture, hit.pixel) < narrow.gap(&cured.picture, hit.pixel);
-                is_nearer_the_fault || foreign_color(&cured, &truth, &origins, hit.pixel).is_some()
+                is_nearer_the_fault
+                    || foreign_color(&base, &cured, &truth, &origins, hit.pixel).is_some()
             };
             let left = group.count(is_left);
             if left <= cure.pixels_left.unwrap_or(0) + group.hits.len() as u64 / 10 {
@@ -206,10 +215,8 @@ pub fn not_finite(case: &mut Case) -> Result<Vec<Finding>> {
 }
 
 /// The primitive that has the whole pixel, and ran more than once in it.
-fn shaded_per_sample(shot: &Shot, pixel: usize) -> Option<u32> {
-    let masks = &shot.masks[shot.samples(pixel)];
-    shot.owners_of(pixel)[0]
-        .filter(|_| !shot.is_edge(pixel) && masks.windows(2).any(|two| two[0] != two[1]))
+fn shaded_per_sample(shot: &Readout, pixel: usize) -> Option<u32> {
+    shot.owners_of(pixel)[0].filter(|_| !shot.is_edge(pixel) && shot.has_unlike_masks[pixel])
 }
 
 pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
@@ -228,7 +235,7 @@ pub fn per_sample_cost(case: &mut Case) -> Result<Vec<Finding>> {
     } else {
         change!(capture.per_pixel = true)
     }];
-    let (cured, origins) = (case.shot(&set)?, Origins::of(&*base.frame.subject));
+    let (cured, origins) = (case.readout(&set)?, Origins::of(&*base.frame.subject));
     let mut gains = BTreeMap::<u32, usize>::new();
     for pixel in
         base.pixels().filter(|&pixel| base.picture.gap(&cured.picture, pixel) >= VISIBLE / 2)

@@ -58,36 +58,32 @@ impl Picture {
     }
 }
 
-/// A picture with its samples, which are numbered pixel by pixel.
+/// A frame, and what was read from it.
 pub struct Shot {
     pub frame: Frame,
+    pub readout: Readout,
+}
+
+impl std::ops::Deref for Shot {
+    type Target = Readout;
+
+    fn deref(&self) -> &Readout {
+        &self.readout
+    }
+}
+
+/// A picture with its samples, which are numbered pixel by pixel.
+pub struct Readout {
     pub picture: Picture,
     pub count: usize,
     /// The primitive that each sample is left with.
     pub owners: Vec<Option<u32>>,
-    /// The `gl_SampleMaskIn` of its owner.
-    pub masks: Vec<u32>,
+    /// For each pixel, whether its samples' owners had different values of `gl_SampleMaskIn`.
+    pub has_unlike_masks: Vec<bool>,
     pub colors: Vec<[f32; 3]>,
 }
 
-impl Shot {
-    /// `frame` has `Detail::Samples`.
-    pub fn of(frame: Frame) -> Result<Self> {
-        let (whole, count) = (Rect::whole(frame.plan.size), frame.plan.samples as usize);
-        let (owners, masks) = inspect::owners_and_masks(&frame, whole)?;
-        let colors = frame
-            .sample_colors(whole)?
-            .map_or_else(|| vec![[0.0; 3]; owners.values.len()], |own| own.values);
-        Ok(Self {
-            picture: Picture::of(&frame)?,
-            count,
-            owners: owners.values,
-            masks: masks.values,
-            colors,
-            frame,
-        })
-    }
-
+impl Readout {
     pub fn pixels(&self) -> Range<usize> {
         0..self.picture.pixels.len()
     }
@@ -115,6 +111,21 @@ impl Shot {
                     .around(pixel, 1)
                     .any(|other| self.owners[other * self.count] != first)
         })
+    }
+}
+
+impl Shot {
+    /// `frame` has `Detail::Samples`.
+    pub fn of(frame: Frame) -> Result<Self> {
+        let (whole, count) = (Rect::whole(frame.plan.size), frame.plan.samples as usize);
+        let (owners, masks) = inspect::owners_and_masks(&frame, whole)?;
+        let differ = |pixel: &[u32]| pixel.windows(2).any(|two| two[0] != two[1]);
+        let has_unlike_masks = { masks }.values.chunks_exact(count).map(differ).collect();
+        let colors = frame
+            .sample_colors(whole)?
+            .map_or_else(|| vec![[0.0; 3]; owners.values.len()], |own| own.values);
+        let (picture, owners) = (Picture::of(&frame)?, owners.values);
+        Ok(Self { readout: Readout { picture, count, owners, has_unlike_masks, colors }, frame })
     }
 
     /// One sample's colour, as it would be shown alone.

@@ -55,13 +55,14 @@ impl Proof {
         ctx.set_fonts(fonts.clone());
         let mut canvas = Canvas::new(renderer.gpu(), ctx.clone())?;
         canvas.check_size([plates.size.x as u32, plates.size.y as u32])?;
+        // Before the frames, which it would otherwise have to find room beside.
+        let report = scorecard::measure(renderer, settings, reporter)?;
         let zoomed = grid.cells.iter().any(|cell| cell.picture.zoom > 1.0);
         let magnified = zoomed || !plates.insets.is_empty() || plates.scale > 16;
         let detail = if magnified { Detail::Samples } else { Detail::Bare };
         let frames = grid.render(renderer, settings, detail, reporter)?.into_iter();
         let shots = frames.map(|frames| Shot::new(&ctx, frames)).collect::<Result<_>>()?;
         let (width, margin, theme) = (plates.width, plates.margin, Theme::on(figure.ground));
-        let report = scorecard::measure(renderer, settings, reporter)?;
         let page = Page { settings: settings.clone(), grid, shots, report, plates, theme, width };
 
         let (mut size, mut tiles) = ([pixels(width) + 2 * pixels(margin), 1], vec![]);

@@ -14,6 +14,8 @@ use super::texture::{Texture, TextureDesc};
 
 /// Enough for the two sides of any comparison, with their legends and the inspector.
 const PROGRAMS_KEPT: usize = 40;
+/// Enough for one picture and its scores.
+const FEW_PROGRAMS: usize = 20;
 
 /// Frees the idlest spare targets, until they take no more than those in use do, or than a little.
 fn free_spares(pool: &mut Vec<(Texture, u32)>) {
@@ -111,13 +113,33 @@ impl Gpu {
     /// user's shader, makes new ones, and a driver can take megabytes for each. The programs of an
     /// open captured frame all stay, since it may need hundreds.
     pub fn age_programs(&self) {
+        self.keep_programs(PROGRAMS_KEPT);
+    }
+
+    /// The same, for work that seldom goes back to an earlier picture.
+    pub fn keep_few_programs(&self) {
+        self.keep_programs(FEW_PROGRAMS);
+    }
+
+    /// Frees every spare target and buffer, before work that has others.
+    pub fn empty_pools(&self) {
+        self.pool.borrow_mut().retain(|(texture, _)| !texture.is_unshared());
+        self.buffers.borrow_mut().retain(|buffer| !buffer.is_unshared());
+        trim_heaps();
+    }
+
+    /// Frees what can be freed without slowing the next picture much.
+    pub fn shed(&self) {
+        self.keep_few_programs();
+        self.empty_pools();
+    }
+
+    fn keep_programs(&self, most: usize) {
         let mut programs = self.programs.borrow_mut();
         let idle = programs.iter().filter(|(shader, _)| !shader.is_wanted());
         let mut uses: Vec<_> = idle.map(|(_, program)| program.last_used.get()).collect();
         uses.sort_by(|a, b| b.cmp(a));
-        if let Some(&oldest_kept) =
-            uses.get(PROGRAMS_KEPT - 1).filter(|_| uses.len() > PROGRAMS_KEPT)
-        {
+        if let Some(&oldest_kept) = uses.get(most - 1).filter(|_| uses.len() > most) {
             programs.retain(|shader, program| {
                 shader.is_wanted() || program.last_used.get() >= oldest_kept
             });

@@ -13,6 +13,23 @@ pub fn trim_heaps() {
     }
 }
 
+/// From now on, large blocks go back to the system as they are freed. The GNU C library otherwise
+/// learns to keep blocks of up to 32 MB, which a software driver's images are.
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const M_TRIM_THRESHOLD: std::ffi::c_int = -1;
+        const M_MMAP_THRESHOLD: std::ffi::c_int = -3;
+        // SAFETY: this is its signature, and it takes any values.
+        unsafe extern "C" {
+            safe fn mallopt(name: std::ffi::c_int, value: std::ffi::c_int) -> std::ffi::c_int;
+        }
+        mallopt(M_MMAP_THRESHOLD, 1 << 20);
+        // At its default, the heap would shrink and grow again in every frame.
+        mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    }
+}
+
 /// Ends the process without the C library's exit handlers, which would take the driver apart
 /// under a thread that is still inside it.
 pub fn exit_at_once(status: u8) -> ! {

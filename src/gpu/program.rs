@@ -59,6 +59,7 @@ impl Program {
                 is_foreign: shader.is_foreign(),
                 last_used: Instant::now().into(),
             };
+            let mut objects = vec![];
             for (stage, text) in shader.texts() {
                 let kind = match stage {
                     ShaderStage::Vertex => glow::VERTEX_SHADER,
@@ -69,8 +70,9 @@ impl Program {
                 gl.shader_source(object, &text);
                 gl.compile_shader(object);
                 gl.attach_shader(raw, object);
-                // It lives on for as long as the program that it is attached to.
+                // It lives on for as long as it is attached.
                 gl.delete_shader(object);
+                objects.push(object);
                 if !gl.get_shader_compile_status(object) {
                     return Err(refused(gl.get_shader_info_log(object)));
                 }
@@ -83,6 +85,7 @@ impl Program {
             if !gl.get_program_link_status(raw) {
                 return Err(refused(gl.get_program_info_log(raw)));
             }
+            objects.into_iter().for_each(|object| gl.detach_shader(raw, object));
             program.slots = program.assign_slots();
             Ok(program)
         }

@@ -58,8 +58,8 @@ impl Gpu {
 
     /// The first `size_of::<T>() / 4` channels of a texture, each as 32 bits.
     pub fn read<T: Pod>(&self, source: Input, rect: Rect) -> Result<Samples<T>> {
-        /// The least that `GL_MAX_SHADER_STORAGE_BLOCK_SIZE` can be.
-        const BAND_BYTES: usize = 1 << 24;
+        /// A band is in memory twice more on its way.
+        const BAND_BYTES: usize = 1 << 21;
         let samples = source.texture().desc().samples();
         let row = (rect.width * samples) as usize;
         let band_rows = ((BAND_BYTES / (row * size_of::<T>())) as u32).clamp(1, rect.height);

@@ -43,10 +43,10 @@ pub fn region(frame: &Frame, rect: Rect) -> Result<Region> {
 /// The primitive that each sample is left with, and its `gl_SampleMaskIn`. `rect` is in GL's
 /// coordinates.
 pub fn owners_and_masks(frame: &Frame, rect: Rect) -> Result<(Samples<Option<u32>>, Samples<u32>)> {
-    let stored = frame.masks(rect)?;
-    if let (Some(owners), Some(masks)) = (frame.recorded_owners(rect)?, &stored) {
-        return Ok((owners, masks.clone()));
-    }
+    let stored = match (frame.recorded_owners(rect)?, frame.masks(rect)?) {
+        (Some(owners), Some(masks)) => return Ok((owners, masks)),
+        (_, stored) => stored,
+    };
     let marks = Scratch::new(frame, rect)?.final_marks()?;
     let owners = marks.clone().map(|[owner, _]| owner.checked_sub(1));
     Ok((owners, stored.unwrap_or_else(|| marks.map(|[_, mask]| mask & frame.full_mask()))))

@@ -10,7 +10,8 @@ use crate::files::png::Bitmap;
 use crate::gpu::{Gpu, Pass};
 use crate::job::Reporter;
 use crate::render::{
-    self, Detail, Frame, Judged, Kept, Motion, RenderError, Renderer, Result, Scorer, Truth,
+    self, Detail, Flicker, Frame, Judged, Kept, Motion, RenderError, Renderer, Result, Scorer,
+    Truth,
 };
 use crate::settings::{DEFAULT_SIZE, PostFilter, Quality, Settings, Shading, ShadingRate, View};
 
@@ -48,30 +49,24 @@ pub fn measure(
 ) -> Result<Assessment> {
     let given = Settings { view: View::Quality, ..settings.clone() };
     let judge = renderer.judge();
-    // Progress within a part of the work, which runs between these percentages.
-    let part = |from: usize, to: usize, what: &'static str| {
-        move |done: usize, of: usize| {
-            Ok(reporter.step(from * of + done * (to - from), 100 * of, what)?)
-        }
-    };
+    let part = |from, to, what| part(reporter, [from, to], what);
     if scope == Scope::EstimateFirst && !judge.has_truth(&given) {
-        let mut rough = given.clone();
-        rough.quality.samples = Quality::FEWEST_SAMPLES;
-        let truth = judge.truth(&rough, &part(0, 3, "a first estimate"))?;
-        let mut job = Job::new(renderer, &truth, Scope::Scores, reporter)?;
-        let is_first = |method: &Method| method.family == Family::Current || method.name == "none";
-        for method in methods::ladder(&rough, renderer, &[]).into_iter().filter(is_first) {
-            job.add(method, &mut drop)?;
-        }
-        job.report.blame = judge.blame(&rough, &truth, &part(3, 5, "a first estimate"))?;
-        job.publish();
+        estimate(renderer, &given, reporter)?;
     }
-    let truth = judge.truth(&given, &part(5, 40, "the truth"))?;
-    let mut job = Job::new(renderer, &truth, scope, reporter)?;
-    job.report.notes = findings::limits(&given, renderer, &truth);
-    job.report.blame = judge.blame(&given, &truth, &part(40, 45, "the causes"))?;
+    // Each of these has large images of its own, so none is kept while the next runs.
+    let shed = || renderer.gpu().shed();
+    shed();
+    reporter.step(5, 100, "faults")?;
+    let found = unless_refused(findings::find(&given, renderer))?;
+    shed();
+    let truth = judge.truth(&given, &part(10, 40, "the truth"))?;
+    shed();
+    let blame = judge.blame(&given, &truth, &part(40, 45, "the causes"))?;
+    shed();
 
-    match unless_refused(findings::find(&given, renderer))? {
+    let mut job = Job::new(renderer, &truth, scope, reporter)?;
+    (job.report.notes, job.report.blame) = (findings::limits(&given, renderer, &truth), blame);
+    match found {
         Ok(findings) => job.report.findings = findings,
         Err(why) => job.report.notes.push(format!("No faults were looked for: {why}.")),
     }
@@ -83,7 +78,7 @@ pub fn measure(
     let rows = methods.len();
     for (done, method) in methods.into_iter().enumerate() {
         reporter.step(45 * rows + 35 * done, 100 * rows, &method.name)?;
-        renderer.gpu().age_programs();
+        renderer.gpu().keep_few_programs();
         job.add(method, on_plate)?;
     }
     let (progress, mut tried) = (part(80, 95, "recipes"), 0);
@@ -91,7 +86,7 @@ pub fn measure(
         // How many there will be is not known.
         tried += 1;
         progress(tried, tried + 8)?;
-        renderer.gpu().age_programs();
+        renderer.gpu().keep_few_programs();
         job.figures(settings, goal)
     })?;
     for (goal, method) in recipes {
@@ -106,7 +101,36 @@ pub fn measure(
         job.report.shades_by_distance = curves(renderer, &given)?;
     }
     job.report.summary = summary::sentences(&job.report);
+    drop(job.scorer);
+    shed();
     Ok(job.report)
+}
+
+/// Reports progress within a part of the work, which runs between these percentages.
+fn part(
+    reporter: &Reporter<Partial>,
+    [from, to]: [usize; 2],
+    what: &'static str,
+) -> impl Fn(usize, usize) -> Result<()> {
+    move |done, of| Ok(reporter.step(from * of + done * (to - from), 100 * of, what)?)
+}
+
+/// Publishes two rough rows, and rough causes.
+fn estimate(renderer: &Renderer, given: &Settings, reporter: &Reporter<Partial>) -> Result<()> {
+    let (judge, mut rough) = (renderer.judge(), given.clone());
+    rough.quality.samples = Quality::FEWEST_SAMPLES;
+    let truth = judge.truth(&rough, &part(reporter, [0, 3], "a first estimate"))?;
+    let mut job = Job::new(renderer, &truth, Scope::Scores, reporter)?;
+    let is_first = |method: &Method| method.family == Family::Current || method.name == "none";
+    for method in methods::ladder(&rough, renderer, &[]).into_iter().filter(is_first) {
+        job.add(method, &mut drop)?;
+    }
+    let Job { mut report, scorer, .. } = job;
+    drop(scorer);
+    renderer.gpu().shed();
+    report.blame = judge.blame(&rough, &truth, &part(reporter, [3, 5], "a first estimate"))?;
+    reporter.partial(Partial { report, kept: judge.kept() });
+    Ok(())
 }
 
 struct Job<'a, 'r> {
@@ -117,6 +141,8 @@ struct Job<'a, 'r> {
     report: Assessment,
     /// Every method that was measured, with those that got no row.
     known: Vec<Score>,
+    /// The slow flicker of the recipes' trials, some of which become rows.
+    tried: Vec<(Settings, Flicker)>,
     /// The rows that are to be timed again, by their places, with their passes.
     to_time: Vec<(usize, Vec<Pass>)>,
 }
@@ -154,7 +180,16 @@ impl<'a, 'r> Job<'a, 'r> {
         let mut report = Assessment::new(caps.driver.clone(), size, cost);
         (report.truth_samples, report.scored_pixels) = (truth.samples, truth.scored_pixels());
         let scorer = renderer.judge().scorer(truth)?;
-        Ok(Self { renderer, scorer, scope, reporter, report, known: vec![], to_time: vec![] })
+        Ok(Self {
+            renderer,
+            scorer,
+            scope,
+            reporter,
+            report,
+            known: vec![],
+            tried: vec![],
+            to_time: vec![],
+        })
     }
 
     fn publish(&self) {
@@ -167,14 +202,18 @@ impl<'a, 'r> Job<'a, 'r> {
     }
 
     /// FLIP and slow flicker for the recipe search: see [`recipes::Measure`].
-    fn figures(&self, settings: &Settings, goal: Goal) -> Result<Option<[f64; 2]>> {
+    fn figures(&mut self, settings: &Settings, goal: Goal) -> Result<Option<[f64; 2]>> {
         if let Some(known) = self.known(settings) {
             return Ok(Some([known.flip, known.flicker]));
         }
         let measured = self.scorer.still(settings).and_then(|still| {
             let flicker = match goal {
                 Goal::Error => f64::INFINITY,
-                Goal::Flicker => self.scorer.flicker(settings, &still, Motion::Slow)?.rms,
+                Goal::Flicker => {
+                    let slow = self.scorer.flicker(settings, &still, Motion::Slow)?;
+                    self.tried.push((settings.clone(), slow));
+                    slow.rms
+                }
             };
             Ok([still.flip, flicker])
         });
@@ -238,7 +277,9 @@ impl<'a, 'r> Job<'a, 'r> {
 
     fn score(&mut self, method: Method, still: &Judged) -> Result<Score> {
         let flicker = |motion| self.scorer.flicker(&method.settings, still, motion);
-        let (slow, fast) = (flicker(Motion::Slow)?, flicker(Motion::Fast)?);
+        let tried = self.tried.iter().find(|(settings, _)| *settings == method.settings);
+        let slow = tried.map_or_else(|| flicker(Motion::Slow), |&(_, slow)| Ok(slow))?;
+        let fast = flicker(Motion::Fast)?;
         let ms = match (self.scope, self.report.cost) {
             (Scope::Scores, _) => 0.0,
             // Rows are ranked by counts here, so the flicker frames' times will do.

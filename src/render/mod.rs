@@ -26,7 +26,9 @@ pub use idle::{Idle, idle};
 pub use plan::{Feature, Plan, count_refusal, snap_position};
 pub use reads::{Effect, Reads};
 pub use scene::{LoadedScene, cutoff};
-pub use views::quality::{Blame, CAUSES, Culprit, Judge, Judged, Kept, Motion, Scorer, Truth};
+pub use views::quality::{
+    Blame, CAUSES, Culprit, Flicker, Judge, Judged, Kept, Motion, Scorer, Truth,
+};
 pub use views::{
     Binding, BindingKind, EXAMPLES, Entry, Exact, Node, OutputValues, ShaderReport, entries_at,
     nodes_at, outputs_at, reads, remarks, stage_name, view_refusal,

@@ -62,6 +62,7 @@ fn built_in(settings: &Settings) -> LoadedScene {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(start: Start) -> Result<(), RenderError> {
+    crate::gpu::return_large_blocks();
     let events = EventLoop::with_user_event().build().map_err(|_| no_display())?;
     let mut handler = Handler {
         start: Some(start),

@@ -129,7 +129,7 @@ impl Changes {
 
     pub fn of(frame: &Recorder, loaded: &Loaded) -> Result<Self> {
         let (settings, flow, plan) = (frame.settings, loaded.flow(), &frame.plan);
-        let pass = settings.capture.pass.map_or(flow.main_pass, |pass| pass as usize);
+        let pass = loaded.capture.pass(settings);
         let mut changes = Self::none(loaded, pass, settings.capture.presented)?;
         let own = &loaded.frame().passes[pass];
         let mut listed =

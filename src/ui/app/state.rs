@@ -156,12 +156,14 @@ impl App {
 
     /// Draws the first picture now, and fails where a window would show a message.
     pub fn prepare(&mut self, ctx: &Context, renderer: &Renderer) -> Result<(), RenderError> {
+        self.study.complete(&self.lab, renderer)?;
+        self.lab.truths = renderer.judge().kept();
         self.lab.draw_now(ctx)?;
         self.readouts.read(&self.lab);
         if self.lab.capture().is_some() && self.tour.at.is_none() {
             self.findings.complete(&self.lab, renderer)?;
         }
-        self.study.complete(&self.lab, renderer)
+        Ok(())
     }
 
     pub fn title(&self) -> String {

@@ -112,7 +112,7 @@ impl Lab {
     pub fn draw_now(&mut self, ctx: &egui::Context) -> render::Result<()> {
         let drawing = self.order(ctx, self.shown(), Detail::Samples);
         let picture = drawing.answer.wait()?;
-        self.truths.add(self.easel.ask(ctx, |drawer| drawer.renderer.judge().kept()).wait());
+        self.truths = self.easel.ask(ctx, |drawer| drawer.renderer.judge().kept()).wait();
         self.has_frames = true;
         self.take(picture, drawing);
         Ok(())

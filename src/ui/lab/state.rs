@@ -162,15 +162,23 @@ impl Lab {
         self.has_frames && !self.stale && self.drawing.is_none()
     }
 
-    /// Starts a job on the scene as it is now. The window wakes whenever the job has news.
+    /// Starts a job on the scene as it is now, with the truths that are known of its picture. The
+    /// window wakes whenever the job has news.
     pub fn start<T: Send + 'static, P: Send + 'static, E: std::fmt::Display>(
         &self,
         ctx: &egui::Context,
         job: impl FnOnce(&Rc<Renderer>, &Reporter<P>) -> Result<T, E> + Send + 'static,
     ) -> Running<T, P> {
         const SOON: Duration = Duration::from_millis(250);
-        let ctx = ctx.clone();
-        self.jobs.start(self.loaded.clone(), move || ctx.request_repaint_after(SOON), job)
+        // The job's context needs the room.
+        drop(self.easel.ask(ctx, |drawer| drawer.renderer.gpu().shed()));
+        let (ctx, truths) =
+            (ctx.clone(), self.truths.clone().only_for(&self.shown(), self.scene()));
+        let wake = move || ctx.request_repaint_after(SOON);
+        self.jobs.start(self.loaded.clone(), wake, move |renderer, reporter| {
+            renderer.judge().keep(truths);
+            job(renderer, reporter)
+        })
     }
 
     /// The settings that the picture should have: with a size, and code that may run and that compiles.

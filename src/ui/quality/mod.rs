@@ -135,10 +135,9 @@ impl Study {
                 self.measurement = Errand { subject: Some(wanted.clone()), ..Errand::default() };
                 self.report = Some((wanted, report));
             }
-            let (settings, kept) = (shown.clone(), lab.truths.clone());
+            let settings = shown.clone();
             let (partial, report) = self.measurement.attend(ctx, subject(lab, &shown), || {
                 lab.start(ctx, move |renderer, reporter| {
-                    renderer.judge().keep(kept);
                     quality::measure(renderer, &settings, Scope::EstimateFirst, reporter, &mut drop)
                 })
             });
@@ -146,7 +145,7 @@ impl Study {
                 stored::keep(store, lab, report);
             }
             let so_far = partial.map(|Partial { report, kept }| {
-                lab.truths.add(kept);
+                lab.truths = kept;
                 report
             });
             if let Some(report) = report.or(so_far) {
@@ -162,10 +161,8 @@ impl Study {
             self.picture = Errand::default();
             return;
         };
-        let kept = lab.truths.clone();
         let (_, kept) = self.picture.attend(ctx, subject(lab, &rough), || {
             lab.start(ctx, move |renderer, reporter: &Reporter| -> Result<_, RenderError> {
-                renderer.judge().keep(kept);
                 let on_frame =
                     |done, total| Ok(reporter.step(done, total, "refining the picture")?);
                 renderer.judge().prepare(&rough, &on_frame)?;
@@ -173,7 +170,7 @@ impl Study {
             })
         });
         if let Some(kept) = kept {
-            lab.truths.add(kept);
+            lab.truths = kept;
             self.picture = Errand::default();
         }
     }

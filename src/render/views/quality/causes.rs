@@ -21,17 +21,15 @@ use crate::render::frame::{Colors, Detail, Origin, Recorder, Subject};
 use crate::render::stages::post;
 use crate::settings::{Settings, ShadingRate, View};
 
-/// The most shifted frames that are drawn. They only apportion an error that the truth has
-/// measured, so few will do.
+/// The most samples of a pixel that shifted frames take. They only apportion an error that the truth
+/// has measured, so few will do.
 const MOST_SAMPLES: u32 = 16;
-/// How many of the shifted frames also look for what is cut away, which draws the geometry again.
-const CUT_SAMPLES: u32 = 8;
 
 /// The causes in the picture that `frame` is for. It records nothing.
 pub fn of(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Arc<Causes>> {
     let causes = match Kept::of(frame.stock).causes(frame.settings) {
         Some(known) => known,
-        None => Arc::new(find(frame, truth, on_frame)?),
+        None => Arc::new(find(frame, truth, on_frame).inspect(|_| frame.gpu.empty_pools())?),
     };
     Kept::keep_causes(frame.stock, &causes);
     Ok(causes)
@@ -49,11 +47,12 @@ fn before_later_passes(settings: &Settings) -> Settings {
 }
 
 fn find(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Causes> {
+    let of_pass = before_later_passes(frame.settings);
+    let split = Split::of(&recording(frame, &of_pass), truth, on_frame)?;
+    frame.gpu.empty_pools();
     let yardstick = Yardstick::new(&mut frame.another(Detail::Bare), truth)?;
     let amounts = |colors: &Colors| amounts(&mut frame.another(Detail::Bare), &yardstick, colors);
     let drawn = |settings| amounts(&filtered::draw(&mut recording(frame, settings))?.colors);
-    let of_pass = before_later_passes(frame.settings);
-    let split = Split::of(&recording(frame, &of_pass), truth, &yardstick, on_frame)?;
 
     let whole = match frame.settings.capture.presented {
         true => drawn(frame.settings)?,
@@ -107,18 +106,14 @@ struct Split {
 }
 
 impl Split {
-    fn of(
-        frame: &Recorder,
-        truth: &Truth,
-        yardstick: &Yardstick,
-        on_frame: OnFrame,
-    ) -> Result<Self> {
+    fn of(frame: &Recorder, truth: &Truth, on_frame: OnFrame) -> Result<Self> {
         let (sight, outlines) = (Sight::of(frame)?, frame.per_pixel(Format::R32Ui)?);
         let clear = Pass::fixed("clear the outlines", Targets::default(), Work::Nothing);
         frame.gpu.run(&clear.clear(Clear::Image(outlines.clone())))?;
         let mut inputs = sight.inputs(frame, ["uOwner", "uDepth", "uPanes", "uNearestPane"])?;
         inputs.push(("uSums", (&frame.layered(Format::Rgba32F, frame.plan.samples + 2)?).into()));
         gather(frame, truth, &inputs, &outlines, on_frame)?;
+        frame.gpu.empty_pools();
 
         // The shaded view of a scene always has its samples, so the sight's frame will do.
         let mut plain = frame.another(Detail::Samples);
@@ -139,7 +134,7 @@ impl Split {
             .inputs(&inputs)
             .input("uSamples", unfiltered.samples.as_ref().expect("they were asked for"))
             .input("uUnfiltered", &unfiltered.resolved)
-            .input("uScored", &yardstick.scored);
+            .input("uScored", &frame.gpu.upload_integers(&truth.scored)?);
         frame.gpu.run(&sight.describe(split))?;
         let targets = Targets::new(&[&shares, &blamed].map(Some), None);
         let decide = (frame.screen_pass("causes", "quality/causes.frag", targets))
@@ -163,15 +158,18 @@ fn gather(
     outlines: &Texture,
     on_frame: OnFrame,
 ) -> Result<()> {
-    let sampler = Sampler::new(frame, before_later_passes(&truth.of), Vec2::ZERO, 1)?;
+    let (settings, samples) = (before_later_passes(&truth.of), truth.samples.min(MOST_SAMPLES));
+    let grid = Sampler::finest_grid(frame, &settings, samples / 4);
+    let (sampler, frames) =
+        (Sampler::new(frame, settings, Vec2::ZERO, grid)?, samples / grid.pow(2));
     sampler.want(&truth.scored)?;
-    let samples = truth.samples.min(MOST_SAMPLES);
-    for number in 0..samples {
-        on_frame(number as usize, samples as usize)?;
-        let one = &mut sampler.frame(sampler::point(number, samples))?;
+    for number in 0..frames {
+        on_frame(number as usize, frames as usize)?;
+        let one = &mut sampler.frame(sampler::point(number, frames))?;
         let fine = Sight::drawn(one)?;
-        if number < CUT_SAMPLES {
-            fine.mark_cuts(one, outlines)?;
+        // This draws the geometry again, so only half of the frames do it.
+        if number < frames / 2 {
+            fine.mark_cuts(one, outlines, grid)?;
         }
         let names = ["uFineOwner", "uFineDepth", "uFinePanes", "uFineNearestPane"];
         let add = post::pass_over(
@@ -184,6 +182,7 @@ fn gather(
         .inputs(inputs)
         .inputs(&fine.inputs(one, names)?)
         .input("uOutlines", outlines)
+        .define("GRID", grid)
         .input("uFirst", number == 0);
         frame.gpu.run(&sampler.only_wanted(fine.describe(add)))?;
     }

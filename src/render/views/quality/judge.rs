@@ -131,8 +131,8 @@ impl<'a> Judge<'a> {
         Kept::of(self.stock)
     }
 
-    /// Takes over what another renderer of the same scene has worked out.
+    /// Takes over what another renderer of the same scene has worked out, in place of its own.
     pub fn keep(&self, kept: Kept) {
-        kept.give_to(self.stock);
+        kept.put_in(self.stock);
     }
 }

@@ -52,7 +52,7 @@ pub fn show_objects(stock: &Stock, objects: &Objects) {
     if stock.scene.show(objects) {
         let truths = Kept::of(stock);
         stock.memory.clear();
-        truths.give_to(stock);
+        truths.put_in(stock);
     }
 }
 
@@ -92,20 +92,38 @@ impl Kept {
             || self.has_truth(settings, scene) && (show != QualityShow::Causes || has_causes())
     }
 
+    /// Leaves what either side of these settings may need, with any number of samples.
+    pub fn only_for(mut self, settings: &Settings, scene: &Scene) -> Self {
+        let sides = [settings.clone()].into_iter().chain(settings.side_b().ok().flatten());
+        let pictures: Vec<_> = sides.map(|side| picture(&side, scene)).collect();
+        let is_like = |mut own: Settings, of: &Settings| {
+            own.quality.samples = of.quality.samples;
+            own == *of
+        };
+        self.truths
+            .retain(|truth| pictures.iter().any(|own| is_like(content(own, scene), &truth.of)));
+        self.causes.retain(|causes| pictures.iter().any(|own| is_like(own.clone(), &causes.of)));
+        self
+    }
+
     pub(super) fn keep_truth(stock: &Stock, truth: &Arc<Truth>) {
-        Self { truths: vec![truth.clone()], causes: vec![] }.give_to(stock);
+        Self { truths: vec![truth.clone()], causes: vec![] }.add_to(stock);
     }
 
     pub(super) fn keep_causes(stock: &Stock, causes: &Arc<Causes>) {
-        Self { truths: vec![], causes: vec![causes.clone()] }.give_to(stock);
+        Self { truths: vec![], causes: vec![causes.clone()] }.add_to(stock);
     }
 
     /// The stock must be of the same scene.
-    pub fn give_to(self, stock: &Stock) {
+    pub(super) fn put_in(self, stock: &Stock) {
+        stock.memory.put(RefCell::new(self));
+    }
+
+    fn add_to(self, stock: &Stock) {
         stock.memory.of::<RefCell<Self>>().borrow_mut().add(self);
     }
 
-    pub fn add(&mut self, newer: Self) {
+    fn add(&mut self, newer: Self) {
         fn merge<T>(new: Vec<Arc<T>>, old: &mut Vec<Arc<T>>, of: fn(&T) -> &Settings) {
             old.retain(|old| new.iter().all(|new| of(new) != of(old)));
             old.splice(0..0, new);

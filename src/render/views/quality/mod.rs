@@ -19,6 +19,7 @@ pub use blame::{Blame, CAUSES, Culprit};
 pub use judge::{Judge, Judged, Scorer};
 pub use kept::{Kept, Truth, show_objects};
 pub use motion::Motion;
+pub use scores::Flicker;
 
 use glam::Vec2;
 
@@ -72,7 +73,7 @@ pub fn draw(frame: &mut Recorder) -> Result<Drawn> {
         QualityShow::Overshading => {
             Drawn { show: Show::Heat(cost::overshading(&mut judge)?), ..drawn }
         }
-        _ => against_truth(&mut judge, drawn, own)?,
+        _ => against_truth(&mut judge, drawn, own).inspect(|_| frame.gpu.empty_pools())?,
     };
     frame.adopt(lit, judge);
     Ok(drawn)

@@ -113,8 +113,9 @@ impl Sight {
         Ok(frame.gpu.read_uint(&covered, Rect::whole(frame.plan.size))?.map(|held| held != 0))
     }
 
-    /// For a single-sample frame: adds to the outlines of `quality/cuts.frag`.
-    pub fn mark_cuts(&self, frame: &Recorder, outlines: &Texture) -> Result<()> {
+    /// For a single-sample frame, with `grid` pixels across one of theirs: adds to the outlines of
+    /// `quality/cuts.frag`.
+    pub fn mark_cuts(&self, frame: &Recorder, outlines: &Texture, grid: u32) -> Result<()> {
         let resets = |clear: &Clear| matches!(clear, Clear::Depth(_) | Clear::DepthStencil(..));
         let unused = frame.per_pixel(Format::R8)?;
         // What was drawn before depth was last cleared cannot be held against it.
@@ -126,7 +127,7 @@ impl Sight {
                 .depth
                 .is_some_and(|test| test.write && test.compare != Compare::Always);
             let Some((_, drawing)) = step.drawing().filter(|_| writes) else { continue };
-            let mut pass = again(&step.pass, drawing, "quality/cuts.frag");
+            let mut pass = again(&step.pass, drawing, "quality/cuts.frag").define("GRID", grid);
             (pass.targets.colors, pass.targets.depth_stencil) = (vec![Some(unused.clone())], None);
             let pass = pass.input("uOwner", &self.owner).input("uDepth", &self.depth);
             frame.gpu.run(&self.describe(pass.input("uOutlines", outlines)))?;

@@ -2,9 +2,9 @@
 
 use super::kept::Truth;
 use super::motion::Motion;
-use crate::gpu::{Format, Pass, Rect, Shader, Source, Targets, Texture, Work};
+use crate::gpu::{Format, Pass, Shader, Source, Targets, Texture, Work};
 use crate::render::error::Result;
-use crate::render::frame::{Colors, Display, Heat, Recorder, Stage, palette, swatch};
+use crate::render::frame::{Colors, Detail, Display, Heat, Recorder, Stage, palette, swatch};
 use crate::render::stages::{measure, post};
 
 const FLIP: &str = "quality/flip.frag";
@@ -43,14 +43,16 @@ pub struct Filtered {
 }
 
 impl Filtered {
-    pub fn new(frame: &mut Recorder, picture: Texture, scored: &Texture) -> Result<Self> {
-        let [opponent] = run(frame, "FLIP", FLIP, |pass| {
+    /// It records nothing, so that each image between serves again at once.
+    pub fn new(frame: &Recorder, picture: Texture, scored: &Texture) -> Result<Self> {
+        let aside = || frame.another(Detail::Bare);
+        let [opponent] = run(&mut aside(), "FLIP", FLIP, |pass| {
             pass.define("STEP", "opponent").input("uPicture", &picture)
         })?;
-        let [colors, features] = run(frame, "FLIP", FLIP, |pass| {
+        let [colors, features] = run(&mut aside(), "FLIP", FLIP, move |pass| {
             pass.define("STEP", "rows").input("uOpponent", &opponent)
         })?;
-        let sight = run(frame, "FLIP", FLIP, |pass| {
+        let sight = run(&mut aside(), "FLIP", FLIP, |pass| {
             (pass.define("STEP", "columns").input("uScored", scored))
                 .input("uColors", &colors)
                 .input("uFeatures", &features)
@@ -73,6 +75,7 @@ impl Filtered {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Flicker {
     /// The root mean square of the error's change between two frames, in 255ths.
     pub rms: f64,
@@ -133,7 +136,14 @@ impl Yardstick {
 }
 
 pub fn sums(frame: &Recorder, image: &Texture) -> Result<[f64; 2]> {
-    let values = frame.gpu.read::<[f32; 2]>(image.into(), Rect::whole(frame.plan.size))?.values;
+    let [width, height] = frame.plan.size;
+    let (stretches, shader) = (width.div_ceil(64), Shader::compute("quality/sums.comp"));
+    let count = stretches as usize * height as usize;
+    let sums = frame.gpu.storage(count * size_of::<[f32; 2]>())?;
+    let work = Work::Dispatch([stretches, height.div_ceil(16)]);
+    let pass = Pass::new("sum", shader, Targets::default(), work);
+    frame.gpu.run(&pass.input("uImage", image).input("Sums", &sums))?;
+    let values = sums.read::<[f32; 2]>(0..count);
     let add = |[a, b]: [f64; 2], &[x, y]: &[f32; 2]| [a + f64::from(x), b + f64::from(y)];
     Ok(values.iter().fold([0.0; 2], add))
 }

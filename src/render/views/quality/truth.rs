@@ -27,7 +27,7 @@ pub fn of(frame: &Recorder, on_frame: OnFrame) -> Result<Arc<Truth>> {
     let of = content(frame.settings, &frame.stock.scene.scene);
     let truth = match Kept::of(frame.stock).truth(&of) {
         Some(known) => known,
-        None => Arc::new(find(frame, of, on_frame)?),
+        None => Arc::new(find(frame, of, on_frame).inspect(|_| frame.gpu.empty_pools())?),
     };
     Kept::keep_truth(frame.stock, &truth);
     Ok(truth)

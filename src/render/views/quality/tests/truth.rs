@@ -122,6 +122,23 @@ fn what_is_kept_or_handed_over_changes_no_picture() {
 }
 
 #[test]
+fn a_job_is_handed_only_what_either_side_of_its_picture_may_need() {
+    let renderer = built_in("triangles");
+    let [rough, full, unlit] = ["quality.samples=16", "quality.samples=32", "lights=0"]
+        .map(|words| quality(4, &format!("quality.samples=16 {words}")));
+    for settings in [&rough, &full, &unlit] {
+        renderer.judge().prepare(settings, &|_, _| Ok(())).unwrap();
+    }
+    let served = |wanted: &Settings| {
+        let kept = renderer.judge().kept().only_for(wanted, renderer.scene());
+        [&rough, &full, &unlit].map(|settings| kept.serves(settings, renderer.scene()))
+    };
+    assert_eq!(served(&full), [true, true, false]);
+    assert_eq!(served(&unlit), [false, false, true]);
+    assert_eq!(served(&quality(4, "compare.mode=wipe compare.b=['lights=0']")), [true; 3]);
+}
+
+#[test]
 fn an_edge_just_inside_a_pixels_side_is_not_taken_for_settled() {
     for inside in [0.02, 0.05, 0.95, 0.98] {
         let x = 4.0 + inside;
