@@ -10,6 +10,7 @@ use super::output::ReportFormat;
 use super::{DeviceArgs, Result, SettingsArgs, output};
 use crate::files::png::{self, Bitmap};
 use crate::files::{self, Kind, npy};
+use crate::gpu::Thrift;
 use crate::job::Reporter;
 use crate::quality::{self, Partial, Plate, Scope};
 use crate::render::{self, Renderer};
@@ -35,6 +36,7 @@ pub fn run(args: &QualityArgs, device: DeviceArgs) -> Result<ExitCode> {
     let defaults = Settings { view: View::Quality, ..Settings::default() };
     let (given, scene) = args.settings.resolve_over(defaults)?;
     let settings = to_score(given);
+    Thrift::Roomy.adopt();
     let (renderer, _) = device.renderer(&settings, scene)?;
     if let Some(folder) = &args.images {
         files::create_folder(folder)?;

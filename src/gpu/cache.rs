@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::buffer::Buffer;
 use super::device::Gpu;
 use super::error::Result;
-use super::process::trim_heaps;
+use super::process::{Thrift, trim_heaps};
 use super::program::Program;
 use super::reflect::Interface;
 use super::shader::Shader;
@@ -118,7 +118,7 @@ impl Gpu {
 
     /// The same, for work that seldom goes back to an earlier picture.
     pub fn keep_few_programs(&self) {
-        self.keep_programs(FEW_PROGRAMS);
+        self.keep_programs(if Thrift::is_roomy() { PROGRAMS_KEPT } else { FEW_PROGRAMS });
     }
 
     /// Frees every spare target and buffer, before work that has others.

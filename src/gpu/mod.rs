@@ -49,7 +49,7 @@ pub use error::{GpuError, Result};
 pub use headless::{Device, devices, passed_over};
 pub use listing::PassListing;
 pub use pass::{Batch, Blit, Clear, DrawCommand, Input, Pass, Targets, Work};
-pub use process::{exit_at_once, explain_crashes, return_large_blocks, trim_heaps};
+pub use process::{Thrift, exit_at_once, explain_crashes, trim_heaps};
 pub use readback::Samples;
 pub use reflect::{BufferBlock, Interface, Member, Variable};
 pub use second::SameGpu;

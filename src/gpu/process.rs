@@ -1,32 +1,53 @@
 //! Calls to the C library, which drivers make necessary.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// What the process does with memory that it has freed. A software driver's images come from there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Thrift {
+    /// For the window, which stays open: large blocks go back to the system at once. The GNU C
+    /// library otherwise learns to keep blocks of up to 32 MB.
+    Lean,
+    /// For a command that draws hundreds of frames: it is kept, since fresh pages are slow.
+    Roomy,
+}
+
+static IS_ROOMY: AtomicBool = AtomicBool::new(false);
+
+impl Thrift {
+    pub fn adopt(self) {
+        IS_ROOMY.store(self == Self::Roomy, Relaxed);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            use std::ffi::c_int;
+            const M_TRIM_THRESHOLD: c_int = -1;
+            const M_MMAP_THRESHOLD: c_int = -3;
+            // SAFETY: this is its signature, and it takes any values.
+            unsafe extern "C" {
+                safe fn mallopt(name: c_int, value: c_int) -> c_int;
+            }
+            // In MiB. With less slack, the heap would shrink and grow again in every frame.
+            let [large, slack] = if self == Self::Lean { [1, 8] } else { [32, 256] };
+            mallopt(M_MMAP_THRESHOLD, large << 20);
+            mallopt(M_TRIM_THRESHOLD, slack << 20);
+        }
+    }
+
+    pub fn is_roomy() -> bool {
+        IS_ROOMY.load(Relaxed)
+    }
+}
+
 /// Hands freed memory back to the system. The GNU C library otherwise keeps, in a heap for each
 /// thread, all that a driver's compiler ever took.
 pub fn trim_heaps() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
+    if !Thrift::is_roomy() {
         // SAFETY: this is its signature, and any thread may call it at any time.
         unsafe extern "C" {
             safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
         }
         malloc_trim(0);
-    }
-}
-
-/// From now on, large blocks go back to the system as they are freed. The GNU C library otherwise
-/// learns to keep blocks of up to 32 MB, which a software driver's images are.
-pub fn return_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        const M_TRIM_THRESHOLD: std::ffi::c_int = -1;
-        const M_MMAP_THRESHOLD: std::ffi::c_int = -3;
-        // SAFETY: this is its signature, and it takes any values.
-        unsafe extern "C" {
-            safe fn mallopt(name: std::ffi::c_int, value: std::ffi::c_int) -> std::ffi::c_int;
-        }
-        mallopt(M_MMAP_THRESHOLD, 1 << 20);
-        // At its default, the heap would shrink and grow again in every frame.
-        mallopt(M_TRIM_THRESHOLD, 8 << 20);
     }
 }
 

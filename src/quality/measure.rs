@@ -7,7 +7,7 @@ use super::recipes::Goal;
 use super::report::{Assessment, Cost, Curve, Recipe, Score};
 use super::{findings, recipes, summary};
 use crate::files::png::Bitmap;
-use crate::gpu::{Gpu, Pass};
+use crate::gpu::{Gpu, Pass, Thrift};
 use crate::job::Reporter;
 use crate::render::{
     self, Detail, Flicker, Frame, Judged, Kept, Motion, RenderError, Renderer, Result, Scorer,
@@ -65,6 +65,10 @@ pub fn measure(
     shed();
 
     let mut job = Job::new(renderer, &truth, scope, reporter)?;
+    if Thrift::is_roomy() {
+        job.scorer =
+            job.scorer.reusing((u64::from(given.memory_budget_mib) << 20) / 16, given.samples);
+    }
     (job.report.notes, job.report.blame) = (findings::limits(&given, renderer, &truth), blame);
     match found {
         Ok(findings) => job.report.findings = findings,

@@ -8,8 +8,8 @@ use super::reads::Reads;
 use super::stages::post::{TaaHistory, fxaa, smaa, taa};
 use crate::gpu::Format;
 use crate::settings::{
-    DeferredShow, PostFilter, Settings, ShaderShow, TransparencyShow, View, VisibilityShow, key,
-    keys,
+    DeferredShow, PostFilter, Resolve, ResolveFilter, Settings, ShaderShow, TransparencyShow, View,
+    VisibilityShow, key, keys,
 };
 
 const FRAMES_A_SECOND: f32 = 60.0;
@@ -79,8 +79,13 @@ pub fn follow(
     history: Option<&TaaHistory>,
 ) -> Result<(Colors, Option<TaaHistory>)> {
     let jitter = if has_history(settings) { jitter(number) } else { Vec2::ZERO };
-    let plan = frame.plan.clone();
-    let mut next = Recorder::new(frame.stock, settings, plan, Detail::Bare, shift + jitter);
+    let (plan, mut settings) = (frame.plan.clone(), settings.clone());
+    // With one sample, the plain resolve is a copy, and the hardware's is no work at all.
+    let is_forward = settings.view == View::Shaded && !frame.is_captured();
+    if is_forward && plan.samples == 1 && settings.resolve == Resolve::default() {
+        settings.resolve.filter = ResolveFilter::Hardware;
+    }
+    let mut next = Recorder::new(frame.stock, &settings, plan, Detail::Bare, shift + jitter);
     let (drawn, history) = filtered(&mut next, jitter, history)?;
     Ok((drawn.colors, history))
 }

@@ -20,7 +20,7 @@ use super::loading::FirstScene;
 use super::store::Store;
 use super::theme;
 use crate::files::FileError;
-use crate::gpu::{GlWindow, Gpu, GpuError, SameGpu, exit_at_once};
+use crate::gpu::{GlWindow, Gpu, GpuError, SameGpu, Thrift, exit_at_once};
 use crate::render::{LoadedScene, RenderError, Renderer};
 use crate::scene::builtin;
 use crate::settings::Settings;
@@ -62,7 +62,7 @@ fn built_in(settings: &Settings) -> LoadedScene {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(start: Start) -> Result<(), RenderError> {
-    crate::gpu::return_large_blocks();
+    Thrift::Lean.adopt();
     let events = EventLoop::with_user_event().build().map_err(|_| no_display())?;
     let mut handler = Handler {
         start: Some(start),

@@ -257,6 +257,11 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
+    /// Adds steps that have already run, and whose targets are as they left them.
+    pub fn record(&mut self, steps: &[Step]) {
+        self.steps.extend_from_slice(steps);
+    }
+
     /// For a picture that shows a count, and so needs it even in a bare frame.
     pub fn insist_on_counts(&mut self) {
         self.detail = self.detail.max(Detail::Counted);

@@ -16,6 +16,7 @@ pub mod post;
 pub mod post_depth;
 pub mod present;
 pub mod resolve;
+pub mod reuse;
 pub mod sky;
 pub mod solids;
 pub mod stencil_export;

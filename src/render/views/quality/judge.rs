@@ -1,5 +1,6 @@
 //! The quality view's measurements, as numbers. Each takes that view's settings.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -16,6 +17,7 @@ use crate::render::filtered;
 use crate::render::frame::{Detail, Frame, Recorder, Stock};
 use crate::render::plan::Plan;
 use crate::render::stages::present;
+use crate::render::stages::reuse::Reuse;
 use crate::settings::{QualityShow, Settings, View};
 
 #[derive(Clone, Copy)]
@@ -29,6 +31,7 @@ pub struct Judge<'a> {
 pub struct Scorer<'a> {
     judge: Judge<'a>,
     yardstick: Yardstick,
+    _reuse: Option<Rc<Reuse>>,
 }
 
 /// A picture against the truth.
@@ -41,6 +44,12 @@ pub struct Judged {
 }
 
 impl Scorer<'_> {
+    /// Keeps up to this many bytes of forward frames, of at most so many samples, for the methods
+    /// that share them.
+    pub fn reusing(self, bytes: u64, samples: u32) -> Self {
+        Self { _reuse: Some(Reuse::start(self.judge.stock, bytes, samples)), ..self }
+    }
+
     pub fn still(&self, settings: &Settings) -> Result<Judged> {
         self.judge.with(settings, |mut frame| {
             let drawn = filtered::draw(&mut frame)?;
@@ -54,7 +63,7 @@ impl Scorer<'_> {
     /// `still` is of the same settings.
     pub fn flicker(&self, settings: &Settings, still: &Judged, motion: Motion) -> Result<Flicker> {
         self.judge.with(settings, |mut frame| {
-            Ok(self.yardstick.flicker(&mut frame, &still.frame.colors, motion)?.1)
+            self.yardstick.flicker(&mut frame, &still.frame.colors, motion)
         })
     }
 }
@@ -100,7 +109,7 @@ impl<'a> Judge<'a> {
 
     pub fn scorer(&self, truth: &Truth) -> Result<Scorer<'a>> {
         let yardstick = self.with(&truth.of, |mut frame| Yardstick::new(&mut frame, truth))?;
-        Ok(Scorer { judge: *self, yardstick })
+        Ok(Scorer { judge: *self, yardstick, _reuse: None })
     }
 
     pub fn blame(&self, settings: &Settings, truth: &Truth, on_frame: OnFrame) -> Result<Blame> {

@@ -7,6 +7,7 @@ use glam::Vec2;
 use crate::render::error::Result;
 use crate::render::filtered;
 use crate::render::frame::{Colors, Recorder};
+use crate::render::stages::reuse::Reuse;
 use crate::settings::Settings;
 
 /// The camera orbits, which gives parallax, and the picture drifts, so that what lies at the pivot
@@ -56,10 +57,10 @@ impl Motion {
             (_, history) = draw(back, history)?;
         }
         frame.gpu.finish();
-        let began = Instant::now();
+        let (began, saved) = (Instant::now(), Reuse::time_saved(frame.stock));
         let (before, history) = draw(1, history)?;
         frame.gpu.finish();
-        let time = began.elapsed();
+        let time = began.elapsed() + (Reuse::time_saved(frame.stock) - saved);
         let now =
             if has_history { draw(0, history.filter(|_| frames > 1))?.0 } else { still.clone() };
         Ok(([before, now], time))

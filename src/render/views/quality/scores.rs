@@ -109,12 +109,17 @@ impl Yardstick {
         Filtered::new(frame, picture, &self.scored)?.against(frame, &self.truth, &self.scored)
     }
 
-    /// Measures flicker, and gives each pixel's too, as `quality/flicker.frag` writes it.
-    pub fn flicker(
+    pub fn flicker(&self, frame: &mut Recorder, still: &Colors, motion: Motion) -> Result<Flicker> {
+        Ok(self.flicker_with(frame, still, motion, |pass| pass)?.1)
+    }
+
+    /// It gives each pixel's too, as `quality/flicker.frag` writes it.
+    fn flicker_with(
         &self,
         frame: &mut Recorder,
         still: &Colors,
         motion: Motion,
+        finish: impl FnOnce(Pass) -> Pass,
     ) -> Result<(Texture, Flicker)> {
         let ([before, now], frame_time) = motion.last_frames(frame, still)?;
         let squares = frame.per_pixel(Format::Rgba32F)?;
@@ -124,7 +129,7 @@ impl Yardstick {
             .input("uChanges", &self.changes)
             .input("uScored", &self.scored)
             .input("uMotion", motion as i32);
-        frame.run(Stage::Analysis, pass)?;
+        frame.run(Stage::Analysis, finish(pass))?;
         let rms = self.means(frame, &squares)?[1].max(0.0).sqrt();
         Ok((squares, Flicker { rms, frame_time }))
     }
@@ -183,7 +188,8 @@ pub fn flicker_heat(
 ) -> Result<Heat> {
     let errors = yardstick.errors(frame, colors)?;
     let flip = yardstick.means(frame, &errors)?[0];
-    let (squares, Flicker { rms: flicker, .. }) = yardstick.flicker(frame, colors, motion)?;
+    let (squares, Flicker { rms: flicker, .. }) =
+        yardstick.flicker_with(frame, colors, motion, |pass| pass.flag("MAP"))?;
     let title = format!("Flicker {flicker:.2} in {} motion, with FLIP {flip:.4}", motion.name());
     Ok(heat(frame, title, &squares, [1.0, 0.5], [2, 4, 8, 16, 32])?
         .note("The error's change from one frame to the next, in 255ths."))

@@ -2,6 +2,7 @@ use super::*;
 use crate::gpu::{Format, TextureDesc};
 use crate::render::frame::Recorder;
 use crate::render::views::quality::scores::{Filtered, sums};
+use crate::render::{Motion, Scorer};
 
 #[test]
 fn flip_agrees_with_nvidias_evaluator() {
@@ -124,4 +125,35 @@ fn more_backdrop_changes_no_score() {
     // The triangle's 99 pixels, with those that it touches and two more all round.
     assert!(small.0 == large.0 && (200..300).contains(&small.0), "{small:?} {large:?}");
     assert!((small.1 / large.1 - 1.0).abs() < 0.02, "{small:?} {large:?}");
+}
+
+#[test]
+fn methods_that_share_their_samples_score_as_when_each_draws_its_own() {
+    let renderer = built_in("showcase");
+    let truth = truth_of(&renderer, &quality(4, "quality.samples=16"));
+    let methods = [
+        (4, ""),
+        (1, ""),
+        (1, "post.filter=fxaa"),
+        (4, "raster.centroid=on"),
+        (4, "resolve.weighting=tone-map-first"),
+        (4, "resolve.filter=masked-box"),
+        (4, "resolve.filter=tent raster.centroid=on"),
+    ];
+    let all = |scorer: Scorer| {
+        let stills = methods.map(|(samples, words)| {
+            let settings = quality(samples, &format!("quality.samples=16 {words}"));
+            let still = scorer.still(&settings).unwrap();
+            let flicker = [Motion::Slow, Motion::Fast]
+                .map(|motion| scorer.flicker(&settings, &still, motion).unwrap().rms);
+            let shades = renderer.judge().forward_shades(&settings, &still.frame).unwrap();
+            ((still.flip, flicker, shades, still.frame.bytes()), still.frame)
+        });
+        let samples = |row: usize| &stills[row].1.colors.samples;
+        (samples(0) == samples(4), stills.map(|(figures, _)| figures))
+    };
+    let scorer = || renderer.judge().scorer(&truth).unwrap();
+    let (shared, (is_shared, alone)) = (all(scorer().reusing(u64::MAX, 4)), all(scorer()));
+    assert_eq!((shared, is_shared), ((true, alone), false));
+    assert_eq!(all(scorer().reusing(0, 4)), (false, alone));
 }
