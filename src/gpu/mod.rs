@@ -48,7 +48,7 @@ pub use device::Gpu;
 pub use error::{GpuError, Result};
 pub use headless::{Device, devices, passed_over};
 pub use listing::PassListing;
-pub use pass::{Batch, Blit, Clear, DrawCommand, Input, Pass, Targets, Work};
+pub use pass::{Batch, Blit, Clear, DrawCommand, Input, Pass, Pause, Targets, Work};
 pub use process::{Thrift, exit_at_once, explain_crashes, trim_heaps};
 pub use readback::Samples;
 pub use reflect::{BufferBlock, Interface, Member, Variable};

@@ -183,8 +183,15 @@ pub struct Batch {
     pub depth: Option<DepthTest>,
     /// Adds [`Self::RAISE`] to both arguments of the pass's polygon offset.
     pub raised: bool,
-    /// Lets the driver finish all earlier work first.
-    pub wait: bool,
+    pub after: Option<Pause>,
+}
+
+/// What a software driver is to do with the work before a batch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    /// Start it, so that it is rasterised while the batch's vertices are worked out.
+    Flush,
+    Finish,
 }
 
 impl Batch {

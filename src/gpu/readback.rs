@@ -1,6 +1,7 @@
 //! Reading textures back, sample by sample, and making textures of such values.
 
 use bytemuck::Pod;
+use glam::UVec2;
 use glow::HasContext;
 
 use super::buffer::Buffer;
@@ -39,6 +40,21 @@ impl<T> Samples<T> {
     pub fn map<U>(self, change: impl FnMut(T) -> U) -> Samples<U> {
         let values = self.values.into_iter().map(change).collect();
         Samples { size: self.size, samples: self.samples, values }
+    }
+}
+
+impl Samples<u32> {
+    /// In GL's coordinates: the pixels within `margin` of the box round all that are not 0.
+    pub fn bounds(&self, margin: u32) -> Rect {
+        let width = self.size[0] * self.samples;
+        let places = (0..).zip(&self.values).filter(|(_, value)| **value != 0);
+        let pixels = places.map(|(at, _)| UVec2::new(at % width / self.samples, at / width));
+        let corners = pixels.map(|at| [at, at + 1]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let [low, high] = corners.unwrap_or_default();
+        let (low, high) =
+            (low.saturating_sub(UVec2::splat(margin)), (high + margin).min(self.size.into()));
+        Rect { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y }
+            .flipped(self.size[1])
     }
 }
 
@@ -160,4 +176,13 @@ impl Pass {
             .input("uOffset", offset as i32)
             .input("Words", into)
     }
+}
+
+#[test]
+fn bounds_are_counted_from_the_bottom_and_stay_inside() {
+    let mut image = Samples { size: [6, 5], samples: 1, values: vec![0; 30] };
+    assert!(image.bounds(0).is_empty());
+    (image.values[6 + 2], image.values[2 * 6 + 4]) = (1, 7);
+    assert_eq!(image.bounds(0), Rect { x: 2, y: 2, width: 3, height: 2 });
+    assert_eq!(image.bounds(2), Rect::whole([6, 5]));
 }

@@ -10,7 +10,7 @@ use super::caps::Extension;
 use super::device::Gpu;
 use super::error::Result;
 use super::framebuffer::{bind_targets, framebuffer};
-use super::pass::{Batch, Blit, Clear, DrawCommand, Pass, Targets, Work};
+use super::pass::{Batch, Blit, Clear, DrawCommand, Pass, Pause, Targets, Work};
 use super::state::{apply_depth, apply_offset};
 use super::texture::{Holds, Texture};
 use crate::capture::state::{GlEnum, Primitive, State};
@@ -256,8 +256,10 @@ impl Gpu {
                     gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(commands.raw()));
                     gl.applied.take();
                     for batch in batches {
-                        if batch.wait {
-                            gl.finish();
+                        match batch.after {
+                            Some(Pause::Flush) => gl.flush(),
+                            Some(Pause::Finish) => gl.finish(),
+                            None => {}
                         }
                         switch_to(batch.set);
                         batch.cull.apply(gl);

@@ -86,6 +86,8 @@ pub fn follow(
         settings.resolve.filter = ResolveFilter::Hardware;
     }
     let mut next = Recorder::new(frame.stock, &settings, plan, Detail::Bare, shift + jitter);
+    // The last two frames may be timed.
+    next.is_scratch = number < -1;
     let (drawn, history) = filtered(&mut next, jitter, history)?;
     Ok((drawn.colors, history))
 }

@@ -2,7 +2,7 @@
 
 use super::objects::{Bound, Names, Use, object_of};
 use crate::capture::state::{Faces, GlEnum};
-use crate::gpu::pass::{Clear, DrawCommand, Input, Pass, Work};
+use crate::gpu::pass::{Clear, DrawCommand, Input, Pass, Pause, Work};
 use crate::gpu::program::Slot;
 use crate::gpu::shader::ShaderStage;
 use crate::gpu::texture::{Format, Holds, Shape, Texture};
@@ -203,7 +203,8 @@ pub fn work(pass: &Pass, bound: &Bound, names: &Names) -> Vec<String> {
                     lines.extend(switch_to(set));
                 }
                 lines.extend(
-                    batch.wait.then(|| "glFinish(); // bounds a software driver's queue".into()),
+                    (batch.after == Some(Pause::Finish))
+                        .then(|| "glFinish(); // bounds a software driver's queue".into()),
                 );
                 let culls = pass.state.cull.map_or(batch.cull.back_faces, |f| f != Faces::Neither);
                 let verb = if culls { "glEnable" } else { "glDisable" };

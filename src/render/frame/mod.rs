@@ -17,7 +17,7 @@ pub use geometry::{
     ExportTo, FragmentStage, GeometryPass, Prepass, RasterRules, Rate, Unknown, VertexStage,
 };
 pub use memory::Memory;
-pub use recorder::{Detail, Drawn, Recorder, Stock};
+pub use recorder::{Detail, Drawn, Recorder, Settled, Stock};
 pub use show::{Heat, Legend, LegendEntry, Listing, Show, swatch};
 pub use step::{Replay, Role, Stage, Step};
 pub use subject::{CornerValues, Drawing, Origin, PlacedScene, Subject, side_planes};

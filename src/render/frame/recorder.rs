@@ -13,7 +13,8 @@ use super::step::{Replay, Stage, Step};
 use super::subject::{PlacedScene, Subject};
 use super::surfaces::{Colors, Surfaces};
 use crate::gpu::{
-    Clear, Format, Gpu, Input, Pass, Shader, Shape, Source, Targets, Texture, TextureDesc, Work,
+    Clear, Format, Gpu, Input, Pass, Rect, Shader, Shape, Source, Targets, Texture, TextureDesc,
+    Work,
 };
 use crate::render::error::Result;
 use crate::render::plan::{Feature, Plan};
@@ -52,6 +53,15 @@ pub struct Stock {
     pub draw_view: fn(&mut Recorder) -> Result<Drawn>,
 }
 
+/// Where a single-sample frame's picture is not needed.
+#[derive(Clone)]
+pub struct Settled {
+    /// 0 there, and 1 elsewhere. A view may start from it, to save shading.
+    pub depth: Texture,
+    /// Round all that is needed.
+    pub wanted: Rect,
+}
+
 pub struct Recorder<'a> {
     pub stock: &'a Stock,
     pub gpu: &'a Gpu,
@@ -76,9 +86,9 @@ pub struct Recorder<'a> {
     pub drawn_instead: Option<Rc<GpuScene>>,
     /// What is drawn, if [`Self::subject`] cannot tell that from the scene.
     pub subject: Option<Rc<dyn Subject>>,
-    /// For a single-sample frame, a depth image that is 0 where the picture is not needed and 1
-    /// elsewhere. A view may start from it, to save shading there.
-    pub settled: Option<Texture>,
+    pub settled: Option<Settled>,
+    /// Nothing but its picture is looked at, so a view may draw that in a quicker way.
+    pub is_scratch: bool,
     /// Asks the shaded view or the shader view for [`Surfaces::owner`].
     pub keeps_owners: bool,
     /// Leaves out the shaders' counters, which can take longer than the shading. Only for the
@@ -136,6 +146,7 @@ impl<'a> Recorder<'a> {
             drawn_instead: None,
             subject: None,
             settled: None,
+            is_scratch: false,
             keeps_owners: false,
             skips_tallies: false,
             steps,

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::{GpuScene, cutoff};
-use crate::gpu::{Batch, Buffer, Cull, DepthTest, DrawCommand, Gpu, Primitive, VertexArray, Work};
+use crate::gpu::{
+    Batch, Buffer, Cull, DepthTest, DrawCommand, Gpu, Pause, Primitive, VertexArray, Work,
+};
 use crate::render::error::Result;
 use crate::scene::Topology;
 
@@ -21,6 +23,8 @@ pub struct Item {
 /// `SHORT_DRAW` triangles at a time, with a wait between.
 const LONG_LIST: usize = 500_000;
 const SHORT_DRAW: u32 = 1 << 15;
+/// It also rasterises nothing until it is flushed, which pays after this many triangles.
+const WORTH_A_FLUSH: u32 = 1 << 13;
 
 impl Item {
     fn in_pieces(self, most: u32) -> impl Iterator<Item = Item> {
@@ -57,9 +61,10 @@ impl GpuScene {
         lay_out: impl FnOnce(&[Item]) -> Result<VertexArray>,
     ) -> Result<Draws> {
         let long = items.iter().map(|item| item.triangles.len()).sum::<usize>() > LONG_LIST;
-        let most = if long && gpu.caps().driver.software { SHORT_DRAW } else { u32::MAX };
+        let is_software = gpu.caps().driver.software;
+        let most = if long && is_software { SHORT_DRAW } else { u32::MAX };
         let items: Vec<_> = items.into_iter().flat_map(|item| item.in_pieces(most)).collect();
-        let mut queued = 0;
+        let (mut queued, mut unflushed) = (0, 0);
         let mut batches: Vec<(Batch, DrawKind)> = vec![];
         let mut commands = Vec::with_capacity(items.len());
         for (index, item) in (0..).zip(&items) {
@@ -95,13 +100,19 @@ impl GpuScene {
                     last.commands.end += 1
                 }
                 _ => {
+                    let flush = is_software && unflushed >= WORTH_A_FLUSH;
+                    let after = wait.then_some(Pause::Finish).or(flush.then_some(Pause::Flush));
+                    if after.is_some() {
+                        unflushed = 0;
+                    }
                     let commands = index..index + 1;
                     batches.push((
-                        Batch { commands, primitive, set, cull, depth: None, raised, wait },
+                        Batch { commands, primitive, set, cull, depth: None, raised, after },
                         kind,
                     ));
                 }
             }
+            unflushed += count;
         }
         Ok(Draws { commands: gpu.buffer(&commands)?, vertices: lay_out(&items)?, items, batches })
     }

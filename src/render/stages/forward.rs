@@ -17,10 +17,14 @@ pub fn opaque(
     let pass = solids::pass(frame, raster, "forward shading", "forward/forward.frag", &surfaces)?;
     let tests = if keep_masks { pass.tests } else { Tests::Early };
     let mut pass = GeometryPass { tests, tallies: vec![SHADES], ..pass };
-    // A frame of the ground truth needs only its colours, so a full pre-pass saves shading. The
-    // stencil test gives a depth tie to the first surface, as `GL_LESS` would. That fails for
-    // cut-outs, which would claim the sample and then discard.
-    if frame.settled.is_some() && !pass.draws.has_cutouts() {
+    // Where only the colours are needed, a full pre-pass saves shading, unless triangles are so
+    // small that drawing them twice costs more. The stencil test gives a depth tie to the first
+    // surface, as `GL_LESS` would. That fails for cut-outs, which would claim the sample and
+    // then discard.
+    let pixels: u32 = frame.plan.size.iter().product();
+    let triangles: usize = pass.draws.items.iter().map(|item| item.triangles.len()).sum();
+    let is_coarse = frame.plan.samples == 1 && triangles < pixels as usize / 16;
+    if (frame.settled.is_some() || frame.is_scratch && is_coarse) && !pass.draws.has_cutouts() {
         (pass.prepass, pass.stencil) =
             (Prepass::Everything, Some(StencilTest::counting(Compare::Equal)));
     }

@@ -48,7 +48,7 @@ pub fn cleared_to(
     frame.run_step(Stage::Geometry, clear, Replay::Clear(stencil.unwrap_or(0)))?;
     if let Some(settled) = frame.settled.clone() {
         let depth = Targets::new(&[], Some(&surfaces.depth_stencil));
-        frame.run(Stage::Geometry, Pass::fixed("skip", depth, Work::Resolve(settled)))?;
+        frame.run(Stage::Geometry, Pass::fixed("skip", depth, Work::Resolve(settled.depth)))?;
     }
     Ok(surfaces)
 }

@@ -6,10 +6,10 @@ use std::cell::Cell;
 use glam::Vec2;
 
 use crate::gpu::{
-    Clear, Compare, DepthTest, Format, Pass, Samples, State, Targets, Texture, TextureDesc,
+    Clear, Compare, DepthTest, Format, Pass, Rect, Samples, State, Targets, Texture, TextureDesc,
 };
 use crate::render::error::Result;
-use crate::render::frame::{Detail, Recorder};
+use crate::render::frame::{Detail, Recorder, Settled};
 use crate::render::plan::{Footprint, Plan};
 use crate::scene::{Scene, Topology};
 use crate::settings::{
@@ -63,6 +63,8 @@ pub struct Sampler<'a> {
     pub grid: u32,
     /// See [`Recorder::settled`]: at the picture's size and, if that is another, at the frames'.
     settled: Vec<Texture>,
+    /// Round the wanted pixels, at the picture's size.
+    wanted: Cell<Rect>,
     drawn: Cell<u32>,
 }
 
@@ -81,7 +83,8 @@ impl<'a> Sampler<'a> {
         if grid > 1 {
             settled.push(of.gpu.target(TextureDesc::target(Format::Depth24Stencil8, size, 1))?);
         }
-        Ok(Self { of, settings, plan, shift, grid, settled, drawn: Cell::new(0) })
+        let wanted = Rect::whole(of.plan.size).into();
+        Ok(Self { of, settings, plan, shift, grid, settled, wanted, drawn: Cell::new(0) })
     }
 
     /// The largest `grid` whose square divides `batch`, and whose frames fit. A frame `grid` times as wide
@@ -108,6 +111,7 @@ impl<'a> Sampler<'a> {
     /// From now on, only the pixels that are not 0 are sampled.
     pub fn want(&self, pixels: &Samples<u32>) -> Result<()> {
         let wanted = self.of.gpu.upload_integers(pixels)?;
+        self.wanted.set(pixels.bounds(0));
         for (settled, grid) in self.settled.iter().zip([1, self.grid as i32]) {
             let targets = Targets::new(&[], Some(settled));
             let pass = (self.of.screen_pass("settle", "quality/settle.frag", targets))
@@ -141,7 +145,11 @@ impl<'a> Sampler<'a> {
             self.shift * self.grid as f32 + (0.5 - point) / (self.plan.samples as f32).sqrt();
         let plan = self.plan.clone();
         let mut frame = Recorder::new(self.of.stock, &self.settings, plan, Detail::Bare, shift);
-        frame.settled = self.settled.last().filter(|_| self.plan.samples == 1).cloned();
+        let Rect { x, y, width, height } = self.wanted.get();
+        let [x, y, width, height] = [x, y, width, height].map(|n| n * self.grid);
+        let wanted = Rect { x, y, width, height };
+        let depth = self.settled.last().filter(|_| self.plan.samples == 1);
+        frame.settled = depth.map(|depth| Settled { depth: depth.clone(), wanted });
         Ok(frame)
     }
 }

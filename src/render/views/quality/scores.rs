@@ -2,12 +2,14 @@
 
 use super::kept::Truth;
 use super::motion::Motion;
-use crate::gpu::{Format, Pass, Shader, Source, Targets, Texture, Work};
+use crate::gpu::{Format, Pass, Rect, Shader, Source, State, Targets, Texture, Work};
 use crate::render::error::Result;
 use crate::render::frame::{Colors, Detail, Display, Heat, Recorder, Stage, palette, swatch};
 use crate::render::stages::{measure, post};
 
 const FLIP: &str = "quality/flip.frag";
+/// `COLOR_RADIUS` of `techniques/flip.glsl`.
+const FLIP_RADIUS: u32 = 10;
 
 /// An analysis pass with one output, or two, of four floats a pixel.
 pub fn run<const N: usize>(
@@ -43,14 +45,20 @@ pub struct Filtered {
 }
 
 impl Filtered {
-    /// It records nothing, so that each image between serves again at once.
-    pub fn new(frame: &Recorder, picture: Texture, scored: &Texture) -> Result<Self> {
+    /// It records nothing, so that each image between serves again at once. `reach` holds all that
+    /// the scored pixels' filters read.
+    pub fn new(
+        frame: &Recorder,
+        picture: Texture,
+        (scored, reach): (&Texture, Rect),
+    ) -> Result<Self> {
         let aside = || frame.another(Detail::Bare);
+        let within = || State { scissor: Some(reach), ..State::default() };
         let [opponent] = run(&mut aside(), "FLIP", FLIP, |pass| {
-            pass.define("STEP", "opponent").input("uPicture", &picture)
+            pass.define("STEP", "opponent").input("uPicture", &picture).state(within())
         })?;
         let [colors, features] = run(&mut aside(), "FLIP", FLIP, move |pass| {
-            pass.define("STEP", "rows").input("uOpponent", &opponent)
+            pass.define("STEP", "rows").input("uOpponent", &opponent).state(within())
         })?;
         let sight = run(&mut aside(), "FLIP", FLIP, |pass| {
             (pass.define("STEP", "columns").input("uScored", scored))
@@ -88,6 +96,7 @@ pub struct Yardstick {
     truth: Filtered,
     changes: Texture,
     pub scored: Texture,
+    reach: Rect,
     pixels: usize,
 }
 
@@ -95,8 +104,10 @@ impl Yardstick {
     pub fn new(frame: &mut Recorder, truth: &Truth) -> Result<Self> {
         let picture = picture(frame, &as_shown(&frame.gpu.upload_colors(&truth.shown)?))?;
         let scored = frame.gpu.upload_integers(&truth.scored)?;
+        let reach = truth.scored.bounds(FLIP_RADIUS);
         Ok(Self {
-            truth: Filtered::new(frame, picture, &scored)?,
+            truth: Filtered::new(frame, picture, (&scored, reach))?,
+            reach,
             changes: frame.gpu.upload_colors(&truth.changes)?,
             scored,
             pixels: truth.scored_pixels(),
@@ -106,7 +117,8 @@ impl Yardstick {
     /// As [`Filtered::against`] gives them.
     pub fn errors(&self, frame: &mut Recorder, colors: &Colors) -> Result<Texture> {
         let picture = picture(frame, colors)?;
-        Filtered::new(frame, picture, &self.scored)?.against(frame, &self.truth, &self.scored)
+        let filtered = Filtered::new(frame, picture, (&self.scored, self.reach))?;
+        filtered.against(frame, &self.truth, &self.scored)
     }
 
     pub fn flicker(&self, frame: &mut Recorder, still: &Colors, motion: Motion) -> Result<Flicker> {

@@ -99,7 +99,7 @@ fn over(gpu: &Gpu, sets: &[u32], boxes: &[[Vec2; 2]]) -> Result<Work> {
         cull: Cull { back_faces: false, clockwise: false },
         depth: None,
         raised: false,
-        wait: false,
+        after: None,
     });
     let attributes = &[Attribute { kind: AttributeKind::Float, components: 2 }];
     let stream = Stream { buffer: &gpu.buffer(&corners)?, attributes, per_instance: false };

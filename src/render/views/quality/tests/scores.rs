@@ -22,7 +22,7 @@ fn flip_agrees_with_nvidias_evaluator() {
         let bytes: Vec<_> =
             (0..64 * 48 * 4).map(|n| pattern(n / 4 % 64, n / 256, n % 4) as u8).collect();
         let picture = renderer.gpu().upload(TextureDesc::target(Format::Rgba8, SIZE, 1), &bytes);
-        Filtered::new(&frame, picture.unwrap(), &all).unwrap()
+        Filtered::new(&frame, picture.unwrap(), (&all, crate::gpu::Rect::whole(SIZE))).unwrap()
     });
     // The means that flip-evaluator 1.7 gives for the same patterns.
     for (a, b, theirs) in [(0, 1, 0.120_940), (0, 2, 0.821_307), (2, 3, 0.535_817), (3, 3, 0.0)] {
