@@ -5,13 +5,17 @@ use std::collections::BTreeMap;
 use super::case::{Case, VISIBLE};
 use super::hits::{Group, Hit, Origins};
 use super::report::{Finding, Kind};
-use crate::render::Result;
-use crate::settings::{Minification, change};
+use crate::render::{Result, is_trilinear};
+use crate::settings::{Minification, View, change};
 
 pub fn no_mipmaps(case: &mut Case) -> Result<Vec<Finding>> {
     const LEAST_PIXELS: usize = 32;
     /// At least one of this many of an object's pixels must be noise.
     const COMMON: usize = 50;
+    let is_lab = case.pass.is_none() && case.settings.view == View::Shaded;
+    if is_lab && is_trilinear(case.renderer().scene(), &case.settings.materials) {
+        return Ok(vec![]);
+    }
     let (base, trilinear) =
         (case.base.clone(), [change!(materials.minification = Minification::Trilinear)]);
     let (cured, origins) = (case.picture(&trilinear)?, Origins::of(&*base.frame.subject));

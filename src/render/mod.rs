@@ -25,7 +25,7 @@ pub use frame::{
 pub use idle::{Idle, idle};
 pub use plan::{Feature, Plan, count_refusal, snap_position};
 pub use reads::{Effect, Reads};
-pub use scene::{LoadedScene, cutoff};
+pub use scene::{LoadedScene, cutoff, is_trilinear};
 pub use views::quality::{
     Blame, CAUSES, Culprit, Flicker, Judge, Judged, Kept, Motion, Scorer, Truth,
 };

@@ -7,7 +7,7 @@ mod textures;
 
 pub use camera::camera_inputs;
 pub use draws::{DrawKind, Draws, Item};
-pub use textures::{Sampling, has_anisotropy};
+pub use textures::{Sampling, has_anisotropy, is_trilinear};
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};

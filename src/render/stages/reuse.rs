@@ -10,7 +10,8 @@ use glam::Vec2;
 use crate::gpu::Texture;
 use crate::render::error::Result;
 use crate::render::frame::{Recorder, Step, Stock, Surfaces};
-use crate::settings::{PostFilter, Settings, ShadingRate};
+use crate::render::scene::is_trilinear;
+use crate::settings::{Minification, PostFilter, Settings, ShadingRate};
 
 struct Entry {
     of: (Settings, Vec2),
@@ -71,7 +72,10 @@ pub fn or_draw(
         return draw(frame);
     };
     let (resolve, post) = Default::default();
-    let of = (Settings { resolve, post, ..frame.settings.clone() }, frame.shift);
+    let mut of = (Settings { resolve, post, ..frame.settings.clone() }, frame.shift);
+    if is_trilinear(&frame.scene.scene, &of.0.materials) {
+        of.0.materials.minification = Minification::Trilinear;
+    }
     let mut entries = reuse.entries.borrow_mut();
     let entry = match entries.iter().position(|entry| entry.of == of) {
         Some(known) => {

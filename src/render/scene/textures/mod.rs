@@ -5,7 +5,7 @@
 mod cutouts;
 mod sampling;
 
-pub use sampling::{Sampling, has_anisotropy};
+pub use sampling::{Sampling, has_anisotropy, is_trilinear};
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

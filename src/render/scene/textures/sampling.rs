@@ -4,7 +4,7 @@ use super::{Map, NORMAL, OCCLUSION, SLOTS, Textures};
 use crate::capture::state::Wrap as GlWrap;
 use crate::gpu::{Caps, Gpu, Input, Pass, Sampler, TexelFilter, Texture};
 use crate::render::error::Result;
-use crate::scene::{MinFilter, SampledImage, Wrap};
+use crate::scene::{MinFilter, SampledImage, Scene, Wrap};
 use crate::settings::{Materials, Minification};
 
 /// What `common/material.glsl` takes.
@@ -30,6 +30,12 @@ impl Sampling {
 pub fn has_anisotropy(caps: &Caps) -> bool {
     let names = ["GL_ARB_texture_filter_anisotropic", "GL_EXT_texture_filter_anisotropic"];
     names.iter().any(|&name| caps.advertised.contains(name))
+}
+
+/// Whether the lab's materials already read every texture as `trilinear` would.
+pub fn is_trilinear(scene: &Scene, wanted: &Materials) -> bool {
+    let filtering = Filtering { minification: wanted.minification, taps: 1, emulated: false };
+    scene.textures.iter().all(|&own| filtering.of(own).0.min_filter == MinFilter::Trilinear)
 }
 
 /// On a real model, Mesa 22's software filter takes minutes for one small frame. Mesa 26's is quick.
