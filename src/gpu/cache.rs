@@ -14,8 +14,8 @@ use super::texture::{Texture, TextureDesc};
 
 /// Enough for the two sides of any comparison, with their legends and the inspector.
 const PROGRAMS_KEPT: usize = 40;
-/// Enough for one picture and its scores.
-const FEW_PROGRAMS: usize = 20;
+/// Enough for one picture. Each takes over a megabyte in Mesa.
+const FEW_PROGRAMS: usize = 12;
 
 /// Frees the idlest spare targets, until they take no more than those in use do, or than a little.
 fn free_spares(pool: &mut Vec<(Texture, u32)>) {

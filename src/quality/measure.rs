@@ -126,7 +126,8 @@ fn estimate(renderer: &Renderer, given: &Settings, reporter: &Reporter<Partial>)
     let truth = judge.truth(&rough, &part(reporter, [0, 3], "a first estimate"))?;
     let mut job = Job::new(renderer, &truth, Scope::Scores, reporter)?;
     let is_first = |method: &Method| method.family == Family::Current || method.name == "none";
-    for method in methods::ladder(&rough, renderer, &[]).into_iter().filter(is_first) {
+    // The quicker row first.
+    for method in methods::ladder(&rough, renderer, &[]).into_iter().filter(is_first).rev() {
         job.add(method, &mut drop)?;
     }
     let Job { mut report, scorer, .. } = job;

@@ -42,6 +42,7 @@ fn find(frame: &Recorder, of: Settings, on_frame: OnFrame) -> Result<Truth> {
     let values = vec![1; width as usize * height as usize];
     let mut wanted = Samples { size: frame.plan.size, samples: 1, values };
     let (covered, drawn) = first_look(frame, &of, &wanted)?;
+    frame.gpu.empty_pools();
     let grid = Sampler::finest_grid(frame, &drawn, first / 2);
     let mut sums = Sums::new(frame, (drawn.clone(), Vec2::ZERO), grid, &wanted)?;
     let mut halfway = sums.up_to(first / 2, &tick)?.0;
