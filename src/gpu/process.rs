@@ -22,6 +22,7 @@ impl Thrift {
             use std::ffi::c_int;
             const M_TRIM_THRESHOLD: c_int = -1;
             const M_MMAP_THRESHOLD: c_int = -3;
+            const M_ARENA_MAX: c_int = -8;
             // SAFETY: this is its signature, and it takes any values.
             unsafe extern "C" {
                 safe fn mallopt(name: c_int, value: c_int) -> c_int;
@@ -30,6 +31,10 @@ impl Thrift {
             let [large, slack] = if self == Self::Lean { [1, 8] } else { [32, 256] };
             mallopt(M_MMAP_THRESHOLD, large << 20);
             mallopt(M_TRIM_THRESHOLD, slack << 20);
+            if self == Self::Lean {
+                // So that a job can fill the gaps that the other threads have left.
+                mallopt(M_ARENA_MAX, 1);
+            }
         }
     }
 
